@@ -1,0 +1,1 @@
+"""The agent that runs a turn, and its faces."""

@@ -1,0 +1,1 @@
+"""Profiles of a graph (VoID, ShEx, samples) and the model route."""

@@ -1,0 +1,1 @@
+"""The deterministic route: from a question to a meaning to SPARQL."""

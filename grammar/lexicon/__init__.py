@@ -1,0 +1,1 @@
+"""Lexical entries: their model, and the files that hold them."""

@@ -1,0 +1,73 @@
+"""What the grammar makes of one message."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ..kg.terms import Term
+from .meaning import Meaning
+
+# Plain JSON data that the caller keeps from one turn of a conversation to the next.
+Context = dict[str, Any]
+
+
+class Outcome(StrEnum):
+    READING = "reading"
+    AMBIGUOUS = "ambiguous"  # `choices` holds the readings that rank alike
+    GREETING = "greeting"
+    THANKS = "thanks"
+    HELP = "help"
+    WRITE_REQUEST = "write_request"
+    UNKNOWN_NAME = "unknown_name"  # `words` holds a name that the graph lacks
+    NOT_RECORDED = "not_recorded"  # `words` are known words that this graph has no term for
+    UNKNOWN_WORDS = "unknown_words"
+    NO_PARSE = "no_parse"  # every word is known, but they do not fit together
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Words of the message, and the class, property, entity or value that they stand for."""
+
+    words: str
+    term: Term
+    kind: str  # class, property, entity or value
+    # For a value, the property that holds it.
+    property: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """`words` were taken as `taken_as`, which the reply must say."""
+
+    kind: str  # typo, name (one of several, or a part of one), similar or link
+    words: str
+    taken_as: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    meaning: Meaning
+    sparql: str
+    # Whether every content word came from a written entry.
+    written: bool = False
+    guesses: tuple[Guess, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    # Whether it builds on the last turn.
+    follow_up: bool = False
+    # Among choices: what tells this one apart. Sent as the next message, it picks this reading.
+    distinction: str = ""
+    # For "tell me about X": the rows are X's properties and values.
+    describes: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    language: str
+    outcome: Outcome
+    reading: Reading | None = None
+    choices: tuple[Reading, ...] = ()
+    words: tuple[str, ...] = ()
+    # Everything recognised in the message, even when no reading was found.
+    mentions: tuple[Mention, ...] = ()
+    # The context for the next turn. A declined turn hands on the one it was given.
+    context: Context = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Reaching a graph, and the types that the other packages share."""

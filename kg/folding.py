@@ -1,0 +1,17 @@
+"""One spelling for all the ways in which people type a word."""
+
+import re
+import unicodedata
+
+_MARKS = re.compile("[\u0300-\u036f]")
+_SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
+_WORD = re.compile(r"[^\W_]+")
+_UNDECOMPOSABLE = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def fold(text: str) -> str:
+    """Words in lower case, one space apart, without accents or punctuation; "ae" equals "ä"."""
+    text = text.casefold()
+    if not text.isascii():
+        text = _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_UNDECOMPOSABLE)
+    return " ".join(_WORD.findall(_SPELLED_UMLAUT.sub("", text)))
