@@ -15,3 +15,14 @@ class QueryRefusedError(QueryError):
 
 class QueryTimeoutError(QueryError):
     """A query ran past its time limit."""
+
+    @classmethod
+    def after(cls, seconds: float) -> "QueryTimeoutError":
+        return cls(
+            f"The query ran past the time limit of {seconds:g} s."
+            " Ask something narrower, or raise --timeout."
+        )
+
+
+class EndpointError(QueryError):
+    """An endpoint could not be reached, or refused access: no other query would do better."""

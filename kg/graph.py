@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from .terms import Iri, Literal, Term
 
 ROW_LIMIT = 10_000
+TIMEOUT = 30.0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """What a graph holds: its classes, their properties, and the words that describe them."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from .terms import RDFS, Literal
 
@@ -56,3 +58,35 @@ class Profile:
     prefixes: dict[str, str] = field(default_factory=dict)
     # If true, the counts are those of a sample, and a property's absence is only a hint.
     sampled: bool = False
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Profile":
+        data = json.loads(text)
+        data["classes"] = {iri: _class(fields) for iri, fields in data["classes"].items()}
+        data["properties"] = _partitions(data["properties"])
+        data["descriptions"] = {
+            iri: _description(fields) for iri, fields in data["descriptions"].items()
+        }
+        data["samples"] = {iri: _literals(values) for iri, values in data["samples"].items()}
+        return cls(**data)
+
+
+def _partitions(data: dict[str, Any]) -> dict[str, PropertyPartition]:
+    return {iri: PropertyPartition(**fields) for iri, fields in data.items()}
+
+
+def _class(data: dict[str, Any]) -> ClassPartition:
+    properties = _partitions(data["properties"])
+    return ClassPartition(data["entities"], properties, data["overlaps"], tuple(data["naming"]))
+
+
+def _literals(data: list[dict[str, Any]]) -> list[Literal]:
+    return [Literal(**fields) for fields in data]
+
+
+def _description(data: dict[str, Any]) -> Description:
+    texts = {key: _literals(data[key]) for key in ("labels", "alternative_labels", "comments")}
+    return Description(**(data | texts))

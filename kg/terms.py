@@ -9,9 +9,13 @@ RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
 RDF_TYPE = RDF + "type"
 
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
+_VALID_IRI = re.compile(
+    r'[A-Za-z][A-Za-z0-9+.-]*:(?:[^\x00-\x20<>"{}|^`\\%\x7f-\x9f\ufffd]++|%[0-9A-Fa-f]{2})*+'
+)
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]+(-[A-Za-z0-9]+)*")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
@@ -49,3 +53,8 @@ def write_term(term: Term) -> str:
 
 def local_name(iri: str) -> str:
     return re.split(r"[/#:]", iri.rstrip("/#"))[-1]
+
+
+def is_valid_iri(iri: str) -> bool:
+    """Whether the IRI is absolute, and free of the characters that stores refuse in a query."""
+    return _VALID_IRI.fullmatch(iri) is not None and iri.count("#") < 2

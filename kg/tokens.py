@@ -1,0 +1,42 @@
+"""SPARQL text as tokens, for the checks that need no parser."""
+
+import re
+from typing import NamedTuple
+
+_TOKEN = re.compile(
+    r"""
+      (?P<comment>\#[^\r\n]*)
+    | (?P<string>\"\"\"(?:[^"\\]|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]|\\.|'(?!''))*+'''
+        | "(?:[^"\\\r\n]|\\.)*+" | '(?:[^'\\\r\n]|\\.)*+')
+    | (?P<iri><(?:[^<>"{}|^`\\\x00-\x20]|\\[uU])*+>)
+    | (?P<variable>[?$]\w+)
+    | (?P<prefixed>(?:[^\W\d][\w.-]{0,200}+)?:(?:[\w:%-]|\\.|\.++(?=[\w:%\\-]))*+)
+    | (?P<word>\w+)
+    | (?P<mark>\S)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+
+
+def tokenize(sparql: str) -> list[Token]:
+    """Comments are left out."""
+    return [
+        Token(str(match.lastgroup), match.group())
+        for match in _TOKEN.finditer(sparql)
+        if match.lastgroup != "comment"
+    ]
+
+
+def undeclared_prefixes(tokens: list[Token]) -> list[str]:
+    used = [token.text.partition(":")[0] for token in tokens if token.kind == "prefixed"]
+    declared = {
+        name.text.partition(":")[0]
+        for keyword, name in zip(tokens, tokens[1:], strict=False)
+        if keyword.text.upper() == "PREFIX"
+    }
+    return [prefix for prefix in dict.fromkeys(used) if prefix not in declared | {"_"}]

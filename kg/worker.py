@@ -1,0 +1,119 @@
+"""The process that holds the embedded store. It runs `load` or `serve`, and can be killed.
+
+pyoxigraph cannot cancel a query, and some queries abort the process that runs them.
+Requests and replies are JSON, one a line.
+"""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QueryBoolean, QuerySolutions, Store
+
+from .errors import LexygenError
+from .rdf_files import base_iri, file_format, open_rdf
+from .terms import XSD
+
+MEMORY_LIMIT = 4 * 2**30
+
+
+def load(folder: str, files: Sequence[Path]) -> None:
+    store = Store(folder)
+    for file in files:
+        with open_rdf(file) as stream:
+            store.bulk_load(stream, file_format(file), base_iri=base_iri(file), lenient=True)
+    # A copy, because `use_default_graph_as_union` repeats a triple that two graphs hold.
+    store.bulk_extend(
+        Quad(quad.subject, quad.predicate, quad.object)
+        for graph in store.named_graphs()
+        for quad in store.quads_for_pattern(None, None, None, graph)
+    )
+    store.flush()
+
+
+def answer(store: Store, sparql: str, row_limit: int) -> dict[str, Any]:
+    result = store.query(sparql)
+    if isinstance(result, QueryBoolean):
+        return {"json": {"head": {}, "boolean": bool(result)}, "cut": False}
+    if isinstance(result, QuerySolutions):
+        variables = [variable.value for variable in result.variables]
+    else:
+        variables = ["subject", "predicate", "object"]
+    rows: Iterable[Any] = result
+    bindings = [
+        {name: _cell(term) for name, term in zip(variables, row, strict=True) if term is not None}
+        for row in islice(rows, row_limit + 1)
+    ]
+    return {
+        "json": {"head": {"vars": variables}, "results": {"bindings": bindings[:row_limit]}},
+        "cut": len(bindings) > row_limit,
+    }
+
+
+def _cell(term: object) -> dict[str, str]:
+    if isinstance(term, NamedNode):
+        return {"type": "uri", "value": term.value}
+    if isinstance(term, BlankNode):
+        return {"type": "bnode", "value": term.value}
+    if not isinstance(term, Literal):
+        # SPARQL 1.1 JSON has no form for a triple term.
+        return {"type": "literal", "value": f"<<( {term} )>>"}
+    cell = {"type": "literal", "value": term.value}
+    if term.language:
+        cell["xml:lang"] = term.language
+    elif term.datatype.value != XSD + "string":
+        cell["datatype"] = term.datatype.value
+    return cell
+
+
+def _reply(message: dict[str, Any]) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def _read_requests(requests: SimpleQueue[bytes]) -> None:
+    for line in sys.stdin.buffer:
+        requests.put(line)
+    # The parent is gone, perhaps by kill -9: stop, even in the middle of a query or a load.
+    os._exit(0)
+
+
+def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+    store = Store.read_only(folder)
+    while True:
+        request = json.loads(requests.get())
+        try:
+            _reply(answer(store, **request))
+        except SyntaxError as error:
+            _reply({"error": f"The query is not valid SPARQL: {error.msg[:300]}"})
+        except (OSError, RuntimeError, ValueError) as error:
+            _reply({"error": f"The query failed: {error}"})
+
+
+def main(task: str, folder: str) -> None:
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
+    try:
+        if task == "load":
+            load(folder, [Path(file) for file in json.loads(requests.get())["files"]])
+            _reply({})
+        else:
+            _serve(folder, requests)
+    except (LexygenError, OSError, RuntimeError) as error:
+        _reply({"error": f"The store in {folder} failed: {error}"})
+    # A normal exit would wait for the lock on standard input, which the reader holds.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
