@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(abspath $(VENV))/bin
+INSTALLED := $(VENV)/.installed
+PACKAGES := agent evaluation exygen grammar kg
+# The folder of benchmark data; see docs/benchmarks.md.
+DATA ?= ../shared/benchmarks
+
+.PHONY: run test lint bench install constraints
+
+run: $(INSTALLED)
+	$(BIN)/lexygen chat $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest $(ARGS)
+
+# mypy and the import check need a folder named lexygen, which the link supplies.
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .typecheck && ln -sfn .. .typecheck/lexygen
+	cd .typecheck && $(BIN)/mypy --config-file ../pyproject.toml $(PACKAGES:%=-p lexygen.%)
+	cd .typecheck && $(BIN)/lint-imports --config ../pyproject.toml --no-cache
+
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/run.py $(DATA) $(ARGS)
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lexygen needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+# Pin what is installed now. The CPU and CUDA builds of torch share one pin.
+constraints:
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt

@@ -1,0 +1,82 @@
+"""One question with its answer."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal, Self, TypedDict
+
+Status = Literal["answered", "empty", "clarify", "declined", "error"]
+Route = Literal["grammar", "example", "llm", "user"]
+
+
+class Attempt(TypedDict):
+    sparql: str
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a face may show beside the public keys. All text is plain, and must be escaped."""
+
+    # A turn's `text` is `answer`, then the `notes`, then the `suggestions`.
+    answer: str = ""
+    notes: list[str] = field(default_factory=list)
+    suggestions: list[str] = field(default_factory=list)
+    # The question as it would stand alone, with the conditions carried over.
+    understood: str | None = None
+    # The number of rows, cut ones included; None if it is not known.
+    total: int | None = None
+    cut: bool = False
+    # Whether the rows are the properties and values of one thing.
+    describes: bool = False
+    # Sent as the next message, each picks one reading.
+    choices: list[str] = field(default_factory=list)
+    # Why the turn was declined or failed, as a code.
+    reason: str | None = None
+    unknown_words: list[str] = field(default_factory=list)
+    # Each has `words`, `term`, `kind` and `label`.
+    mentions: list[dict[str, str]] = field(default_factory=list)
+    # What the model was shown, by index.
+    retrieved: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Turn(Mapping[str, Any]):
+    """Its keys are also attributes. `dict(turn)` is what `lexygen ask --json` prints."""
+
+    id: Any
+    question: str
+    language: str
+    status: Status
+    route: Route | None = None
+    text: str = ""
+    sparql: str | None = None
+    results: dict[str, Any] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+    attempts: list[Attempt] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    elapsed_ms: int = 0
+    details: Details = field(default_factory=Details, repr=False)
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in _KEYS:
+            raise KeyError(key)
+        return getattr(self, key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_KEYS)
+
+    def __len__(self) -> int:
+        return len(_KEYS)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_stored(self) -> dict[str, Any]:
+        return {**self, "details": asdict(self.details)}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(**{key: stored[key] for key in _KEYS}, details=Details(**stored["details"]))
+
+
+_KEYS = tuple(each.name for each in fields(Turn) if each.name != "details")

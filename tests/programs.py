@@ -1,0 +1,23 @@
+"""System programs and ports for the tests that need them."""
+
+import os
+import shutil
+import socket
+
+import pytest
+
+
+def require_program(name, *folders):
+    """The program's path. Without it the test is skipped, or in CI fails."""
+    path = shutil.which(name) or shutil.which(name, path=os.pathsep.join(map(str, folders)))
+    if path:
+        return path
+    if os.environ.get("CI"):
+        pytest.fail(f"{name} is not installed, and CI must run this test.")
+    pytest.skip(f"{name} is not installed.")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
