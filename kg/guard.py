@@ -57,7 +57,9 @@ def admit(sparql: str, service_hosts: Sequence[str] = ()) -> None:
 
     for node in _nodes(_parse(sparql)[0]):
         if getattr(node, "name", None) == "ServiceGraphPattern":
-            _check_service(node["term"] if isinstance(node["term"], URIRef) else None, service_hosts)
+            _check_service(
+                node["term"] if isinstance(node["term"], URIRef) else None, service_hosts
+            )
         # Through these Virtuoso runs any SQL procedure, also those that write or fetch.
         if isinstance(node, URIRef) and re.match("(bif|sql):(?!contains$)", node, re.IGNORECASE):
             raise QueryRefusedError(f"The store's own function {node} is not allowed.")

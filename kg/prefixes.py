@@ -36,6 +36,7 @@ WELL_KNOWN = {
     "wdt": "http://www.wikidata.org/prop/direct/",
 }
 _PREFIX_LIMIT = 100
+_THING_PREFIXES = 12
 _PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _LOCAL = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]*[A-Za-z0-9_-])?")
 
@@ -59,16 +60,20 @@ def declare_prefixes(sparql: str, prefixes: Mapping[str, str]) -> str:
     return "".join(f"PREFIX {name}: {write_term(Iri(known[name]))}\n" for name in missing) + sparql
 
 
-def choose_prefixes(iris: Iterable[str], declared: Mapping[str, str]) -> dict[str, str]:
+def choose_prefixes(
+    schema: Iterable[str], things: Iterable[str], declared: Mapping[str, str]
+) -> dict[str, str]:
     """One prefix for each namespace in use: the declared one, a well-known one, or a new one."""
-    used = Counter(map(namespace_of, iris))
-    chosen: dict[str, str] = {}
-    standard = {prefix: WELL_KNOWN[prefix] for prefix in ("rdf", "rdfs", "xsd")}
-    in_use = {prefix: namespace for prefix, namespace in WELL_KNOWN.items() if namespace in used}
-    for prefix, namespace in [*standard.items(), *declared.items(), *in_use.items()]:
-        if _PREFIX.fullmatch(prefix) and is_valid_iri(namespace) and namespace not in chosen.values():
+    of_schema, of_things = Counter(map(namespace_of, schema)), Counter(map(namespace_of, things))
+    chosen = {prefix: WELL_KNOWN[prefix] for prefix in ("rdf", "rdfs", "xsd")}
+    for prefix, namespace in [*declared.items(), *WELL_KNOWN.items()]:
+        in_use = namespace_of(namespace) in of_schema or namespace_of(namespace) in of_things
+        usable = _PREFIX.fullmatch(prefix) and is_valid_iri(namespace)
+        if in_use and usable and namespace not in chosen.values():
             chosen.setdefault(prefix, namespace)
-    for namespace in sorted(used, key=lambda name: (-used[name], name))[:_PREFIX_LIMIT]:
+    # Things come from many namespaces, such as those of homepages; the frequent ones suffice.
+    frequent = [name for name, uses in of_things.most_common(_THING_PREFIXES) if uses > 2]
+    for namespace in [*(name for name, _ in of_schema.most_common(_PREFIX_LIMIT)), *frequent]:
         if namespace not in chosen.values() and is_valid_iri(namespace):
             chosen[_new_prefix(namespace, {*chosen, *WELL_KNOWN})] = namespace
     return chosen

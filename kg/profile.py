@@ -29,6 +29,7 @@ class ClassPartition:
     # How many members each other class shares with this one.
     overlaps: dict[str, int] = field(default_factory=dict)
     # The properties that name a member; several are joined, as in given name and family name.
+    # Empty if the members have labels.
     naming: tuple[str, ...] = ()
 
 
@@ -58,6 +59,12 @@ class Profile:
     prefixes: dict[str, str] = field(default_factory=dict)
     # If true, the counts are those of a sample, and a property's absence is only a hint.
     sampled: bool = False
+    # The distinct subjects; 0 if they were not counted.
+    subjects: int = 0
+
+    @property
+    def named_classes(self) -> int:
+        return len(self.classes.keys() - {UNTYPED})
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

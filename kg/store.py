@@ -1,17 +1,21 @@
 """The embedded store: pyoxigraph on disk, reached through worker processes."""
 
 import json
+import math
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from .errors import LexygenError, QueryError, QueryTimeoutError
 from .graph import ROW_LIMIT, TIMEOUT, Result
 from .guard import admit
+from .stopping import POLL_SECONDS, raise_if_stopped
 
 
 class _Worker:
@@ -25,8 +29,14 @@ class _Worker:
             start_new_session=True,
         )
         self._input = cast(IO[bytes], self.process.stdin)
-        self._output = cast(IO[bytes], self.process.stdout)
-        self.timed_out = False
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._read_replies, daemon=True).start()
+
+    def _read_replies(self) -> None:
+        with cast(IO[bytes], self.process.stdout) as output:
+            for line in output:
+                self._replies.put(line)
+        self._replies.put(b"")
 
     def send(self, request: dict[str, Any]) -> None:
         # A worker that has died shows in `receive`.
@@ -34,18 +44,19 @@ class _Worker:
             self._input.write(json.dumps(request).encode() + b"\n")
             self._input.flush()
 
-    def receive(self) -> dict[str, Any] | None:
-        line = self._output.readline()
-        return json.loads(line) if line.endswith(b"\n") else None
-
-    def time_out(self) -> None:
-        self.timed_out = True
-        self.process.kill()
+    def receive(self, seconds: float = math.inf) -> dict[str, Any] | None:
+        """The reply, or None if the worker died."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            raise_if_stopped()
+            with suppress(Empty):
+                line = self._replies.get(timeout=min(left, POLL_SECONDS))
+                return json.loads(line) if line.endswith(b"\n") else None
+        raise QueryTimeoutError.after(seconds)
 
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
-        self._output.close()
         with suppress(OSError):
             self._input.close()
 
@@ -100,16 +111,8 @@ class EmbeddedStore:
             admit(sparql, self._service_hosts)
         seconds = timeout or self._timeout
         with self._worker(seconds) as worker:
-            alarm = threading.Timer(seconds, worker.time_out)
-            alarm.daemon = True
-            alarm.start()
-            try:
-                worker.send({"sparql": sparql, "row_limit": row_limit})
-                reply = worker.receive()
-            finally:
-                alarm.cancel()
-            if reply is None and worker.timed_out:
-                raise QueryTimeoutError.after(seconds)
+            worker.send({"sparql": sparql, "row_limit": row_limit})
+            reply = worker.receive(seconds)
             if reply is None:
                 raise QueryError(
                     "The query engine aborted on this query. It may have run out of memory, or"
@@ -139,7 +142,7 @@ class EmbeddedStore:
 
     def _take(self) -> _Worker:
         with self._lock:
-            while self._idle and (self._idle[-1].timed_out or not _alive(self._idle[-1])):
+            while self._idle and self._idle[-1].process.poll() is not None:
                 self._idle.pop().stop()
             worker = self._idle.pop() if self._idle else _Worker("serve", self._folder)
             self._busy.add(worker)
@@ -151,7 +154,3 @@ class EmbeddedStore:
                 worker.process.kill()
             while self._idle:
                 self._idle.pop().stop()
-
-
-def _alive(worker: _Worker) -> bool:
-    return worker.process.poll() is None

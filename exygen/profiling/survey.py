@@ -1,0 +1,26 @@
+"""The profile as it is stored, with what else was learned while making it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...kg.profile import Profile
+
+PROFILE, NAMES, STORE, SAMPLE = "profile.jsonl", "names.sqlite", "store", "sample.json"
+
+
+@dataclass
+class Survey:
+    profile: Profile
+    warnings: list[str] = field(default_factory=list)
+    # The named graphs of an endpoint that were read; empty for its default graph.
+    graphs: list[str] = field(default_factory=list)
+
+    def save(self, path: Path) -> None:
+        head = json.dumps({"warnings": self.warnings, "graphs": self.graphs})
+        path.write_text(f"{head}\n{self.profile.to_json()}\n")
+
+    @classmethod
+    def load(cls, path: Path) -> "Survey":
+        head, profile = path.read_text().splitlines()
+        return cls(Profile.from_json(profile), **json.loads(head))

@@ -1,0 +1,34 @@
+"""Where an endpoint is, and how to be let in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from .errors import LexygenError
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    default_graphs: tuple[str, ...] = ()
+    user: str | None = None
+    password: str | None = field(default=None, repr=False)
+    token: str | None = field(default=None, repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    concurrency: int = 4
+
+    def __post_init__(self) -> None:
+        try:
+            parts = urlsplit(self.url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise LexygenError("An endpoint's URL has the form https://host[:port]/path.")
+        if parts.username is not None:
+            raise LexygenError(
+                f"The URL for {parts.hostname} holds credentials, which would show in messages."
+                " Give them through the environment."
+            )
+        if self.concurrency < 1:
+            raise LexygenError("An endpoint's concurrency must be at least 1.")
