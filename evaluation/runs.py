@@ -1,0 +1,96 @@
+"""Asking a benchmark's questions, so that an interrupted run goes on where it stopped."""
+
+import json
+import re
+import shutil
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..kg.errors import LexygenError, QueryError
+from ..kg.question_record import Record
+from .answer_metrics import CLAIMS, Turn
+from .benchmark import Execute
+from .figures import Outcome, last_query
+
+FORMAT_VERSION = 1
+
+# Given a question and the name of its conversation, returns the turn as `lexygen ask --json` does.
+Ask = Callable[[Record, str], Turn]
+
+
+class RunFolder:
+    """Holds a file of turns for each variant. Only an unfinished run is ever resumed."""
+
+    def __init__(self, path: Path, settings: Mapping[str, Any], *, restart: bool = False) -> None:
+        self.path = path
+        self._state_file, self._turns = path / "run.json", path / "turns"
+        self._state = {"format": FORMAT_VERSION, "settings": json.loads(json.dumps(settings))}
+        earlier = self._earlier_state()
+        self.resumed = bool(earlier) and not earlier.get("finished") and not restart
+        if self.resumed and earlier != self._state:
+            raise LexygenError(
+                f"{path} holds an unfinished run with other settings. "
+                "Choose another folder, or pass --restart to discard that run."
+            )
+        if earlier and not self.resumed:
+            shutil.rmtree(self._turns, ignore_errors=True)
+        self._turns.mkdir(parents=True, exist_ok=True)
+        self._state_file.write_text(json.dumps(self._state, indent=2), encoding="utf-8")
+
+    def turns_file(self, variant: str) -> Path:
+        return self._turns / (re.sub(r"[^\w+.-]+", "-", variant) + ".jsonl")
+
+    def finish(self) -> None:
+        state = {**self._state, "finished": True}
+        self._state_file.write_text(json.dumps(state, indent=2), encoding="utf-8")
+
+    def _earlier_state(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(self._state_file.read_text(encoding="utf-8")))
+        if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
+            raise LexygenError(f"{self.path} holds other files. Name a new or an empty folder.")
+        return {}
+
+
+def run(questions: Sequence[Record], ask: Ask, execute: Execute, file: Path) -> Iterator[Outcome]:
+    """Each turn is appended to `file` as soon as it is over."""
+    saved = read_turns(file) if file.exists() else {}
+    done = {name: turn for name, turn in saved.items() if turn.get("status") != "error"}
+    # A conversation that was broken off starts again, for its later turns need the earlier ones.
+    broken = {question.conversation for question in questions if question.id not in done} - {None}
+    token = uuid.uuid4().hex
+    with file.open("a", encoding="utf-8") as stream:
+        if stream.tell():
+            stream.write("\n")  # the last line may have been cut short
+        for question in questions:
+            turn = done.get(question.id) if question.conversation not in broken else None
+            if turn is None:
+                name = f"c-{question.conversation}" if question.conversation else question.id
+                turn = _completed(ask(question, f"{token}-{name}"), question, execute)
+                stream.write(json.dumps(turn) + "\n")
+                stream.flush()
+            yield Outcome(question, turn)
+
+
+def read_turns(file: Path) -> dict[str, Turn]:
+    """By id. A line that an interruption cut short is passed over."""
+    turns = {}
+    with file.open(encoding="utf-8-sig", errors="replace") as lines:
+        for line in lines:
+            with suppress(ValueError, KeyError, TypeError):
+                turn = json.loads(line)
+                turns[str(turn["id"])] = turn
+    return turns
+
+
+def _completed(turn: Turn, question: Record, execute: Execute) -> Turn:
+    """A query that the checks held back was never run, so run it to learn whether it can."""
+    query, executes = last_query(turn), turn.get("status") in CLAIMS
+    if query and not executes:
+        with suppress(QueryError):
+            execute(query)
+            executes = True
+    return {**turn, "id": question.id, "executes": executes}

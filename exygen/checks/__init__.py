@@ -1,0 +1,1 @@
+"""What must hold before a model's query is shown as an answer."""

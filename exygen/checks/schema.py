@@ -1,0 +1,128 @@
+"""Holding a query against the profile: could its patterns match anything at all?"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...kg.profile import UNTYPED
+from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal
+from ..catalogue import Catalogue
+from ..tokens import constants
+from .patterns import Node, Outline, Pattern
+
+# Stands among classes for any literal.
+LITERAL = RDFS + "Literal"
+MAX_LISTED = 15
+
+Kinds = dict[Node, frozenset[str]]
+
+
+def schema_faults(outline: Outline, catalogue: Catalogue) -> Iterator[str]:
+    yield from _missing_terms(outline, catalogue)
+    # In a sampled profile, that a class lacks a property is only a hint.
+    if not catalogue.profile.sampled:
+        for scope in dict.fromkeys(pattern.place.scope for pattern in outline.patterns):
+            yield from _narrow(outline.matched_with(scope), {}, catalogue)
+
+
+def kinds_of(patterns: Sequence[Pattern], catalogue: Catalogue) -> Kinds:
+    """The classes that each node can belong to, as far as the patterns tell."""
+    kinds: Kinds = {}
+    list(_narrow(patterns, kinds, catalogue))
+    return kinds
+
+
+def properties_of(classes: Iterable[str], catalogue: Catalogue) -> str:
+    """What the narrowest of the classes does have, as a sentence."""
+    for name in catalogue.narrowest(classes)[:1]:
+        own = catalogue.profile.classes[name].properties
+        ranked = sorted(own.keys() - {RDF_TYPE}, key=lambda iri: (-own[iri].triples, iri))
+        return f"A {catalogue.short(name)} has {_listed(ranked, catalogue) or 'no properties'}."
+    return ""
+
+
+def _missing_terms(outline: Outline, catalogue: Catalogue) -> Iterator[str]:
+    kinds = kinds_of(outline.patterns, catalogue)
+    calls = {
+        token.start
+        for token, key in zip(outline.tokens, outline.keys[1:], strict=False)
+        if key == "("
+    }
+    terms = (term for token, term in constants(outline.sparql) if token.start not in calls)
+    # The terms of another endpoint are not ours to know.
+    for term in () if outline.uses("SERVICE", "GRAPH", "FROM") else dict.fromkeys(terms):
+        if isinstance(term, Iri) and not term.value.startswith(XSD) and not catalogue.has(term):
+            owners = (
+                kinds.get(p.subject, ()) for p in outline.patterns if p.predicate == term.value
+            )
+            hint = properties_of(next(owners, ()), catalogue)
+            yield f"The graph has no {catalogue.short(term.value)}. {hint}".strip()
+
+
+def _narrow(patterns: Sequence[Pattern], kinds: Kinds, catalogue: Catalogue) -> Iterator[str]:
+    """Fill `kinds`, and yield a fault for each pattern that leaves a node no class."""
+    profile = catalogue.profile
+    for node in (node for pattern in patterns for node in (pattern.subject, pattern.object)):
+        if isinstance(node, Literal):
+            kinds[node] = frozenset({LITERAL})
+        elif isinstance(node, Iri) and node.value not in catalogue.vocabulary:
+            kinds[node] = catalogue.classes_of(node.value)
+    for pattern in sorted(patterns, key=lambda pattern: pattern.predicate != RDF_TYPE):
+        if pattern.predicate == RDF_TYPE:
+            yield from _declare(pattern, kinds, catalogue)
+        elif pattern.predicate in profile.properties:
+            yield from _follow(pattern, pattern.predicate, kinds, catalogue)
+
+
+def _declare(pattern: Pattern, kinds: Kinds, catalogue: Catalogue) -> Iterator[str]:
+    if not isinstance(pattern.object, Iri) or pattern.object.value not in catalogue.vocabulary:
+        return
+    name, known = pattern.object.value, kinds.get(pattern.subject)
+    partition = catalogue.profile.classes.get(name)
+    if partition is None:
+        below = [iri for iri, it in catalogue.profile.descriptions.items() if name in it.parents]
+        hint = f" Its subclasses are {_listed(below, catalogue)}." if below else ""
+        yield f"Nothing has the type {catalogue.short(name)}.{hint}"
+    elif known is None:
+        kinds[pattern.subject] = frozenset({name})
+    elif isinstance(pattern.subject, str) and known.isdisjoint({name, *partition.overlaps}):
+        yield f"No {_listed(known, catalogue)} is also a {catalogue.short(name)}."
+
+
+def _follow(pattern: Pattern, predicate: str, kinds: Kinds, catalogue: Catalogue) -> Iterator[str]:
+    # A node counts in the partition of each of its classes, so one class must allow every step.
+    uses = {
+        name: partition.properties[predicate]
+        for name, partition in catalogue.profile.classes.items()
+        if predicate in partition.properties
+    }
+    step, known = catalogue.short(predicate), kinds.get(pattern.subject)
+    if not uses or _in_vocabulary(pattern, catalogue):
+        return
+    owners = frozenset(uses) if known is None else known & uses.keys()
+    if not owners:
+        subject, hint = _shown(pattern.subject, catalogue), properties_of(known or (), catalogue)
+        yield f"{subject} cannot have {step}: only {_listed(uses, catalogue)} does. {hint}".strip()
+        return
+    kinds[pattern.subject] = frozenset(owners)
+    ends = {name for owner in owners for name in uses[owner].object_classes}
+    ends |= {LITERAL for owner in owners if uses[owner].datatypes}
+    reached = ends & kinds.get(pattern.object, ends)
+    if reached:
+        kinds[pattern.object] = frozenset(reached)
+    elif ends:
+        target = _shown(pattern.object, catalogue)
+        yield f"{step} leads to {_listed(ends, catalogue)}, not to {target}."
+
+
+def _in_vocabulary(pattern: Pattern, catalogue: Catalogue) -> bool:
+    nodes = (pattern.subject, pattern.object)
+    return any(isinstance(node, Iri) and node.value in catalogue.vocabulary for node in nodes)
+
+
+def _shown(node: Node, catalogue: Catalogue) -> str:
+    return node.partition("'")[0] if isinstance(node, str) else catalogue.written(node)
+
+
+def _listed(iris: Iterable[str], catalogue: Catalogue) -> str:
+    ordered = iris if isinstance(iris, list) else sorted(iris)
+    words = {LITERAL: "a literal", UNTYPED: "a node without a type"}
+    return ", ".join(words.get(iri) or catalogue.explained(iri) for iri in ordered[:MAX_LISTED])

@@ -1,0 +1,186 @@
+"""Whether a query honours its question: it leaves nothing out and, if strict, adds nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...kg.embedder import Embedder
+from ...kg.folding import fold
+from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
+from ..catalogue import Catalogue, quoted
+from ..question import Mention, Question
+from ..retrieval.chunks import cosine
+from ..tokens import comments, constants
+from ..wording import cues
+from . import operators
+from .patterns import Outline
+from .schema import LITERAL, Kinds, kinds_of
+
+# A word that was not recognised must be this close to the name of a term in the query.
+MIN_SIMILARITY = 0.5
+WAIVER = "no condition:"
+_NUMERIC = re.compile(XSD + "(.*[iI]nteger|int|long|short|decimal|float|double)")
+
+
+@dataclass
+class Verdict:
+    outline: Outline
+    question: Question
+    catalogue: Catalogue
+    embedder: Embedder
+    # For a small model, whose query is as often wrong as right.
+    strict: bool
+
+    def faults(self) -> Iterator[str]:
+        outline, question = self.outline, self.question
+        yield from self._ignored_names()
+        yield from operators.missing_numbers(outline, question)
+        yield from operators.missing_operators(outline, question, numeric=self._selects_number())
+        if self.strict:
+            yield from self._added_names()
+            yield from operators.added_numbers(outline, question)
+            yield from operators.added_operators(outline, question)
+            yield from self._ignored_terms()
+            yield from self._wrong_answer()
+        yield from self._unexplained_words()
+
+    @cached_property
+    def _kinds(self) -> Kinds:
+        return kinds_of(self.outline.patterns, self.catalogue)
+
+    @cached_property
+    def _binding(self) -> set[Term]:
+        """The terms of the query, but for those that only OPTIONAL holds."""
+        patterns = self.outline.patterns
+        ends = [(p.place.optional, node) for p in patterns for node in (p.subject, p.object)]
+        idle = {node for optional, node in ends if optional and (False, node) not in ends}
+        return {t for t in self.outline.terms if t not in idle or self.outline.uses("BOUND")}
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [fold(term.value) for term in self._binding if isinstance(term, Literal)]
+
+    def _ignored_names(self) -> Iterator[str]:
+        for words, group in self.question.alternatives("entity", "value").items():
+            if not any(map(self._used, group)) and not any(map(self._is_scope, group)):
+                yield f"The query ignores {quoted(words)}: {self.catalogue.written(group[0].term)}."
+
+    def _ignored_terms(self) -> Iterator[str]:
+        for words, group in self.question.alternatives("class", "property").items():
+            if not any(map(self._used, group)):
+                yield f"The query ignores {quoted(words)}: {self.catalogue.written(group[0].term)}."
+
+    def _used(self, mention: Mention) -> bool:
+        term = mention.term
+        if term in self._binding:
+            return True
+        if mention.kind == "class":
+            return any(self._all_are(kinds, term.value) for kinds in self._kinds.values())
+        if mention.kind == "property":
+            return False
+        name = term.value if isinstance(term, Literal) else self.catalogue.label(term.value)
+        spellings = (fold(mention.words), fold(name))
+        return any(
+            (len(text) > 2 and text in it) or it == text for text in self._texts for it in spellings
+        )
+
+    def _all_are(self, kinds: frozenset[str], name: str) -> bool:
+        """Whether a node with these possible classes is sure to be a `name`."""
+        partition = self.catalogue.profile.classes.get(name)
+        return partition is not None and name in kinds and kinds <= {name, *partition.overlaps}
+
+    def _is_scope(self, mention: Mention) -> bool:
+        """The only country of a graph narrows nothing down."""
+        classes = self.catalogue.profile.classes
+        kinds = self.catalogue.classes_of(mention.term.value) if mention.kind == "entity" else ()
+        return any(classes[kind].entities == 1 for kind in kinds if kind in classes)
+
+    def _added_names(self) -> Iterator[str]:
+        earlier = {term for pair in self.question.history for _, term in constants(pair.sparql)}
+        allowed = earlier | {mention.term for mention in self.question.mentions}
+        for term in sorted(self.outline.terms - allowed, key=repr):
+            if isinstance(term, Iri):
+                known = term.value in self.catalogue.vocabulary or term.value.startswith(XSD)
+                said = known or fold(self.catalogue.label(term.value)) in fold(self.question.text)
+            else:
+                said = fold(term.value) in fold(self.question.text)
+            if not said:
+                yield f"The question does not name {self.catalogue.written(term)}."
+
+    def _selects_number(self) -> bool:
+        properties = self.catalogue.profile.properties
+        return any(
+            _NUMERIC.fullmatch(datatype)
+            for pattern in self.outline.patterns
+            if pattern.object in self.outline.selected and pattern.predicate in properties
+            for datatype in properties[pattern.predicate].datatypes
+        )
+
+    def _wrong_answer(self) -> Iterator[str]:
+        """The first class or property of a question is, as a rule, what it asks for."""
+        text = fold(self.question.text)
+        groups = self.question.alternatives("class", "property")
+        places = {w: at for w in groups if (at := f" {text} ".find(f" {fold(w)} ")) >= 0}
+        if not places or not self.outline.selected:
+            return
+        head = min(places, key=places.__getitem__)
+        if not any(map(self._selected, groups[head])):
+            yield f"The question asks for {quoted(head)}. Select the variable that stands for it."
+
+    def _selected(self, mention: Mention) -> bool:
+        selected, name = set(self.outline.selected), mention.term.value
+        labelled = {
+            p.subject
+            for p in self.outline.patterns
+            if p.object in selected and p.predicate == RDFS + "label"
+        }
+        if mention.kind == "class":
+            kinds = (self._kinds.get(node, frozenset()) for node in selected | labelled)
+            partition = self.catalogue.profile.classes.get(name)
+            akin = {name, *(partition.overlaps if partition else ())}
+            return any(not akin.isdisjoint(it) for it in kinds)
+        return any(
+            p.object in selected | labelled
+            or (p.subject in selected | labelled and LITERAL not in self._kinds.get(p.object, ()))
+            for p in self.outline.patterns
+            if p.predicate == name
+        )
+
+    def _unexplained_words(self) -> Iterator[str]:
+        question = self.question
+        words = [
+            word
+            for word in (*question.lacking, *question.unknown)
+            if not cues(word, question.language) and not any(fold(word) in t for t in self._texts)
+        ]
+        for word in self._far(words) if self.strict else self._unaccounted(words):
+            yield f"Nothing in the query stands for {quoted(word)}." + (
+                "" if self.strict else f" If it sets no condition, add a comment: # {WAIVER} {word}"
+            )
+
+    def _own_terms(self) -> list[str]:
+        iris = {term.value for term in self.outline.terms if isinstance(term, Iri)}
+        return sorted(iri for iri in iris - {RDF_TYPE, RDFS + "label"} if not iri.startswith(XSD))
+
+    def _unaccounted(self, words: Sequence[str]) -> list[str]:
+        """A capable model is believed if it used a term of its own, or says that none is needed."""
+        mentioned = {mention.term.value for mention in self.question.mentions}
+        spare = set(self._own_terms()) - mentioned - self.catalogue.profile.classes.keys()
+        notes = (token.text for token in comments(self.outline.sparql))
+        waived = fold(" ".join(note for note in notes if WAIVER in note.lower()))
+        if spare or self.outline.uses("FILTER", "ORDER", "GROUP"):
+            return [word for word in words if word in self.question.lacking and not spare]
+        return [word for word in words if fold(word) not in waived]
+
+    def _far(self, words: Sequence[str]) -> list[str]:
+        mentioned = {mention.term.value for mention in self.question.mentions}
+        names = [self.catalogue.label(iri) for iri in self._own_terms() if iri not in mentioned]
+        if not words or not names:
+            return list(words)
+        vectors = self.embedder.embed([*words, *names])
+        return [
+            word
+            for word, vector in zip(words, vectors, strict=False)
+            if all(cosine(vector, name) < MIN_SIMILARITY for name in vectors[len(words) :])
+        ]

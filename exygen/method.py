@@ -1,0 +1,35 @@
+"""The switches of the model route."""
+
+from dataclasses import dataclass, replace
+
+SOURCES = ("void", "shex", "triples", "pairs")
+
+
+@dataclass(frozen=True)
+class Method:
+    # How many chunks each index gives; 0 switches it off.
+    void_k: int = 25
+    shex_k: int = 25
+    triples_k: int = 25
+    pairs_k: int = 3
+    # Pairs that the grammar generated, beside the curated ones.
+    synthetic: bool = True
+    # Embed labels; show what the question names, and the shapes that connect it; supply prefixes.
+    grounding: bool = True
+    repair: bool = True
+    # Hold a query against the profile and against the question.
+    checks: bool = True
+    tries: int = 3
+
+    @classmethod
+    def plain(cls) -> "Method":
+        """EXYGEN as published."""
+        return cls(synthetic=False, grounding=False, repair=False, checks=False, tries=1)
+
+    def k(self, source: str) -> int:
+        return int(getattr(self, f"{source}_k"))
+
+    def only(self, *sources: str) -> "Method":
+        """With the other indexes switched off."""
+        void, shex, triples, pairs = (self.k(name) * (name in sources) for name in SOURCES)
+        return replace(self, void_k=void, shex_k=shex, triples_k=triples, pairs_k=pairs)

@@ -1,0 +1,163 @@
+"""The messages for a model, from the templates in prompts/."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ..kg.folding import fold
+from ..kg.pairs import Pair
+from ..kg.resources import ROOT
+from ..kg.terms import RDF_TYPE, XSD, Iri, Term
+from .catalogue import Catalogue, quoted
+from .models.model import Message
+from .notation import Notation
+from .question import Failures, Question
+from .repair.extraction import DECLINE
+from .retrieval.grounding import candidates
+from .retrieval.retriever import Context
+from .tokens import constants
+from .wording import wants_yes_or_no
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+MAX_FAILURE_CHARACTERS = 2000
+# What could end the context, or a message in a server's chat template.
+_BOUNDARY = re.compile(r"<(?=\||/?context\b|/s>)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    question: Question
+    catalogue: Catalogue
+    small: bool
+    # Without it, the prompt is the paper's: retrieved texts as they are, and the question.
+    grounded: bool
+
+    def notation(self) -> Notation:
+        if not (self.small and self.grounded):
+            return Notation(self.catalogue)
+        mentioned = [mention.term for mention in candidates(self.question, "entity", "value")]
+        earlier = [term for pair in self.question.history for term in self._named(pair)]
+        entities = (term.value for term in (*mentioned, *earlier) if isinstance(term, Iri))
+        return Notation(self.catalogue, entities)
+
+    def start(self) -> str:
+        """How the reply must begin, which keeps a small model from chatting."""
+        if not (self.small and self.grounded):
+            return ""
+        wanted = wants_yes_or_no(self.question.text, self.question.language)
+        return {True: "ASK", False: "SELECT", None: ""}[wanted]
+
+    def messages(self, context: Context, failures: Failures) -> list[Message]:
+        notation = self.notation()
+        messages = [Message(role="system", content=self._system(context))]
+        # The best example comes last, where a small model looks first.
+        for text in reversed(context.get("pairs", [])) if self.small and self.grounded else ():
+            messages += self._exchange(_pair(text))
+        for pair in self.question.history:
+            messages += self._exchange(pair, notation)
+        asked = self._asked(notation)
+        messages.append(Message(role="user", content=asked))
+        for failure in failures:
+            query = notation.for_model(failure["sparql"]) if self.grounded else failure["sparql"]
+            error = _data(notation.in_text(failure["error"] or "")[:MAX_FAILURE_CHARACTERS])
+            retry = render("retry", error=error, small=self.small, question=asked)
+            messages.append(
+                Message(role="assistant", content=query[:MAX_FAILURE_CHARACTERS] or "-")
+            )
+            messages.append(Message(role="user", content=retry))
+        return messages
+
+    def as_shown(self, source: str, text: str) -> str:
+        """What a retrieved text adds to the prompt."""
+        if not self.grounded:
+            return text
+        if source == "pairs":
+            return "\n".join(message["content"] for message in self._exchange(_pair(text)))
+        return "" if self.small and source == "mentions" else text
+
+    def _system(self, context: Context) -> str:
+        variant = "-plain" if not self.grounded else "-small" if self.small else ""
+        shown = {
+            source: [self.as_shown(source, t) for t in texts] for source, texts in context.items()
+        }
+        if variant == "-small":
+            shown |= {"pairs": [], "mentions": []}
+        else:
+            used = set(re.findall(r"([\w-]+):", " ".join(t for ts in shown.values() for t in ts)))
+            prefixes = self.catalogue.prefixes.items()
+            shown["prefixes"] = [f"PREFIX {p}: <{iri}>" for p, iri in prefixes if p in used]
+        shown = {source: list(map(_data, texts)) for source, texts in shown.items()}
+        parts = [render(f"instructions{variant}")]
+        return "\n".join(parts + [render("context", context=shown)] * any(shown.values()))
+
+    def _asked(self, notation: Notation) -> str:
+        question, terms = self.question, []
+        if self.small and self.grounded:
+            likeliest = [group[0] for group in question.alternatives("class", "property").values()]
+            mentions = [*likeliest, *candidates(question, "entity", "value")]
+            terms = [self._term(m.term, notation, m.property) for m in mentions]
+        return render(
+            "question",
+            text=_data(" ".join(question.text.split())),
+            terms=list(dict.fromkeys(terms)),
+            lacking=[quoted(word) for word in question.lacking if self.grounded],
+            follow_up=bool(question.history),
+        )
+
+    def _exchange(self, pair: Pair, notation: Notation | None = None) -> list[Message]:
+        terms: list[str] = []
+        named = list(self._named(pair)) if self.small and self.grounded else []
+        entities = (term.value for term in named if isinstance(term, Iri))
+        notation = notation or Notation(self.catalogue, entities)
+        if self.small and self.grounded:
+            used = (term for _, term in constants(pair.sparql) if isinstance(term, Iri))
+            vocabulary = [t for t in used if t.value in self.catalogue.vocabulary - {RDF_TYPE}]
+            terms = [self._term(term, notation) for term in dict.fromkeys([*vocabulary, *named])]
+        asked = render("question", text=_data(pair.question), terms=terms)
+        query = notation.for_model(pair.sparql) if self.grounded else pair.sparql
+        return [
+            Message(role="user", content=asked),
+            Message(role="assistant", content=_data(query)),
+        ]
+
+    def _named(self, pair: Pair) -> Iterator[Term]:
+        """The entities and values of a pair's query."""
+        for _, term in constants(pair.sparql):
+            if isinstance(term, Iri):
+                if term.value not in self.catalogue.vocabulary and not term.value.startswith(XSD):
+                    yield term
+            elif fold(term.value) in fold(pair.question):
+                yield term
+
+    def _term(self, term: Term, notation: Notation, holder: str | None = None) -> str:
+        catalogue = self.catalogue
+        if not isinstance(term, Iri):
+            return _data((f"{catalogue.short(holder)} " if holder else "") + notation.name(term))
+        if term.value in catalogue.vocabulary:
+            return _data(catalogue.explained(term.value))
+        kinds = catalogue.narrowest(catalogue.names.entity(term.value).classes)[:1]
+        return notation.name(term) + "".join(f" ({catalogue.short(kind)})" for kind in kinds)
+
+
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(f"{template}.jinja").render(decline=DECLINE, **values).strip()
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader
+
+    return Environment(loader=FileSystemLoader(ROOT / "prompts"), trim_blocks=True)
+
+
+def _pair(text: str) -> Pair:
+    question, _, sparql = text.partition("\n")
+    return Pair(question, sparql)
+
+
+def _data(text: str) -> str:
+    return _BOUNDARY.sub("< ", text)

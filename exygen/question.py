@@ -1,0 +1,80 @@
+"""A question, with what is already known of its words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Protocol
+
+from ..kg.pairs import Pair
+from ..kg.terms import Iri, Literal, Term
+
+# The tries of this turn, each with its "sparql" and its "error".
+Failures = Sequence[Mapping[str, Any]]
+
+
+class Mention(Protocol):
+    """Words of the question, and a class, property, entity or value that they may stand for."""
+
+    @property
+    def words(self) -> str: ...
+
+    @property
+    def term(self) -> Term: ...
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def property(self) -> str | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    words: str
+    term: Term
+    kind: str
+    property: str | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    language: str = "en"
+    # Mentions with the same words are alternatives, the likeliest first.
+    mentions: Sequence[Mention] = ()
+    # Words that the graph is known to have no term for, and words that were not recognised.
+    lacking: Sequence[str] = ()
+    unknown: Sequence[str] = ()
+    # The last answered turns, oldest first.
+    history: Sequence[Pair] = ()
+
+    def alternatives(self, *kinds: str) -> dict[str, list[Mention]]:
+        """By their words, the mentions whose likeliest meaning is of one of these kinds."""
+        groups: dict[str, list[Mention]] = {}
+        for mention in self.mentions:
+            if all(mention.term != known.term for known in groups.get(mention.words, ())):
+                groups.setdefault(mention.words, []).append(mention)
+        return {words: group for words, group in groups.items() if group[0].kind in kinds}
+
+    def names(self) -> list[str]:
+        """The words that name an entity or a value."""
+        return list(self.alternatives("entity", "value"))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "language": self.language,
+            "mentions": [asdict(Found(m.words, m.term, m.kind, m.property)) for m in self.mentions],
+            "lacking": list(self.lacking),
+            "unknown": list(self.unknown),
+            "history": [asdict(pair) for pair in self.history],
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Question":
+        mentions = [Found(**{**item, "term": _term(item["term"])}) for item in data["mentions"]]
+        history = [Pair(**pair) for pair in data["history"]]
+        return cls(**{**data, "mentions": mentions, "history": history})
+
+
+def _term(data: Mapping[str, Any]) -> Term:
+    return Literal(**data) if "datatype" in data else Iri(data["value"])

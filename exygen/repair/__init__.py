@@ -1,0 +1,1 @@
+"""Mending a model's query in code, before it costs a retry."""

@@ -1,0 +1,1 @@
+"""Finding the context for a question."""

@@ -1,0 +1,128 @@
+"""One Chroma collection, in a folder or on a server, read through LangChain."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import chromadb
+from chromadb.api import ClientAPI
+from chromadb.config import Settings
+from filelock import FileLock
+from langchain_chroma import Chroma
+from langchain_core.embeddings import Embeddings
+
+from ...kg.embedder import Embedder
+from ...kg.errors import LexygenError
+from ...kg.progress import progress
+from ...kg.stopping import raise_if_stopped
+from .chunks import Chunk
+
+BATCH = 256
+
+
+class _Embeddings(Embeddings):
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return self._embedder.embed(texts)
+
+    def embed_query(self, text: str) -> list[float]:
+        return self._embedder.embed([text])[0]
+
+
+class Index:
+    def __init__(
+        self,
+        name: str,
+        chunks: Callable[[], Sequence[Chunk]],
+        embedder: Embedder,
+        place: Path | str,
+    ) -> None:
+        """`name` is "kind-version": one that exists is reused, and `chunks` is not called."""
+        self._name, self._chunks, self._place = name, chunks, place
+        self._embeddings = _Embeddings(embedder)
+        with self._errors():
+            self._store = self._in_folder(place) if isinstance(place, Path) else self._served(place)
+
+    def search(self, vector: list[float], k: int) -> list[tuple[Chunk, float]]:
+        """The nearest chunks, each with its cosine."""
+        with self._errors():
+            found = self._store.similarity_search_by_vector_with_relevance_scores(vector, k)
+        return [(Chunk(hit.page_content, dict(hit.metadata)), 1 - far) for hit, far in found]
+
+    def _in_folder(self, folder: Path) -> Chroma:
+        """Another process would see stale vectors, so an index is built aside and never changed."""
+        folder.mkdir(parents=True, exist_ok=True)
+        target, kind = folder / self._name, self._name.rpartition("-")[0]
+        with FileLock(folder / f"{kind}.lock"):
+            if not target.exists():
+                for old in folder.glob(f"{kind}-*"):
+                    shutil.rmtree(old, ignore_errors=True)
+                aside = Path(tempfile.mkdtemp(prefix=f"{kind}-", dir=folder))
+                client: Any = chromadb.PersistentClient(aside, _settings())
+                try:
+                    self._fill(client)
+                finally:
+                    client.close()
+                aside.rename(target)
+            return self._opened(chromadb.PersistentClient(target, _settings()))
+
+    def _served(self, url: str) -> Chroma:
+        address = urlsplit(url)
+        secure = address.scheme == "https"
+        port = address.port or (443 if secure else 8000)
+        client = chromadb.HttpClient(address.hostname or url, port, secure, settings=_settings())
+        store = self._opened(client)
+        collection = client.get_collection(self._collection)
+        if not (collection.metadata or {}).get("complete"):
+            self._fill(client)
+            collection.modify(metadata={"complete": True})
+        return store
+
+    @property
+    def _collection(self) -> str:
+        return f"lexygen-{self._name}"
+
+    def _opened(self, client: ClientAPI) -> Chroma:
+        return Chroma(
+            self._collection,
+            self._embeddings,
+            client=client,
+            collection_configuration={"hnsw": {"space": "cosine"}},
+        )
+
+    def _fill(self, client: ClientAPI) -> None:
+        store, chunks = self._opened(client), self._chunks()
+        size = min(BATCH, client.get_max_batch_size())
+        task = f"Indexing {self._name.partition('-')[0]}"
+        for start in progress(range(0, len(chunks), size), task, "batches"):
+            raise_if_stopped()
+            batch = chunks[start : start + size]
+            store.add_texts(
+                [chunk.embedded for chunk in batch],
+                [chunk.fields for chunk in batch],
+                [str(start + at) for at in range(len(batch))],
+            )
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except LexygenError:
+            raise
+        except Exception as error:  # Chroma raises its own, httpx's and plain ValueError
+            remedy = (
+                "Delete that folder." if isinstance(self._place, Path) else "Is Chroma running?"
+            )
+            raise LexygenError(
+                f"The retrieval index at {self._place} cannot be used: {error} {remedy}"
+            ) from error
+
+
+def _settings() -> Settings:
+    return Settings(anonymized_telemetry=False)

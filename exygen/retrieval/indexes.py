@@ -1,0 +1,89 @@
+"""The four indexes of a graph, each built when it is first searched."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...kg.embedder import Embedder
+from ...kg.pairs import Pair
+from ..catalogue import Catalogue
+from ..method import Method
+from ..reuse.examples import Examples
+from .chunks import Chunk, Triple, class_chunks, cosine, pair_chunks, pair_of, triple_chunks
+
+if TYPE_CHECKING:
+    from .index import Index
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Indexes:
+    catalogue: Catalogue
+    embedder: Embedder
+    examples: Examples
+    synthetic: Callable[[], Sequence[Pair]]
+    triples: Callable[[], Sequence[Triple]]
+    # A folder, or the URL of a Chroma server.
+    place: Path | str
+    method: Method
+    _open: dict[str, "Index"] = field(default_factory=dict)
+    _indexed: set[Pair] = field(default_factory=set)
+    _taught: dict[Pair, list[float]] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def index(self, source: str) -> "Index":
+        from .index import Index
+
+        with self._lock:
+            if source not in self._open:
+                given = self.examples.pairs
+                self._open[source] = Index(
+                    self._name(source, given),
+                    lambda: self._chunks(source, given),
+                    self.embedder,
+                    self.place,
+                )
+                if source == "pairs":
+                    self._indexed = set(given)
+            return self._open[source]
+
+    def nearest_pairs(self, vector: list[float], k: int) -> list[tuple[Pair, float]]:
+        """Pairs that were taught or removed since the index was built count at once."""
+        found = [(pair_of(chunk), near) for chunk, near in self.index("pairs").search(vector, k)]
+        given = set(self.examples.pairs)
+        removed = self._indexed - given
+        for pair in given - self._indexed:
+            if pair not in self._taught:
+                chunk = pair_chunks([pair], self.catalogue, masked=self.method.grounding)[0]
+                self._taught[pair] = self.embedder.embed([chunk.embedded])[0]
+            found.append((pair, cosine(vector, self._taught[pair])))
+        return sorted((hit for hit in found if hit[0] not in removed), key=lambda hit: -hit[1])
+
+    def _name(self, source: str, given: Sequence[Pair]) -> str:
+        kind = source if self.method.grounding else f"{source}.plain"
+        kind += ".given" if source == "pairs" and not self.method.synthetic else ""
+        profile = self.catalogue.profile
+        counts = sorted(
+            (iri, it.triples, it.distinct_objects) for iri, it in profile.properties.items()
+        )
+        origin = (FORMAT_VERSION, self.embedder.name, counts, sorted(profile.prefixes.items()))
+        content = repr((origin, given if source == "pairs" else ()))
+        return f"{kind}-{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:16]}"
+
+    def _chunks(self, source: str, given: Sequence[Pair]) -> list[Chunk]:
+        from ..profiling.shex import shapes
+        from ..profiling.void import void_chunks
+
+        catalogue, grounded = self.catalogue, self.method.grounding
+        if source == "pairs":
+            pairs = [*given, *(self.synthetic() if self.method.synthetic else ())]
+            kept = [p for p in pairs if self.method.synthetic or not p.synthetic]
+            return pair_chunks(list(dict.fromkeys(kept)), catalogue, masked=grounded)
+        if source == "triples":
+            return triple_chunks(self.triples(), catalogue, labels=grounded)
+        texts = void_chunks if source == "void" else shapes
+        return class_chunks(texts(catalogue.profile), catalogue, labels=grounded)

@@ -1,0 +1,1 @@
+"""Answering with the query of a given pair, with no model."""

@@ -1,0 +1,133 @@
+"""The pairs that people vouched for, and the questions that they answer."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ...kg.graph import Graph
+from ...kg.names import Names
+from ...kg.pairs import Pair
+from ...kg.prefixes import declare_prefixes
+from ...kg.profile import Profile
+from ...kg.terms import Iri
+from ..tokens import canonical, constants, edited, tokenize
+from ..wording import languages
+from .substitution import Substitution
+from .template import Template, fillings, template_of
+from .words import keys_of
+
+# A question with several gaps side by side can be cut in very many ways.
+MAX_FILLINGS = 50
+
+Frame = tuple[str, tuple[str | None, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Reuse:
+    sparql: str
+    pair: Pair
+    # The pair's words, and the question's words that took their place.
+    replaced: tuple[tuple[str, str], ...] = ()
+
+
+class Examples:
+    """Of two pairs with one question the later wins. Synthetic pairs only ever guide a model."""
+
+    def __init__(self, pairs: Iterable[Pair], graph: Graph, names: Names, profile: Profile) -> None:
+        self._names, self._profile = names, profile
+        self._substitution = Substitution(names, profile)
+        self._lock = threading.Lock()
+        self._pairs = {pair.question: pair for pair in pairs}
+        self._by_words: dict[tuple[str, ...], Pair] | None = None
+        self._frames: dict[Frame, dict[tuple[object, ...], list[Template]]] | None = None
+
+    @property
+    def pairs(self) -> list[Pair]:
+        with self._lock:
+            return list(self._pairs.values())
+
+    def add(self, pair: Pair) -> None:
+        self.remove(pair.question)
+        with self._lock:
+            self._pairs[pair.question] = pair
+            self._by_words = self._frames = None
+
+    def remove(self, question: str) -> None:
+        keys = keys_of(question)
+        with self._lock:
+            self._pairs = {text: p for text, p in self._pairs.items() if keys_of(text) != keys}
+            self._by_words = self._frames = None
+
+    def exact(self, question: str) -> Reuse | None:
+        """The pair with this question, but for case, accents and punctuation."""
+        with self._lock:
+            if self._by_words is None:
+                self._by_words = {keys_of(pair.question): pair for pair in self._curated()}
+            pair = self._pairs.get(question.strip())
+            if pair is None or pair.synthetic:
+                pair = self._by_words.get(keys_of(question) or ("",))
+        return Reuse(self._declared(pair).sparql, pair) if pair else None
+
+    def reworded(self, question: str) -> Reuse | None:
+        """A pair's query with other entities or values, if all that fit give the same query."""
+        present = set(keys_of(question))
+        found = {
+            canonical(reuse.sparql): reuse
+            for (language, frame), queries in self._templates().items()
+            if present.issuperset(filter(None, frame))
+            for texts in islice(fillings(frame, language, question), MAX_FILLINGS)
+            for templates in queries.values()
+            for reuse in islice(self._filled(templates, texts, question), 1)
+        }
+        return found.popitem()[1] if len(found) == 1 else None
+
+    def _filled(
+        self, templates: list[Template], texts: list[str], question: str
+    ) -> Iterator[Reuse]:
+        # The templates differ only in what filled their gaps, so a few of them stand for all.
+        for template in templates[-5:]:
+            sparql = template.pair.sparql
+            filled = list(zip(template.gaps, texts, strict=True))
+            edits = [self._substitution.edits(sparql, gap, text, question) for gap, text in filled]
+            if None not in edits:
+                yield Reuse(
+                    edited(sparql, (edit for group in edits for edit in group or ())),
+                    template.pair,
+                    tuple((gap.words, text) for gap, text in filled if gap.words != text),
+                )
+
+    def _templates(self) -> dict[Frame, dict[tuple[object, ...], list[Template]]]:
+        with self._lock:
+            if self._frames is None:
+                frames: dict[Frame, dict[tuple[object, ...], list[Template]]] = {}
+                for template in self._made_templates():
+                    if any(template.frame):
+                        queries = frames.setdefault((template.language, template.frame), {})
+                        queries.setdefault(_skeleton(template), []).append(template)
+                self._frames = frames
+            return self._frames
+
+    def _made_templates(self) -> Iterator[Template]:
+        pairs = [self._declared(pair) for pair in self._curated()]
+        vocabulary = self._profile.classes.keys() | self._profile.properties.keys()
+        for language in languages():
+            spoken = [pair for pair in pairs if pair.language in (language, None)]
+            terms = {term for pair in spoken for _, term in constants(pair.sparql)}
+            entities = {term.value for term in terms if isinstance(term, Iri)} - vocabulary
+            labels = self._names.labels(entities, language) if entities else {}
+            yield from (template_of(pair, language, labels) for pair in spoken)
+
+    def _curated(self) -> Iterator[Pair]:
+        return (pair for pair in self._pairs.values() if not pair.synthetic)
+
+    def _declared(self, pair: Pair) -> Pair:
+        """Published pairs often count on prefixes that their endpoint predefines."""
+        return replace(pair, sparql=declare_prefixes(pair.sparql, self._profile.prefixes))
+
+
+def _skeleton(template: Template) -> tuple[object, ...]:
+    """The query without what fills its gaps."""
+    sparql = template.pair.sparql
+    gaps = {token.start: at for at, gap in enumerate(template.gaps) for token, _ in gap.places}
+    return tuple(gaps.get(token.start, token.text) for token in tokenize(sparql))
