@@ -1,0 +1,96 @@
+"""The opening and each turn as plain data, from which the page draws a card."""
+
+from typing import Any
+
+from ...grammar.replies import replies
+from ...kg.prefixes import shorten
+from ..chat import Chat
+from ..turn import Turn
+from .chart import chart_of
+from .class_picture import class_picture
+from .messages import Card
+from .sparql_layout import lay_out
+from .table import Table, table_of
+from .term_names import TermNames
+
+# The page fetches the other rows when someone sorts the table or asks for more.
+_FIRST_ROWS = 50
+_STARTERS = 6
+
+
+class Cards:
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+        self._openings: dict[str, Card] = {}
+        self._term_names: dict[str, TermNames] = {}
+
+    def term_names(self, language: str) -> TermNames:
+        if language not in self._term_names:
+            self._term_names[language] = TermNames(self._chat.knowledge, language)
+        return self._term_names[language]
+
+    def opening(self, language: str) -> Card:
+        if language not in self._openings:
+            self._openings[language] = {
+                "kind": "opening",
+                "title": self._chat.settings.display_title,
+                "introduction": self._introduction(language),
+                "picture": class_picture(self._chat.knowledge.profile, self.term_names(language)),
+                "starters": self._chat.suggestions(language, _STARTERS),
+            }
+        return self._openings[language]
+
+    def _introduction(self, language: str) -> str:
+        """Without the classes, which the picture shows."""
+        profile = self._chat.knowledge.profile
+        if profile.sampled:
+            return self._chat.introduction(language)
+        size = replies(language).say("social.holds_untyped", profile.triples)
+        return f"{self._chat.settings.described(language)} {size}".strip()
+
+    def short(self, iri: str) -> str:
+        return shorten(iri, self._chat.knowledge.profile.prefixes)
+
+    def table(self, turn: Turn) -> Table | None:
+        return table_of(turn.results, turn.labels, self.term_names(turn.language))
+
+    def answer(self, turn: Turn) -> Card:
+        details, table = turn.details, self.table(turn)
+        return {
+            "kind": "answer",
+            "id": turn.id,
+            "question": turn.question,
+            "language": turn.language,
+            "status": turn.status,
+            "answer": details.answer or turn.text,
+            "notes": [{"text": note, "warning": note in turn.warnings} for note in details.notes],
+            "choices": details.choices,
+            "suggestions": details.suggestions,
+            "unknownWords": details.unknown_words,
+            "standAlone": details.stand_alone,
+            "table": table and _first_rows(table, turn),
+            "chart": chart_of(table) if table and not (details.describes or details.cut) else None,
+            "route": turn.route,
+            "elapsed": turn.elapsed_ms,
+            "sparql": turn.sparql and lay_out(turn.sparql),
+            "mentions": [
+                {**each, "short": each["kind"] != "value" and self.short(each["term"])}
+                for each in details.mentions
+            ],
+            "retrieved": details.retrieved,
+            "failures": [
+                {"sparql": lay_out(attempt["sparql"]), "error": attempt["error"]}
+                for attempt in turn.attempts
+                if attempt["error"]
+            ],
+        }
+
+
+def _first_rows(table: Table, turn: Turn) -> dict[str, Any]:
+    return {
+        "columns": table.columns,
+        "rows": table.rows[:_FIRST_ROWS],
+        "held": len(table.rows),
+        "total": turn.details.total if turn.details.cut else len(table.rows),
+        "describes": turn.details.describes,
+    }

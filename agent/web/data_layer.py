@@ -1,0 +1,104 @@
+"""The history as Chainlit asks for it."""
+
+from typing import Any
+
+from anyio import to_thread
+from chainlit.data.base import BaseDataLayer
+from chainlit.types import PageInfo, PaginatedResponse, Pagination, ThreadDict, ThreadFilter
+from chainlit.user import PersistedUser, User
+
+from .. import users
+from ..chat import Chat
+from .cards import Cards
+from .history import History, Thread
+from .messages import card_element, card_message, question_message
+
+_PAGE_LIMIT = 100
+
+
+class DataLayer(BaseDataLayer):
+    """Chainlit checks a thread's author before it shows, renames or deletes the thread."""
+
+    def __init__(self, chat: Chat, history: History, cards: Cards) -> None:
+        self._chat = chat
+        self._history = history
+        self._cards = cards
+
+    async def get_user(self, identifier: str) -> PersistedUser:
+        return PersistedUser(id=identifier, identifier=identifier, createdAt="")
+
+    async def create_user(self, user: User) -> PersistedUser:
+        return await self.get_user(user.identifier)
+
+    async def get_thread_author(self, thread_id: str) -> str:
+        thread = await to_thread.run_sync(self._history.thread, thread_id)
+        return thread.owner if thread else ""
+
+    async def get_thread(self, thread_id: str) -> ThreadDict | None:
+        return await to_thread.run_sync(self._whole_thread, thread_id)
+
+    async def list_threads(
+        self, pagination: Pagination, filters: ThreadFilter
+    ) -> PaginatedResponse[ThreadDict]:
+        count = max(1, min(pagination.first, _PAGE_LIMIT))
+        found = await to_thread.run_sync(
+            self._history.threads,
+            filters.userId or "",
+            count + 1,
+            pagination.cursor,
+            filters.search,
+        )
+        page = found[:count]
+        cursors = (page[0].updated, page[-1].updated) if page else (None, None)
+        return PaginatedResponse(PageInfo(len(found) > count, *cursors), list(map(_outline, page)))
+
+    async def update_thread(
+        self,
+        thread_id: str,
+        name: str | None = None,
+        user_id: str | None = None,
+        metadata: dict[Any, Any] | None = None,
+        tags: list[str] | None = None,
+    ) -> None:
+        # Metadata is dropped: through it, a request could make a thread public.
+        if user_id is not None:
+            await to_thread.run_sync(self._history.begin, thread_id, user_id, name or "")
+        elif name is not None:
+            await to_thread.run_sync(self._history.rename, thread_id, name)
+
+    async def delete_thread(self, thread_id: str) -> None:
+        owner = users.User(await self.get_thread_author(thread_id))
+        await to_thread.run_sync(self._chat.forget, thread_id, owner)
+        await to_thread.run_sync(self._history.remove, thread_id)
+
+    def _whole_thread(self, thread_id: str) -> ThreadDict | None:
+        if not (thread := self._history.thread(thread_id)):
+            return None
+        whole, turns = _outline(thread), self._history.turns(thread_id)
+        for turn in turns:
+            question = question_message(f"{turn.id}-question", thread.owner, turn.question)
+            whole["steps"] += [question, card_message(turn.id)]
+        whole["elements"] = [card_element(turn.id, self._cards.answer(turn)) for turn in turns]
+        return whole
+
+    async def _unused(self, *arguments: Any, **options: Any) -> Any:
+        """Messages and elements are made from the stored turns, and never taken from a browser."""
+
+    create_step = update_step = delete_step = get_favorite_steps = _unused
+    create_element = get_element = delete_element = _unused
+    upsert_feedback = delete_feedback = build_debug_url = close = _unused
+
+
+def _outline(thread: Thread) -> ThreadDict:
+    return ThreadDict(
+        id=thread.id,
+        # The sidebar groups by this date, and a chat belongs to the day of its last turn.
+        createdAt=thread.updated,
+        name=thread.name,
+        userId=thread.owner,
+        userIdentifier=thread.owner,
+        tags=None,
+        metadata={},
+        steps=[],
+        elements=[],
+    )

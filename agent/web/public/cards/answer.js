@@ -1,0 +1,80 @@
+// One turn: its sentence, chart and table, and under them the ways to check it and to teach.
+import { chart } from "./chart.js";
+import { button, fill, html, icon } from "./dom.js";
+import { hasDetails, inspector } from "./inspector.js";
+import { questions } from "./opening.js";
+import { call, download, reporting } from "./server.js";
+import { resultTable } from "./table.js";
+import { proposal, questionForm, wordForm } from "./teaching.js";
+
+// Whoever opens one inspector mostly wants to see the next one too.
+const INSPECTING = "lexygen-inspecting";
+
+export function answerCard(card, page) {
+  const lesson = html("div", { class: "lx-lesson" });
+  const details = html("div", { class: "lx-inspector" });
+  const { table } = card;
+  const teach = (word) => () => {
+    fill(lesson, wordForm(word, page, (taught) => proposal(lesson, taught, page, card.question)));
+    lesson.querySelector("[type=search]").focus();
+  };
+  return [
+    html("p", { class: `lx-answer lx-${card.status}` }, card.answer),
+    card.notes.length > 0 && html("div", { class: "lx-notes" }, card.notes.map(note)),
+    questions(card.choices, page),
+    card.chart && chart(card.chart, page),
+    table && table.held * table.columns.length > 1 && resultTable(card, page),
+    questions(card.suggestions, page, page.say("answer.suggestions")),
+    html(
+      "div",
+      { class: "lx-tools" },
+      hasDetails(card) && inspectorToggle(card, details, page),
+      table && downloadButton(card, lesson, page),
+      card.sparql && card.status === "answered" && thumb(card, lesson, page),
+      card.unknownWords.map((word) => button("tool", teach(word), icon("book"), page.say("teaching.teach", { word }))),
+      card.route && html("span", { class: "lx-route" }, `${page.say(`routes.${card.route}`)} · ${time(card, page)}`),
+    ),
+    lesson,
+    details,
+  ];
+}
+
+function note({ text, warning }) {
+  return html("p", { class: warning && "lx-warning" }, warning && icon("warning"), html("span", {}, text));
+}
+
+function time({ elapsed }, { number }) {
+  return elapsed < 1000 ? `${elapsed} ms` : `${number(elapsed / 1000, { maximumFractionDigits: 1 })} s`;
+}
+
+function inspectorToggle(card, details, page) {
+  const show = (open) => {
+    toggle.setAttribute("aria-expanded", open);
+    if (open && !details.firstChild) fill(details, inspector(card, page));
+    details.hidden = !open;
+  };
+  const flip = () => {
+    localStorage.setItem(INSPECTING, details.hidden);
+    show(details.hidden);
+    details.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  };
+  const toggle = button("tool", flip, icon("code"), card.sparql ? "SPARQL" : page.say("inspector.details"));
+  show(localStorage.getItem(INSPECTING) === "true");
+  return toggle;
+}
+
+function downloadButton(card, place, page) {
+  const save = reporting(place, page, () => download(`turns/${card.id}/csv`));
+  const node = button("tool", save, icon("download"), "CSV");
+  node.title = page.say("answer.download");
+  return node;
+}
+
+function thumb(card, place, page) {
+  const propose = async (question) => proposal(place, await call("POST", `turns/${card.id}/pair`, { question }), page);
+  // A query that someone typed or mended has no question yet.
+  const askForQuestion = () => fill(place, questionForm(page, propose)).querySelector("input").focus();
+  const node = button("tool", card.standAlone ? reporting(place, page, () => propose("")) : askForQuestion, icon("thumb"));
+  node.title = node.ariaLabel = page.say("teaching.right");
+  return node;
+}

@@ -1,0 +1,93 @@
+"""A result as rows that a person can read and a page can sort."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, TypedDict
+
+from ...grammar.replies import format_value
+from ...kg.graph import Result
+from ...kg.terms import XSD
+from .term_names import TermNames
+
+_NUMBER = re.compile(
+    re.escape(XSD)
+    + r"(decimal|double|float|\w*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort|[bB]yte))"
+)
+_DATES = {XSD + name for name in ("date", "dateTime", "dateTimeStamp", "gYear", "gYearMonth")}
+_DATE = re.compile(r"(-?\d{4,9})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d):(\d\d))?)?)?")
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+
+Kind = Literal["number", "date", "text"]
+
+
+class Cell(TypedDict):
+    text: str
+    iri: NotRequired[str]
+    # Only ever an http or https address.
+    link: NotRequired[str]
+    # A number, or a date in years.
+    rank: NotRequired[float]
+
+
+class Column(TypedDict):
+    title: str
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: list[Column]
+    rows: list[list[Cell]]
+
+
+def table_of(
+    results: dict[str, Any] | None, labels: Mapping[str, str], names: TermNames
+) -> Table | None:
+    result = Result(results or {})
+    variables, bindings = result.variables, result.bindings
+    if not (variables and bindings):
+        return None
+    columns = [Column(title=names.column(name), kind=_kind(bindings, name)) for name in variables]
+    rows = [[_cell(row.get(name), labels, names) for name in variables] for row in bindings]
+    return Table(columns, rows)
+
+
+def number_in(cell: Mapping[str, str]) -> float | None:
+    if not _NUMBER.fullmatch(cell.get("datatype", "")):
+        return None
+    try:
+        number = float(cell["value"])
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _years_in(cell: Mapping[str, str]) -> float | None:
+    if cell.get("datatype") not in _DATES or not (date := _DATE.match(cell["value"])):
+        return None
+    year, month, day, hour, minute, second = (int(part or 0) for part in date.groups())
+    days = max(day - 1, 0) + (hour + (minute + second / 60) / 60) / 24
+    return year + (max(month - 1, 0) + days / 31) / 12
+
+
+def _kind(bindings: list[dict[str, dict[str, str]]], variable: str) -> Kind:
+    cells = [row[variable] for row in bindings if variable in row]
+    if cells and all(number_in(cell) is not None for cell in cells):
+        return "number"
+    return "date" if cells and all(_years_in(cell) is not None for cell in cells) else "text"
+
+
+def _cell(bound: dict[str, str] | None, labels: Mapping[str, str], names: TermNames) -> Cell:
+    cell = Cell(text=format_value(bound, labels, names.language))
+    if bound is None or not isinstance(bound["value"], str):
+        return cell
+    if bound["type"] == "uri":
+        cell["iri"] = bound["value"]
+    if _WEB_ADDRESS.fullmatch(bound["value"]):
+        cell["link"] = bound["value"]
+    for rank in (number_in(bound), _years_in(bound)):
+        if rank is not None:
+            cell["rank"] = rank
+    return cell
