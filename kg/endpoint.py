@@ -30,5 +30,8 @@ class Endpoint:
                 f"The URL for {parts.hostname} holds credentials, which would show in messages."
                 " Give them through the environment."
             )
+        sent = [self.token or "", *self.headers, *self.headers.values()]
+        if not all(text.isascii() and text.isprintable() for text in sent):
+            raise LexygenError("A token or header holds a line break, or a character beyond ASCII.")
         if self.concurrency < 1:
             raise LexygenError("An endpoint's concurrency must be at least 1.")

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import closing
 from operator import itemgetter
 from pathlib import Path
@@ -18,7 +18,7 @@ from .name_index import ACRONYM_MARK
 from .names import MatchKind
 from .profile import UNTYPED, Profile
 from .table import TripleTable, plain_literal
-from .terms import RDF_TYPE
+from .terms import RDF_TYPE, XSD
 from .vocabulary import (
     ALTERNATIVE_LABELS,
     LABELS,
@@ -48,10 +48,17 @@ _LABEL, _ALIAS, _VALUE = MatchKind.LABEL.value, MatchKind.ALIAS.value, MatchKind
 
 
 def build_name_index(
-    path: Path, table: TripleTable, ontology: TripleTable, profile: Profile
+    path: Path,
+    table: TripleTable,
+    ontology: TripleTable,
+    profile: Profile,
+    typed_strings: Set[tuple[str, str]] = frozenset(),
 ) -> None:
+    """`typed_strings`: the properties and values that the store finds only as xsd:string."""
     names = _Collection(table, ontology, profile)
-    rows = sorted([*names.entities(), *names.values()], key=itemgetter(0), reverse=True)
+    rows = sorted(
+        [*names.entities(), *names.values(typed_strings)], key=itemgetter(0), reverse=True
+    )
     class_sets = {classes: n for n, classes in enumerate({(), *table.classes.values()})}
     nodes = (
         (node, iri, class_sets[table.classes.get(node, ())], names.degrees[node], names.shown(node))
@@ -101,8 +108,10 @@ class _Collection:
         for property_ in dict.fromkeys([*LABELS, *label_properties(profile)]):
             for node, label in self._literals(property_):
                 self._add_label(node, label.value, label.language or "")
+        labelled = set(self._shown)
         for node, name in self._by_naming_properties():
-            self._add_label(node, name, NAMING)
+            if node not in labelled:
+                self._add_label(node, name, NAMING)
         for property_ in ALTERNATIVE_LABELS:
             for node, label in self._literals(property_):
                 self._names[node].setdefault(label.value, _ALIAS)
@@ -148,7 +157,7 @@ class _Collection:
                     yield node, " ".join(values[0] for values in found.values())
 
     def shown(self, node: int) -> str:
-        return json.dumps(self._shown.get(node, {}))
+        return json.dumps(self._shown[node]) if node in self._shown else "{}"
 
     def entities(self) -> Iterator[_Row]:
         for node, iri in self._table.iris.items():
@@ -169,7 +178,7 @@ class _Collection:
                 if key:
                     yield self.degrees[node], key, kind, text, node, None, None, None
 
-    def values(self) -> Iterator[_Row]:
+    def values(self, typed_strings: Set[tuple[str, str]]) -> Iterator[_Row]:
         datatypes, datatype_of = self._table.datatypes
         text_types = [n for n, datatype in enumerate(datatypes) if datatype in TEXT_DATATYPES]
         is_value = np.isin(datatype_of, text_types)
@@ -183,4 +192,6 @@ class _Collection:
                 value = plain_literal(self._table.terms[number])
                 if is_text_value(value.value) and (key := fold(value.value)):
                     text, datatype, language = value.value, value.datatype, value.language
+                    if (property_, text) in typed_strings and not language:
+                        datatype = XSD + "string"
                     yield count, key, _VALUE, text, None, property_, datatype, language

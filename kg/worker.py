@@ -14,11 +14,11 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QueryBoolean, QuerySolutions, Store
+from pyoxigraph import Quad, QueryBoolean, QuerySolutions, Store
 
+from .cells import TRIPLE_COLUMNS, to_cell
 from .errors import LexygenError
 from .rdf_files import base_iri, file_format, open_rdf
-from .terms import XSD
 
 MEMORY_LIMIT = 4 * 2**30
 
@@ -44,32 +44,16 @@ def answer(store: Store, sparql: str, row_limit: int) -> dict[str, Any]:
     if isinstance(result, QuerySolutions):
         variables = [variable.value for variable in result.variables]
     else:
-        variables = ["subject", "predicate", "object"]
+        variables = list(TRIPLE_COLUMNS)
     rows: Iterable[Any] = result
     bindings = [
-        {name: _cell(term) for name, term in zip(variables, row, strict=True) if term is not None}
+        {name: to_cell(term) for name, term in zip(variables, row, strict=True) if term is not None}
         for row in islice(rows, row_limit + 1)
     ]
     return {
         "json": {"head": {"vars": variables}, "results": {"bindings": bindings[:row_limit]}},
         "cut": len(bindings) > row_limit,
     }
-
-
-def _cell(term: object) -> dict[str, str]:
-    if isinstance(term, NamedNode):
-        return {"type": "uri", "value": term.value}
-    if isinstance(term, BlankNode):
-        return {"type": "bnode", "value": term.value}
-    if not isinstance(term, Literal):
-        # SPARQL 1.1 JSON has no form for a triple term.
-        return {"type": "literal", "value": f"<<( {term} )>>"}
-    cell = {"type": "literal", "value": term.value}
-    if term.language:
-        cell["xml:lang"] = term.language
-    elif term.datatype.value != XSD + "string":
-        cell["datatype"] = term.datatype.value
-    return cell
 
 
 def _reply(message: dict[str, Any]) -> None:

@@ -23,6 +23,7 @@ _COVERAGE = 0.5
 _UNIQUENESS = 0.5
 # What is not called a name must prove itself.
 _STRICT_UNIQUENESS = 0.8
+_OWNERSHIP = 0.2
 
 
 def naming_properties(profile: Profile, class_iri: str) -> tuple[str, ...]:
@@ -36,6 +37,15 @@ def naming_properties(profile: Profile, class_iri: str) -> tuple[str, ...]:
         return ()
     class_name = _called(profile, class_iri).replace(" ", "")
     called = {iri: _called(profile, iri) for iri in texts if _reads_as_names(profile, iri)}
+    if label_properties(profile):
+        # Where labels are the rule, a stray "leaderName" on a few unlabelled nodes is no name.
+        called = {
+            iri: name
+            for iri, name in called.items()
+            if name.replace(" ", "").endswith((*_GIVEN, *_FAMILY))
+            or name == "name"
+            or texts[iri].triples >= _OWNERSHIP * profile.properties[iri].triples
+        }
     ranked = sorted(
         (rank, -_uniqueness(texts[iri]), iri)
         for iri, name in called.items()

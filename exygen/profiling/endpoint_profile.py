@@ -1,0 +1,122 @@
+"""An endpoint's profile: from its VoID, by counting, or from a sample."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from pyoxigraph import Triple
+
+from ...kg.errors import EndpointError, LexygenError, QueryError
+from ...kg.fetching import Row, all_rows, as_triples, rows_about, union_rows, written
+from ...kg.graph import Graph
+from ...kg.live_names import IN_OUR_LANGUAGES
+from ...kg.profile import Profile
+from ...kg.rdf_files import rdf_files
+from ...kg.remote import RemoteGraph
+from ...kg.table import TripleTable
+from ...kg.terms import is_valid_iri
+from ...kg.vocabulary import PARENTS
+from .aggregates import count_by_queries
+from .counting import count_partitions
+from .describing import DESCRIBING, SAMPLE_SIZE, describe
+from .files import read_table
+from .metering import MeteredGraph
+from .named_graphs import QUERIED_LIMIT, choose_graphs, data_graphs
+from .options import GraphOptions
+from .published_void import void_from_endpoint, void_from_file
+from .sampling import Sampling, sample
+from .survey import Survey
+
+_SAMPLED = Sampling(members=20)
+_ANCESTOR_LEVELS = 10
+# Values fetched to draw each property's samples from, over all properties.
+_VALUE_BUDGET = 5000
+
+
+def survey_endpoint(whole: RemoteGraph, options: GraphOptions) -> Survey:
+    graphs = data_graphs(whole)
+    chosen = choose_graphs(graphs)
+    graph = whole.within(chosen)
+    profile, warnings = _counts(whole, graph, options)
+    if not profile.properties or _is_only_system(profile):
+        raise LexygenError(
+            f"{whole.endpoint.url} shows no data. Most likely it lies in a graph other than"
+            " the default graph given, the credentials hide it, or nothing is loaded yet."
+        )
+    if len(chosen) < len(graphs):
+        profile.sampled = True
+        warnings.append(
+            f"The profile covers {len(chosen)} of the endpoint's {len(graphs):,} named graphs."
+        )
+    prefixes: dict[str, str] = {}
+    ontology = read_table(rdf_files(options.ontologies), prefixes)
+    queried = graphs if len(graphs) <= QUERIED_LIMIT else []
+    words = TripleTable(_words(whole.within(queried), profile, options))
+    describe(profile, words, ontology, prefixes, options.prefixes)
+    return Survey(profile, warnings, queried)
+
+
+def _is_only_system(profile: Profile) -> bool:
+    own = [iri for iri in profile.properties if not iri.startswith("http://www.w3.org/")]
+    return bool(own) and all(iri.startswith("http://www.openlinksw.com/") for iri in own)
+
+
+def _counts(whole: Graph, graph: Graph, options: GraphOptions) -> tuple[Profile, list[str]]:
+    if (
+        published := void_from_file(options.void)
+        if options.void
+        else void_from_endpoint(whole, graph)
+    ):
+        return published, []
+    try:
+        return count_by_queries(MeteredGraph(graph, options.profile_budget, options.timeout)), []
+    except EndpointError:
+        raise
+    except QueryError:
+        return sampled_profile(graph, max(options.profile_budget, 2 * options.timeout)), [
+            "The endpoint could not be counted in full, so its profile comes from a sample"
+            " and may lack rare classes and properties."
+        ]
+
+
+def sampled_profile(graph: Graph, budget: float) -> Profile:
+    drawn = sample(graph, None, replace(_SAMPLED, budget=budget))
+    profile = count_partitions(TripleTable(drawn.triples))
+    profile.sampled = True
+    return profile
+
+
+def _words(graph: Graph, profile: Profile, options: GraphOptions) -> Iterator[Triple]:
+    """Descriptions of the schema, values, and some things. A slow store gives what it can."""
+    for fetch in (_descriptions, _values, _things):
+        budget = max(options.profile_budget, 2 * options.timeout)
+        with suppress(QueryError):
+            yield from as_triples(fetch(MeteredGraph(graph, budget), profile))
+    # A store that has died meanwhile must not leave a poor profile in the cache.
+    graph.query("ASK {}", trusted=True)
+
+
+def _descriptions(graph: Graph, profile: Profile) -> Iterator[Row]:
+    seen: set[str] = set()
+    terms = {*profile.classes, *profile.properties}
+    for _ in range(_ANCESTOR_LEVELS):
+        seen |= terms
+        rows = rows_about(graph, terms, DESCRIBING, IN_OUR_LANGUAGES)
+        yield from rows
+        terms = {row["o"]["value"] for row in rows if row["p"]["value"] in PARENTS} - seen
+
+
+def _values(graph: Graph, profile: Profile) -> Iterator[Row]:
+    iris = [iri for iri, c in profile.properties.items() if c.datatypes and is_valid_iri(iri)]
+    each = min(10 * SAMPLE_SIZE, max(SAMPLE_SIZE, _VALUE_BUDGET // (len(iris) or 1)))
+    selects = [
+        f"SELECT DISTINCT ({iri} AS ?p) ?o {{ ?x {iri} ?o FILTER(isLiteral(?o)) }} LIMIT {each}"
+        for iri in (written([iri]) for iri in iris)
+    ]
+    for start in range(0, len(selects), 200):
+        for row in union_rows(graph, selects[start : start + 200], each):
+            yield row | {"s": {"type": "bnode", "value": "any"}}
+
+
+def _things(graph: Graph, profile: Profile) -> Iterator[Row]:
+    return all_rows(graph, "SELECT ?s ?p ?o { ?s ?p ?o FILTER(isIRI(?o)) }", 500)

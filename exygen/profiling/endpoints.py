@@ -1,0 +1,128 @@
+"""The stages for a graph behind an endpoint."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+
+from ...kg.cache import Version, digest, files_digest
+from ...kg.endpoint import Endpoint
+from ...kg.errors import EndpointError, QueryError
+from ...kg.fetching import Row, all_rows, as_triples, written
+from ...kg.graph import Graph
+from ...kg.live_names import IN_OUR_LANGUAGES, LiveNames
+from ...kg.name_index import NameIndex
+from ...kg.names import Names
+from ...kg.profile import Profile
+from ...kg.progress import progress
+from ...kg.rdf_files import rdf_files
+from ...kg.remote import RemoteGraph
+from ...kg.terms import XSD, is_valid_iri
+from ...kg.vocabulary import ALTERNATIVE_LABELS, label_properties, text_properties
+from .metering import MeteredGraph
+from .options import GraphOptions
+from .survey import NAMES, PROFILE, Survey
+
+# Its stage exists only if the index holds every name.
+_WHOLE = "names-are-whole"
+# Up to so many distinct values, a property is a category, and worth indexing first.
+_CATEGORY_LIMIT = 500
+_CATEGORIES = 100
+_EVERYTHING = "SELECT ?s ?p ?o { ?s ?p ?o }"
+
+
+def built(
+    endpoint: Endpoint,
+    folder: Path,
+    options: GraphOptions,
+    settings: str,
+    with_names: bool,
+    refresh: bool,
+) -> Version:
+    void = files_digest(rdf_files([options.void] if options.void else []))
+    settings = digest(settings, void, options.name_limit, options.profile_budget)
+    graph = RemoteGraph(endpoint, options.timeout)
+    version = _version(folder, settings, refresh)
+    if not version.has(PROFILE):
+        from .endpoint_profile import survey_endpoint
+
+        survey = survey_endpoint(graph, options)
+        with version.building(PROFILE) as path:
+            survey.save(path)
+    if with_names and not version.has(NAMES):
+        survey = Survey.load(version.folder / PROFILE)
+        _index_names(graph.within(survey.graphs), version, survey.profile, options)
+    return version
+
+
+def _version(folder: Path, settings: str, refresh: bool) -> Version:
+    """The latest finished version; on `refresh` an unfinished one that is newer, or a new one."""
+    versions = [v for v in Version.all_in(folder) if v.fingerprint.startswith(settings)]
+    finished = [version for version in versions if version.has(NAMES)]
+    if finished and not refresh:
+        return finished[-1]
+    if versions and versions[-1] not in finished:
+        return versions[-1]
+    return Version(folder, f"{settings}{time.time_ns():x}")
+
+
+def open_endpoint(
+    endpoint: Endpoint, version: Version, survey: Survey, options: GraphOptions, cleanup: ExitStack
+) -> tuple[Graph, Names]:
+    graph = RemoteGraph(endpoint, options.timeout, options.service_hosts).within(survey.graphs)
+    index = NameIndex(version.folder / NAMES, graph, survey.profile)
+    cleanup.callback(index.close)
+    return graph, index if version.has(_WHOLE) else LiveNames(index, graph, survey.profile)
+
+
+def _index_names(graph: Graph, version: Version, profile: Profile, options: GraphOptions) -> None:
+    from ...kg.name_indexing import build_name_index
+    from ...kg.table import TripleTable
+    from .files import read_table
+
+    small = profile.triples <= options.name_limit and not profile.sampled
+    metered = MeteredGraph(graph, max(options.profile_budget, 2 * options.timeout))
+    fetched = (
+        all_rows(metered, _EVERYTHING) if small else _names(metered, profile, options.name_limit)
+    )
+    rows: list[Row] = []
+    try:
+        for row in progress(islice(fetched, options.name_limit), "Fetching names", "triples"):
+            rows.append(row)
+    except EndpointError:
+        raise
+    except QueryError:
+        small = False
+    typed = {
+        (r["p"]["value"], r["o"]["value"]) for r in rows if r["o"].get("datatype") == XSD + "string"
+    }
+    table = TripleTable(as_triples(rows))
+    # Pages are unsorted, so only the count shows that none was missed.
+    if small and len(set(map(repr, rows))) == profile.triples:
+        with version.building(_WHOLE) as path:
+            path.touch()
+    with version.building(NAMES) as path:
+        ontology = read_table(rdf_files(options.ontologies), {})
+        build_name_index(path, table, ontology, profile, typed)
+
+
+def _names(graph: Graph, profile: Profile, limit: int) -> Iterator[Row]:
+    """The values of categories, then labels, then other names."""
+    counts = profile.properties
+    categories = [
+        iri for iri in text_properties(profile) if counts[iri].distinct_objects <= _CATEGORY_LIMIT
+    ]
+    categories.sort(key=lambda iri: -counts[iri].triples)
+    for iri in filter(is_valid_iri, [] if profile.sampled else categories[:_CATEGORIES]):
+        property_ = written([iri])
+        select = (
+            f"SELECT (SAMPLE(?x) AS ?s) ({property_} AS ?p) ?o {{ ?x {property_} ?o }} GROUP BY ?o"
+        )
+        yield from all_rows(graph, select, _CATEGORY_LIMIT)
+    naming = [iri for class_ in profile.classes.values() for iri in class_.naming]
+    for iri in dict.fromkeys([*label_properties(profile), *naming, *ALTERNATIVE_LABELS]):
+        if iri in counts and is_valid_iri(iri):
+            property_ = written([iri])
+            pattern = f"?s {property_} ?o FILTER({IN_OUR_LANGUAGES})"
+            yield from all_rows(graph, f"SELECT ?s ({property_} AS ?p) ?o {{ {pattern} }}", limit)

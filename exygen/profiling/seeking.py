@@ -1,0 +1,69 @@
+"""Going straight to the predicates and classes that a sample still lacks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from pyoxigraph import NamedNode, Triple
+
+from ...kg.errors import QueryTimeoutError
+from ...kg.fetching import all_rows, as_triples, union_rows, written
+from ...kg.graph import Graph
+from ...kg.terms import RDF_TYPE
+from . import aggregates
+
+_PROBE_ROWS = 500
+# Each probe lists all terms found so far.
+_PROBED_LIMIT = 1000
+_TRIPLES_A_MEMBER = 10
+
+
+def with_predicates(graph: Graph, predicates: Sequence[str]) -> list[Triple]:
+    selects = [
+        f"SELECT ?s ({iri} AS ?p) ?o {{ ?s {iri} ?o }} LIMIT 1"
+        for iri in (written([predicate]) for predicate in predicates)
+    ]
+    return list(as_triples(union_rows(graph, selects, 1)))
+
+
+def with_classes(graph: Graph, classes: Sequence[str]) -> list[Triple]:
+    selects = [
+        f"SELECT ?s (<{RDF_TYPE}> AS ?p) ({iri} AS ?o) {{ ?s a {iri} }} LIMIT 1"
+        for iri in (written([class_]) for class_ in classes)
+    ]
+    return list(as_triples(union_rows(graph, selects, 1)))
+
+
+def members(graph: Graph, classes: Sequence[str], count: int) -> list[Triple]:
+    """All that is said of some members of each class."""
+    selects = [
+        f"SELECT ?s ?p ?o {{ {{ SELECT ?s {{ ?s a {written([iri])} }} LIMIT {count} }} ?s ?p ?o }}"
+        for iri in classes
+    ]
+    return list(as_triples(union_rows(graph, selects, count * _TRIPLES_A_MEMBER)))
+
+
+def all_predicates(graph: Graph) -> list[str]:
+    with suppress(QueryTimeoutError):
+        return aggregates.predicates(graph)
+    return list(_probed(graph, "?s ?x ?o"))
+
+
+def all_classes(graph: Graph) -> list[str]:
+    with suppress(QueryTimeoutError):
+        return aggregates.classes(graph)
+    return list(_probed(graph, "?s a ?x FILTER(isIRI(?x))"))
+
+
+def _probed(graph: Graph, pattern: str) -> Iterator[str]:
+    """For a store too large to list its terms: ask for any unseen one, for as long as it answers."""
+    seen: list[str] = []
+    with suppress(QueryTimeoutError, ValueError):
+        while len(seen) < _PROBED_LIMIT:
+            unseen = f"FILTER(?x NOT IN ({written(seen, ', ')}))" if seen else ""
+            rows = all_rows(graph, f"SELECT ?x {{ {pattern} {unseen} }}", _PROBE_ROWS)
+            if not (
+                new := sorted({NamedNode(row["x"]["value"]).value for row in rows} - set(seen))
+            ):
+                return
+            seen += new
+            yield from new
