@@ -18,7 +18,8 @@ Row = dict[str, dict[str, str]]
 BATCH = 200
 PAGE = 50_000
 _THREADS = 4
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 
 
 def written(iris: Iterable[str], separator: str = " ") -> str:

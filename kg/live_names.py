@@ -78,11 +78,10 @@ class LiveNames:
     def _spelled(self, literals: list[str]) -> list[Match]:
         pattern = f"VALUES ?o {{ {' '.join(literals)} }} ?s ?p ?o"
         labels = [*self._labels, *ALTERNATIVE_LABELS]
-        names = f"SELECT ?s ?p ?o {{ {pattern} FILTER(?p IN ({written(labels + self._naming, ', ')})) }}"
-        values = (
-            f"SELECT ?p ?o (COUNT(*) AS ?n) {{ {pattern} FILTER(?p NOT IN ({written(labels, ', ')})) }}"
-            " GROUP BY ?p ?o"
-        )
+        is_name = f"FILTER(?p IN ({written(labels + self._naming, ', ')}))"
+        is_value = f"FILTER(?p NOT IN ({written(labels, ', ')}))"
+        names = f"SELECT ?s ?p ?o {{ {pattern} {is_name} }}"
+        values = f"SELECT ?p ?o (COUNT(*) AS ?n) {{ {pattern} {is_value} }} GROUP BY ?p ?o"
         return self._entities(self._graph.query(names, trusted=True).bindings) + [
             Match(value, value.value, MatchKind.VALUE, frozenset(), p.value, int(uses.value))
             for p, value, uses in self._graph.query(values, trusted=True).rows()

@@ -95,5 +95,6 @@ def _literals(data: list[dict[str, Any]]) -> list[Literal]:
 
 
 def _description(data: dict[str, Any]) -> Description:
-    texts = {key: _literals(data[key]) for key in ("labels", "alternative_labels", "comments")}
-    return Description(**(data | texts))
+    for key in ("labels", "alternative_labels", "comments"):
+        data[key] = _literals(data[key])
+    return Description(**data)

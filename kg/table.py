@@ -96,7 +96,7 @@ class TripleTable:
 def distinct(numbers: Numbers) -> Numbers:
     """Sorted. Several times as fast as np.unique, which hashes."""
     numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) != 0]
+    return np.compress(np.diff(numbers, prepend=-1) != 0, numbers)
 
 
 def plain_literal(literal: ox.Literal) -> Literal:

@@ -1,8 +1,10 @@
 """The counts of a profile, from a few aggregate queries that are split only where they must be."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from ...kg.errors import EndpointError, QueryError
 from ...kg.fetching import BATCH, PAGE, Row, all_rows, in_parallel, written
@@ -13,8 +15,11 @@ from .metering import OutOfTimeError
 
 _COUNT = "(COUNT(*) AS ?n)"
 _COUNTS = f"{_COUNT} (COUNT(DISTINCT ?s) AS ?subjects) (COUNT(DISTINCT ?o) AS ?objects)"
-_SUBJECT_CLASS = "OPTIONAL { ?s a ?c FILTER(isIRI(?c)) }"
-_OBJECT_CLASS = "OPTIONAL { ?o a ?k FILTER(isIRI(?k)) } FILTER(!isLiteral(?o))"
+# Typed and untyped nodes are counted apart: over an OPTIONAL, Virtuoso 7.2.5 silently loses groups.
+_TYPED_SUBJECT = "?s a ?c FILTER(isIRI(?c))"
+_UNTYPED_SUBJECT = "FILTER NOT EXISTS { ?s a ?x FILTER(isIRI(?x)) }"
+_TYPED_OBJECT = "?o a ?k FILTER(isIRI(?k))"
+_UNTYPED_OBJECT = "FILTER(!isLiteral(?o)) FILTER NOT EXISTS { ?o a ?y FILTER(isIRI(?y)) }"
 # Virtuoso has no DATATYPE for a string with a language.
 _DATATYPE = (
     f'FILTER(isLiteral(?o)) BIND(IF(LANG(?o) = "", STR(DATATYPE(?o)), "{RDF}langString") AS ?k)'
@@ -39,7 +44,7 @@ class _Aggregate:
         key = self.free[0]
         if key == self.keys[0]:
             return replace(self, pattern=f"VALUES ?{key} {{ {written(values)} }} {self.pattern}")
-        test = f"COALESCE(?{key}, <{UNTYPED}>) IN ({written(values, ', ')})"
+        test = f"?{key} IN ({written(values, ', ')})"
         return replace(self, pattern=f"{self.pattern} FILTER({test})")
 
 
@@ -48,44 +53,50 @@ def count_by_queries(graph: Graph) -> Profile:
     counter = _Counter(graph)
     profile = Profile(triples=_number(graph, "COUNT(*)", "?s ?p ?o"))
     profile.subjects = _number(graph, "COUNT(DISTINCT ?s)", "?s ?p ?o")
-    members = "?s a ?c FILTER(isIRI(?c))"
-    classes = _Aggregate("c", members, "(COUNT(DISTINCT ?s) AS ?n)", ("c",))
+    classes = _Aggregate("c", _TYPED_SUBJECT, "(COUNT(DISTINCT ?s) AS ?n)", ("c",))
     for row in counter.rows(classes):
         profile.classes[_value(row, "c")] = ClassPartition(_count(row))
-    if untyped := profile.subjects - _number(graph, "COUNT(DISTINCT ?s)", members):
+    if untyped := profile.subjects - _number(graph, "COUNT(DISTINCT ?s)", _TYPED_SUBJECT):
         profile.classes.setdefault(UNTYPED, ClassPartition()).entities += untyped
-    shared = f"{members} ?s a ?k FILTER(isIRI(?k) && ?k != ?c)"
+    shared = f"{_TYPED_SUBJECT} ?s a ?k FILTER(isIRI(?k) && ?k != ?c)"
     for row in counter.rows(replace(classes, keys="ck", pattern=shared)):
         profile.classes[_value(row, "c")].overlaps[_value(row, "k")] = _count(row)
-    _count_properties(counter, profile, by_class=False)
-    _count_properties(counter, profile, by_class=True)
+    profile.properties = _partitions(counter, "p", "")[UNTYPED]
+    by_class = _partitions(counter, "pc", _TYPED_SUBJECT)
+    if untyped:
+        by_class |= _partitions(counter, "p", _UNTYPED_SUBJECT)
+    for iri, properties in by_class.items():
+        profile.classes.setdefault(iri, ClassPartition()).properties = properties
     _check_sums(profile)
     profile.classes = dict(sorted(profile.classes.items()))
     profile.properties = dict(sorted(profile.properties.items()))
     return profile
 
 
-def _count_properties(counter: "_Counter", profile: Profile, by_class: bool) -> None:
-    keys, pattern = ("pc", f"?s ?p ?o {_SUBJECT_CLASS}") if by_class else ("p", "?s ?p ?o")
+def _partitions(
+    counter: "_Counter", keys: str, subjects: str
+) -> dict[str, dict[str, PropertyPartition]]:
+    """By class and property. Where `keys` has no class, all is filed under UNTYPED."""
+    found: defaultdict[str, dict[str, PropertyPartition]] = defaultdict(dict)
 
-    def partition(row: Row) -> PropertyPartition:
-        owner = (
-            profile.classes.setdefault(_value(row, "c"), ClassPartition()) if by_class else profile
-        )
-        return owner.properties.setdefault(_value(row, "p"), PropertyPartition())
+    def rows(
+        more_keys: str, objects: str, counts: str = _COUNT
+    ) -> Iterator[tuple[PropertyPartition, Row]]:
+        pattern = f"?s ?p ?o . {subjects} {objects}"
+        for row in counter.rows(_Aggregate(keys + more_keys, pattern, counts, tuple(keys))):
+            yield found[_value(row, "c")].setdefault(_value(row, "p"), PropertyPartition()), row
 
-    for row in counter.rows(_Aggregate(keys, pattern, _COUNTS, tuple(keys))):
-        counts = partition(row)
-        counts.triples = _count(row)
-        counts.distinct_subjects = _count(row, "subjects")
-        counts.distinct_objects = _count(row, "objects")
-    links = _Aggregate(f"{keys}k", f"{pattern} {_OBJECT_CLASS}", free=tuple(keys))
-    for row in counter.rows(links):
-        found, class_ = partition(row).object_classes, _value(row, "k")
-        found[class_] = found.get(class_, 0) + _count(row)
-    for row in counter.rows(replace(links, pattern=f"{pattern} {_DATATYPE}")):
-        found, datatype = partition(row).datatypes, _value(row, "k", XSD + "string")
-        found[datatype] = found.get(datatype, 0) + _count(row)
+    for partition, row in rows("", "", _COUNTS):
+        partition.triples = _count(row)
+        partition.distinct_subjects = _count(row, "subjects")
+        partition.distinct_objects = _count(row, "objects")
+    for partition, row in chain(rows("k", _TYPED_OBJECT), rows("", _UNTYPED_OBJECT)):
+        class_ = _value(row, "k")
+        partition.object_classes[class_] = partition.object_classes.get(class_, 0) + _count(row)
+    for partition, row in rows("k", _DATATYPE):
+        datatype = _value(row, "k", XSD + "string")
+        partition.datatypes[datatype] = partition.datatypes.get(datatype, 0) + _count(row)
+    return found
 
 
 def _check_sums(profile: Profile) -> None:
@@ -153,9 +164,7 @@ class _Counter:
 
     def _all(self, key: str) -> list[str]:
         if key not in self._values:
-            self._values[key] = (
-                predicates(self._graph) if key == "p" else [*classes(self._graph), UNTYPED]
-            )
+            self._values[key] = predicates(self._graph) if key == "p" else classes(self._graph)
         return self._values[key]
 
 

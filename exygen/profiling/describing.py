@@ -74,7 +74,7 @@ def _add_descriptions(found: dict[str, Description], table: TripleTable, schema:
                 term = table.terms[objects[row]]
                 if type(term) is not (ox.Literal if field in _TEXT_FIELDS else ox.NamedNode):
                     continue
-                value = plain_literal(term) if field in _TEXT_FIELDS else term.value
+                value = plain_literal(term) if isinstance(term, ox.Literal) else term.value
                 values = getattr(found.setdefault(table.iris[subjects[row]], Description()), field)
                 if value not in values:
                     values.append(value)

@@ -12,7 +12,8 @@ LARGEST = 10
 QUERIED_LIMIT = 500
 _SYSTEM = re.compile(
     r"""^http://www\.openlinksw\.com/ | ^http://www\.w3\.org/(ns/ldp|2002/07/owl)\#$
-    | ^https?://(localuriqaserver|localhost(:\d+)?)/(sparql|DAV) | ^urn:(core:services|activitystreams)
+    | ^https?://(localuriqaserver|localhost(:\d+)?)/(sparql|DAV)
+    | ^urn:(core:services|activitystreams)
     | ^(b3s\w*|virtrdf-label|facets)$ | /\.well-known/""",
     re.VERBOSE,
 )

@@ -199,7 +199,7 @@ class _Sampler:
 
     def add_types_and_labels(self, graph: Graph) -> None:
         """All types of each node, and its labels in our languages, or else one."""
-        ends = {t.subject for t in self.triples}
+        ends: set[object] = {t.subject for t in self.triples}
         ends |= {t.object for t in self.triples if t.predicate.value != RDF_TYPE}
         iris = {end.value for end in ends if isinstance(end, ox.NamedNode)} - self._completed
         self._completed |= iris

@@ -55,7 +55,7 @@ def all_classes(graph: Graph) -> list[str]:
 
 
 def _probed(graph: Graph, pattern: str) -> Iterator[str]:
-    """For a store too large to list its terms: ask for any unseen one, for as long as it answers."""
+    """For a store too large to list its terms: ask for unseen ones while it answers."""
     seen: list[str] = []
     with suppress(QueryTimeoutError, ValueError):
         while len(seen) < _PROBED_LIMIT:
