@@ -22,6 +22,8 @@ _PARTS_OF_SPEECH = {
     Frame.GRADABLE: "adjective",
 }
 _FINITE = (Form.PRESENT, Form.PRESENT_PLURAL, Form.PAST)
+# The lemma itself stays first among these, whatever else a lexicon spells out.
+_CITATION = (Form.SINGULAR, Form.INFINITIVE, Form.POSITIVE)
 _SEAM = "|"
 _CACHED_WORDS = 50_000
 
@@ -35,16 +37,21 @@ class Inflector:
         self._paradigms = {
             name: Paradigm(pack[name], self._rules) for name in ("noun", "verb", "adjective")
         }
-        self._links = frozenset(pack["links"].split())
+        self.links = frozenset(pack["links"].split())
         self._separable = re.compile(pack["verb"].get("separable", "(?!)"), re.VERBOSE)
         self._either_way = re.compile(pack["verb"].get("sometimes_separable", "(?!)"), re.VERBOSE)
         self._cached_forms = lru_cache(_CACHED_WORDS)(self._forms)
+        self.names = frozenset(pack["names"].split())
         # By article, the gender that it shows, if any.
         self.articles: Mapping[str, str] = pack["articles"]
-        # The words that stand beside a main verb, and those that grade an adjective.
+        self.contractions: Mapping[str, str] = pack["contractions"]
+        self.genitive: str = pack["genitive"]
+        self.agent: str = pack["agent"]
         self.auxiliaries = frozenset(pack["verb"]["auxiliaries"].split())
-        self.degree_words = frozenset(pack["adjective"]["degree_words"].split())
-        self.copula: str = pack["verb"]["copulas"][0]
+        self.more = frozenset(pack["adjective"]["more"].split())
+        self.less = frozenset(pack["adjective"]["less"].split())
+        self.before_degree = frozenset(pack["adjective"]["before_degree"].split())
+        self.than = frozenset(pack["adjective"]["than"].split())
 
     def forms(self, word: Word, frame: Frame) -> dict[Form, tuple[str, ...]]:
         """Shared between callers, so not to be changed. A name or preposition is its SINGULAR."""
@@ -64,14 +71,33 @@ class Inflector:
         lemmas = self._paradigms[part_of_speech].lemmas(words[head])
         return tuple(dict.fromkeys(_with(words, head, lemma) for lemma in lemmas))
 
+    def with_copula(self, predicate: str) -> str:
+        """The verb lemma for a participle or an adjective: "be born", "geboren sein"."""
+        table = self._pack["verb"]
+        words = [table["copulas"][0], predicate]
+        return " ".join(words if table["head"] == "first" else reversed(words))
+
+    def without_marker(self, words: list[str]) -> list[str]:
+        """A verb without the "to" or "sich" before it."""
+        is_marked = len(words) > 1 and words[0].lower() in self._pack["verb"]["ignored"]
+        return words[1:] if is_marked else words
+
+    def looks_like_verb(self, text: str) -> bool:
+        return bool(re.search(self._pack["verb"]["looks"], text))
+
+    def is_participle(self, word: str) -> bool:
+        return bool(re.search(self._pack["verb"]["participle_looks"], word))
+
     def _forms(self, word: Word, frame: Frame) -> dict[Form, tuple[str, ...]]:
         spelled: Parts = {}
         for form, text in word.forms:
             spelled.setdefault(form, []).append(text)
         regular = self._regular(word, frame, spelled)
         merged = {
-            name: (*spelled.get(name, ()), *regular.get(name, ())) for name in regular | spelled
+            name: [*spelled.get(name, ()), *regular.get(name, ())] for name in regular | spelled
         }
+        for name in _CITATION:
+            merged.get(name, [])[:0] = regular.get(name, [])[:1]
         return {Form(name): tuple(dict.fromkeys(texts)) for name, texts in merged.items() if texts}
 
     def _regular(self, word: Word, frame: Frame, spelled: Parts) -> Parts:
@@ -95,7 +121,7 @@ class Inflector:
 
     def _core(self, words: list[str]) -> int:
         """How many words stand before a complement, such as the "of birth" of "place of birth"."""
-        rest = takewhile(lambda word: word.lower().split("'")[0] not in self._links, words[1:])
+        rest = takewhile(lambda word: word.lower().split("'")[0] not in self.links, words[1:])
         return 1 + len(list(rest))
 
     def _at_head(self, words: list[str], head: int, part_of_speech: str, given: Parts) -> Parts:
@@ -130,7 +156,7 @@ class Inflector:
 
     def _verb(self, words: list[str], given: Parts) -> Parts:
         table = self._pack["verb"]
-        words = [word for word in words if word.lower() not in table["ignored"]] or words
+        words = self.without_marker(words)
         head = 0 if table["head"] == "first" else len(words) - 1
         verb = (self._rules["infinitive"].rewrite(words[head]) or [words[head]])[0]
         others = words[:head] + words[head + 1 :]

@@ -1,0 +1,179 @@
+"""lexygen lexicon"""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from ...grammar.inflection import inflector
+from ...grammar.lexicon.checking import check_entries
+from ...grammar.lexicon.entry import Entry
+from ...grammar.lexicon.ontolex_export import write_ontolex
+from ...grammar.lexicon.sheet import entry_cells, sheet_rows
+from ...kg.errors import LexygenError
+from ...kg.folding import fold
+from ...kg.progress import progress
+from ...kg.spreadsheets import workbook, write_table
+from ..knowledge import Knowledge
+from ..settings import LANGUAGES, Settings
+from .options import with_graph
+
+_FORMATS = {".ttl": "ontolex", ".csv": "csv", ".xlsx": "xlsx"}
+_SHOWN = ("language", "word", "preposition", "kind", "meaning", "from", "to", "source")
+_COLUMN_WIDTH = 40
+_written_only = click.option("--written", is_flag=True, help="Leave out the induced entries.")
+
+
+@click.group()
+def lexicon() -> None:
+    """Show, check or export the words that the grammar knows."""
+
+
+@lexicon.command()
+@with_graph
+@click.argument("word", required=False)
+@_written_only
+def show(settings: Settings, word: str | None, written: bool) -> None:
+    """List the entries, or those of WORD, with their meanings and where they come from."""
+    with Knowledge(settings) as knowledge:
+        entries = _entries(knowledge, written=written)
+        prefixes = knowledge.profile.prefixes
+        rows = [_cells(entry, prefixes) for entry in (_of_word(word, entries) if word else entries)]
+    table = [_SHOWN, *([row[name] for name in _SHOWN] for row in rows)]
+    widths = [min(max(map(len, column)), _COLUMN_WIDTH) for column in zip(*table, strict=True)]
+    for row in table:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@lexicon.command()
+@with_graph
+def check(settings: Settings) -> None:
+    """List malformed entries, terms that the graph lacks, and meanings that fit no data."""
+    if not settings.lexicon:
+        raise LexygenError("There is no lexicon to check. Pass one with --lexicon.")
+    with Knowledge(settings) as knowledge:
+        entries = [entry for entry in knowledge.entries if entry.language in _languages(settings)]
+        checked = progress(entries, "Checking", "entries")
+        problems = [
+            *knowledge.problems,
+            *check_entries(checked, knowledge.graph, knowledge.profile),
+        ]
+    for problem in problems:
+        click.echo(_printable(str(problem)))
+    summary = f"Entries: {len(entries)}. Problems: {len(problems)}."
+    if problems:
+        raise LexygenError(summary)
+    click.echo(summary, err=True)
+
+
+@lexicon.command()
+@with_graph
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(_FORMATS.values()), case_sensitive=False),
+    help="By default that of the output's name, or else ontolex (W3C OntoLex in Turtle).",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A new file to write, in place of standard output.",
+)
+@_written_only
+def export(settings: Settings, form: str | None, output: Path | None, written: bool) -> None:
+    """Write the written and induced entries as a lexicon, to edit or to use elsewhere."""
+    form = form or _FORMATS.get(output.suffix.lower() if output else "", "ontolex")
+    if form == "xlsx" and not output:
+        raise click.UsageError("A workbook needs --output FILE.")
+    with Knowledge(settings) as knowledge:
+        content = _exported(_entries(knowledge, written=written), knowledge.profile.prefixes, form)
+    if output:
+        # Excel reads a CSV file as UTF-8 only after a byte-order mark.
+        _create(output, "\ufeff".encode() + content if form == "csv" else content)
+    else:
+        click.echo(content.decode(), nl=False)
+
+
+@lexicon.command()
+@with_graph
+@click.argument("word")
+def rules(settings: Settings, word: str) -> None:
+    """Print the grammar rules that the entries of WORD generate."""
+    with Knowledge(settings) as knowledge:
+        for entry in _of_word(word, _entries(knowledge)):
+            cells = _cells(entry, knowledge.profile.prefixes)
+            click.echo("{word} ({language}, {kind}): {meaning}  [{source}]".format_map(cells))
+            for rule in knowledge.grammar.rules(entry):
+                click.echo(f"  {_printable(rule)}")
+
+
+@lexicon.command()
+@with_graph
+@click.argument("question")
+def explain(settings: Settings, question: str) -> None:
+    """Say why the grammar does or does not understand QUESTION."""
+    with Knowledge(settings) as knowledge:
+        knowledge.open()
+        click.echo(knowledge.grammar.explain(question, settings.lang))
+
+
+def _languages(settings: Settings) -> tuple[str, ...]:
+    return (settings.lang,) if settings.lang else LANGUAGES
+
+
+def _entries(knowledge: Knowledge, *, written: bool = False) -> list[Entry]:
+    for problem in knowledge.problems:
+        click.echo(_printable(str(problem)), err=True)
+    languages = _languages(knowledge.settings)
+    if written:
+        return [entry for entry in knowledge.entries if entry.language in languages]
+    return [entry for language in languages for entry in knowledge.grammar.entries(language)]
+
+
+def _of_word(word: str, entries: list[Entry]) -> list[Entry]:
+    wanted = fold(word.replace("|", ""))
+    if found := [entry for entry in entries if wanted in _spellings(entry)]:
+        return found
+    raise LexygenError(f"No entry has the word {word!r}. `lexygen lexicon show` lists them all.")
+
+
+def _spellings(entry: Entry) -> set[str]:
+    forms = inflector(entry.language).forms(entry.word, entry.frame)
+    texts = [
+        entry.word.lemma.replace("|", ""),
+        *(text for texts in forms.values() for text in texts),
+    ]
+    return {fold(f"{text} {after}") for text in texts for after in ("", *entry.word.prepositions)}
+
+
+def _cells(entry: Entry, prefixes: Mapping[str, str]) -> dict[str, str]:
+    cells = entry_cells(entry, prefixes) | {"word": entry.word.lemma}
+    cells["source"] = entry.source or "induced"
+    return {name: _printable(text) for name, text in cells.items()}
+
+
+def _printable(text: str) -> str:
+    """A label must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _exported(entries: list[Entry], prefixes: Mapping[str, str], form: str) -> bytes:
+    if form == "ontolex":
+        return write_ontolex(entries, prefixes).encode()
+    if form == "xlsx":
+        return workbook(sheet_rows(entries, prefixes))
+    text = io.StringIO()
+    write_table(sheet_rows(entries, prefixes), text)
+    return text.getvalue().encode()
+
+
+def _create(path: Path, content: bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError as error:
+        raise LexygenError(f"{path} exists, and may hold edits. Choose another name.") from error
+    except OSError as error:
+        raise LexygenError(f"{path} could not be written: {error.strerror}.") from error
