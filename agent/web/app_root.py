@@ -67,7 +67,7 @@ def _translation(texts: dict[str, Any]) -> str:
     translation["navigation"]["header"]["readme"] = texts["help"]
     translation["auth"]["login"]["title"] = texts["sign_in"]
     translation["auth"]["login"]["form"]["email"] = texts["name"]
-    translation["auth"]["login"]["errors"]["credentialsSignin"] = texts["wrong_password"]
+    translation["auth"]["login"]["errors"]["unauthorized"] = texts["wrong_password"]
     translation["threadHistory"]["sidebar"]["empty"] = texts["no_chats"]
     return json.dumps(translation)
 

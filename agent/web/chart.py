@@ -6,7 +6,7 @@ from .table import Cell, Table
 
 _BARS = 20
 _POINTS = 400
-_YEARS = range(1000, 2200)
+_YEARS = range(1400, 2100)
 
 
 def chart_of(table: Table) -> dict[str, Any] | None:
@@ -29,11 +29,14 @@ def chart_of(table: Table) -> dict[str, Any] | None:
 
 
 def _is_time(table: Table, index: int) -> bool:
-    """Dates; or, as YEAR() and many graphs give them, integers in a first column that are years."""
+    """Dates; or integers that look like years, as YEAR() and many graphs give them."""
+    ranks = [row[index]["rank"] for row in table.rows if "rank" in row[index]]
     kind = table.columns[index]["kind"]
-    if kind == "number" and index == 0:
-        return all(row[0].get("rank", _YEARS[0]) in _YEARS for row in table.rows)
-    return kind == "date"
+    return kind == "date" or (kind == "number" and all(_is_year(rank) for rank in ranks))
+
+
+def _is_year(number: float) -> bool:
+    return number.is_integer() and int(number) in _YEARS
 
 
 def _over_time(pairs: list[tuple[Cell, Cell]]) -> dict[str, Any] | None:

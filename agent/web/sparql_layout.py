@@ -14,7 +14,7 @@ def lay_out(sparql: str) -> str:
     sparql = sparql.strip()
     tokens = tokenize(sparql)
     crowded = any(
-        len(line) > _LONG_LINE or re.search(r"\{.*\}$", line) for line in sparql.split("\n")
+        len(line) > _LONG_LINE or re.search(r"\{[^{}]*\}", line) for line in sparql.split("\n")
     )
     laid_out = re.search(r"\n[ \t]+\S", sparql)
     commented = sparql.count("#") != sum(token.text.count("#") for token in tokens)
@@ -22,8 +22,7 @@ def lay_out(sparql: str) -> str:
         return sparql
     text, position, depth, previous = "", 0, 0, ""
     for token in tokens:
-        start = sparql.index(token.text, position)
-        spaced, position = start > position, start + len(token.text)
+        spaced, position = token.start > position, token.start + len(token.text)
         depth = max(0, depth - (token.text == "}"))
         # A full stop with no space after it may be part of a number.
         after_end = previous == "{" or (spaced and previous in (".", "}"))

@@ -10,6 +10,10 @@ import { proposal, questionForm, wordForm } from "./teaching.js";
 // Whoever opens one inspector mostly wants to see the next one too.
 const INSPECTING = "lexygen-inspecting";
 
+// By edited query, the question that it was meant to answer.
+const editedFor = new Map();
+const questionOf = (card) => (card.route === "user" ? editedFor.get(card.question.trim()) : card.question);
+
 export function answerCard(card, page) {
   const lesson = html("div", { class: "lx-lesson" });
   const details = html("div", { class: "lx-inspector" });
@@ -48,9 +52,13 @@ function time({ elapsed }, { number }) {
 }
 
 function inspectorToggle(card, details, page) {
+  const runEdited = (sparql) => {
+    editedFor.set(sparql.trim(), card.standAlone ?? questionOf(card));
+    page.ask(sparql);
+  };
   const show = (open) => {
     toggle.setAttribute("aria-expanded", open);
-    if (open && !details.firstChild) fill(details, inspector(card, page));
+    if (open && !details.firstChild) fill(details, inspector(card, { ...page, ask: runEdited }));
     details.hidden = !open;
   };
   const flip = () => {
@@ -72,8 +80,8 @@ function downloadButton(card, place, page) {
 
 function thumb(card, place, page) {
   const propose = async (question) => proposal(place, await call("POST", `turns/${card.id}/pair`, { question }), page);
-  // A query that someone typed or mended has no question yet.
-  const askForQuestion = () => fill(place, questionForm(page, propose)).querySelector("input").focus();
+  // A query that someone typed or mended needs a question that a person has checked.
+  const askForQuestion = () => fill(place, questionForm(questionOf(card), page, propose)).querySelector("input").focus();
   const node = button("tool", card.standAlone ? reporting(place, page, () => propose("")) : askForQuestion, icon("thumb"));
   node.title = node.ariaLabel = page.say("teaching.right");
   return node;

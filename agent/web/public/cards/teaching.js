@@ -40,8 +40,8 @@ export async function proposal(place, { id }, page, question) {
   place.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
-export function questionForm(page, propose) {
-  const question = html("input", { type: "text", required: "" });
+export function questionForm(value, page, propose) {
+  const question = html("input", { type: "text", value, required: "" });
   const form = html("form", { class: "lx-form" });
   const submit = reporting(form, page, () => propose(question.value));
   form.addEventListener("submit", (event) => {
