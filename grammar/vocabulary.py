@@ -12,9 +12,10 @@ from types import MappingProxyType
 from typing import Any
 
 from ..kg.errors import LexygenError
+from ..kg.resources import ROOT
 from .lexicon.entry import Form, Word
 
-_PACKS = Path(__file__).parent / "packs"
+_PACKS = ROOT / "grammar" / "packs"
 _FIELDS = ("noun", "owner", "verb", "does", "more", "less", "adjective")
 _GENDERS = ("", "m", "f", "n")
 
@@ -43,7 +44,7 @@ class Concept:
 class _Vocabulary(Mapping[str, Concept]):
     """Builds each concept at first need, so that a look-up of a few stays cheap."""
 
-    def __init__(self, language: str, lines: Mapping[str, Mapping[str, str]]) -> None:
+    def __init__(self, language: str, lines: Mapping[str, object]) -> None:
         self._language = language
         self._lines = lines
         self._built: dict[str, Concept] = {}
@@ -63,11 +64,8 @@ class _Vocabulary(Mapping[str, Concept]):
         return len(self._lines)
 
     def _build(self, concept: str) -> Concept:
-        line = self._lines[concept]
         try:
-            if unknown := line.keys() - _FIELDS:
-                raise ValueError(f"'{min(unknown)}' is not one of {', '.join(_FIELDS)}")
-            nouns, *others = (read_expressions(line.get(field, "")) for field in _FIELDS)
+            nouns, *others = _fields(self._lines[concept])
         except ValueError as error:
             raise LexygenError(
                 f"The concept '{concept}' in the vocabulary of '{self._language}': {error}."
@@ -81,7 +79,7 @@ class _Vocabulary(Mapping[str, Concept]):
 @cache
 def vocabulary(language: str) -> Mapping[str, Concept]:
     """The concepts of a language pack, by id."""
-    lines: dict[str, Mapping[str, str]] = {}
+    lines: dict[str, object] = {}
     for path in sorted((_PACKS / language / "vocabulary").glob("*.toml")):
         lines |= _read(path)
     if not lines:
@@ -104,6 +102,14 @@ def broader() -> Mapping[str, str]:
 def read_expressions(text: str) -> tuple[Expression, ...]:
     """Read a list such as "author, ~be responsible +for". Raises ValueError on bad notation."""
     return tuple(_expression(part.strip()) for part in text.split(",")) if text else ()
+
+
+def _fields(line: object) -> list[tuple[Expression, ...]]:
+    if not isinstance(line, dict) or not all(isinstance(text, str) for text in line.values()):
+        raise ValueError('each field takes one quoted text, as in { noun = "price, cost" }')
+    if unknown := line.keys() - _FIELDS:
+        raise ValueError(f"'{min(unknown)}' is not one of {', '.join(_FIELDS)}")
+    return [read_expressions(line.get(field, "")) for field in _FIELDS]
 
 
 @cache
