@@ -1,1 +1,1 @@
-"""Benchmark formats and metrics."""
+"""Benchmark formats and metrics. It is handed a function that answers questions."""

@@ -1,8 +1,11 @@
 """The switches of the model route."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 SOURCES = ("void", "shex", "triples", "pairs")
+ADDITIONS = ("synthetic", "grounding", "repair", "checks", "retries")
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,14 @@ class Method:
     tries: int = 3
 
     @classmethod
-    def plain(cls) -> "Method":
+    def of(cls, ks: Mapping[Any, int]) -> "Method":
+        """With these numbers of chunks, by source."""
+        void, shex, triples, pairs = (ks.get(source, cls().k(source)) for source in SOURCES)
+        return cls(void, shex, triples, pairs)
+
+    def plain(self) -> "Method":
         """EXYGEN as published."""
-        return cls(synthetic=False, grounding=False, repair=False, checks=False, tries=1)
+        return replace(self, synthetic=False, grounding=False, repair=False, checks=False, tries=1)
 
     def k(self, source: str) -> int:
         return int(getattr(self, f"{source}_k"))
@@ -33,3 +41,8 @@ class Method:
         """With the other indexes switched off."""
         void, shex, triples, pairs = (self.k(name) * (name in sources) for name in SOURCES)
         return replace(self, void_k=void, shex_k=shex, triples_k=triples, pairs_k=pairs)
+
+    def without(self, addition: str) -> "Method":
+        """With one of ADDITIONS switched off."""
+        change: dict[str, Any] = {"tries": 1} if addition == "retries" else {addition: False}
+        return replace(self, **change)

@@ -32,7 +32,8 @@ class Notation:
     def for_model(self, sparql: str) -> str:
         """On one line: indentation costs a model as many tokens as the terms do."""
         body = self._shortened(sparql)
-        pieces, end = [], 0
+        pieces: list[str] = []
+        end = 0
         for token in split_prologue(body)[1]:
             term = term_of(token, self._catalogue.prefixes)
             gap = " " if pieces and token.start > end else ""

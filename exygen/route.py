@@ -63,13 +63,16 @@ class ModelRoute:
         method: Method | None = None,
         chroma_url: str | None = None,
         triples: Callable[[], Sequence[Triple]] = list,
+        graph_version: str = "",
+        synthetic_version: str = "",
     ) -> None:
+        """`synthetic` and `triples` are called only to build an index, again for a new version."""
         self.model, self.method = model, method or Method()
         self._catalogue, self._embedder = Catalogue(graph, names, profile), embedder
         self._terms = TermRepair(self._catalogue)
-        place = chroma_url or folder
+        place, versions = chroma_url or folder, (graph_version, synthetic_version)
         self._indexes = Indexes(
-            self._catalogue, embedder, examples, synthetic, triples, place, self.method
+            self._catalogue, embedder, examples, synthetic, triples, place, self.method, *versions
         )
         self._retriever = Retriever(self._catalogue, self._indexes, self.method)
 

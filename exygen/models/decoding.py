@@ -56,7 +56,7 @@ class Decoder:
             for end in reversed(range(len(tokens), kept, -READ_TOKENS)):
                 raise_if_stopped()
                 piece = torch.tensor([tokens[kept:end]], device=self._model.device)
-                output = self._model(piece, past_key_values=cache, logits_to_keep=count)
+                output = self._model(piece, cache=cache, logits_to_keep=count)
                 kept = end
         self._cache, self._cached = cache, tokens
         scores: torch.Tensor = output.logits[0].float()

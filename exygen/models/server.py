@@ -29,7 +29,8 @@ TRIES = 4
 
 _BUSY = (429, 502, 503)
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|too long|too many tokens|maximum.{0,40}(length|tokens)",
+    r"context[ _](length|size|window)|too long|too many tokens|maximum.{0,40}(length|tokens)"
+    r"|max.model.len",
     re.IGNORECASE,
 )
 

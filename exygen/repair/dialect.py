@@ -50,7 +50,7 @@ def _spellings(tokens: list[Token]) -> Iterator[Edit]:
     for at, token in enumerate(tokens):
         if token.key in _OPERATORS:
             yield replacing(token, _OPERATORS[token.key])
-        elif token.text == "<>" and _key(tokens, at - 2) in ("(", "&&", "||"):
+        elif token.text == "<>" and _key(tokens, at - 2) in ("(", "&&", "||", "AND", "OR"):
             yield replacing(token, "!=")
         elif token.text in _CASTS and _key(tokens, at + 1) == "(":
             yield replacing(token, "xsd:integer")

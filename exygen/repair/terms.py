@@ -17,6 +17,8 @@ from ..question import Question
 from ..tokens import Edit, Kind, Token, edited, replacing, split_prologue, term_of
 
 NEAR_SPELLING = 90
+# What stands before a literal that is compared with a variable, or with its text.
+_COMPARED = re.compile(r"(STR \( \S+ \)|[?$]\w+) !?=$")
 _FRILLS = re.compile(r"^(has|is) | (of|by)$|s$")
 
 
@@ -91,10 +93,8 @@ class TermRepair:
             found: set[str] = set()
             if isinstance(before, Iri):
                 found = self._objects(before.value, literal, question)
-            elif body[at - 1].text == "=" and not literal.datatype:
-                found = self._compared(literal, as_text=body[at - 2].text == ")")
-                if at >= 5 and body[at - 5].key.endswith(("CASE", "LANG")):
-                    continue
+            elif not literal.datatype and (side := _COMPARED.search(_keys(body[:at]))):
+                found = self._compared(literal, as_text=side[1].startswith("STR"))
             if len(found) == 1:
                 yield replacing(token, found.pop())
 
@@ -135,6 +135,10 @@ class TermRepair:
 
     def _named(self, name: str) -> list[Match]:
         return [match for found in self.catalogue.names.exact([name]).values() for match in found]
+
+
+def _keys(tokens: list[Token]) -> str:
+    return " ".join(token.key for token in tokens[-5:])
 
 
 def _built_in(term: Term | None, after: Token) -> bool:

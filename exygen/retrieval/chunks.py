@@ -100,7 +100,7 @@ def _class_in_words(iri: str, catalogue: Catalogue) -> str:
 def _spread(triples: Sequence[Triple]) -> list[Triple]:
     """The first triple of every property, then the second of each, up to the bound."""
     seen: Counter[Iri] = Counter()
-    ranked = []
+    ranked: list[tuple[int, int]] = []
     for triple in triples:
         seen[triple[1]] += 1
         ranked.append((seen[triple[1]], len(ranked)))

@@ -30,6 +30,8 @@ class Indexes:
     # A folder, or the URL of a Chroma server.
     place: Path | str
     method: Method
+    graph_version: str
+    synthetic_version: str
     _open: dict[str, "Index"] = field(default_factory=dict)
     _indexed: set[Pair] = field(default_factory=set)
     _taught: dict[Pair, list[float]] = field(default_factory=dict)
@@ -66,12 +68,9 @@ class Indexes:
     def _name(self, source: str, given: Sequence[Pair]) -> str:
         kind = source if self.method.grounding else f"{source}.plain"
         kind += ".given" if source == "pairs" and not self.method.synthetic else ""
-        profile = self.catalogue.profile
-        counts = sorted(
-            (iri, it.triples, it.distinct_objects) for iri, it in profile.properties.items()
-        )
-        origin = (FORMAT_VERSION, self.embedder.name, counts, sorted(profile.prefixes.items()))
-        content = repr((origin, given if source == "pairs" else ()))
+        prefixes = sorted(self.catalogue.prefixes.items())
+        origin = (FORMAT_VERSION, self.embedder.name, self.graph_version, prefixes)
+        content = repr((origin, (given, self.synthetic_version) if source == "pairs" else ()))
         return f"{kind}-{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:16]}"
 
     def _chunks(self, source: str, given: Sequence[Pair]) -> list[Chunk]:

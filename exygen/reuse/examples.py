@@ -13,6 +13,7 @@ from ...kg.profile import Profile
 from ...kg.terms import Iri
 from ..tokens import canonical, constants, edited, tokenize
 from ..wording import languages
+from .pinning import pinned
 from .substitution import Substitution
 from .template import Template, fillings, template_of
 from .words import keys_of
@@ -35,7 +36,7 @@ class Examples:
     """Of two pairs with one question the later wins. Synthetic pairs only ever guide a model."""
 
     def __init__(self, pairs: Iterable[Pair], graph: Graph, names: Names, profile: Profile) -> None:
-        self._names, self._profile = names, profile
+        self._graph, self._names, self._profile = graph, names, profile
         self._substitution = Substitution(names, profile)
         self._lock = threading.Lock()
         self._pairs = {pair.question: pair for pair in pairs}
@@ -67,7 +68,7 @@ class Examples:
             pair = self._pairs.get(question.strip())
             if pair is None or pair.synthetic:
                 pair = self._by_words.get(keys_of(question) or ("",))
-        return Reuse(self._declared(pair).sparql, pair) if pair else None
+        return Reuse(pinned(self._declared(pair).sparql, self._graph), pair) if pair else None
 
     def reworded(self, question: str) -> Reuse | None:
         """A pair's query with other entities or values, if all that fit give the same query."""
@@ -80,7 +81,10 @@ class Examples:
             for templates in queries.values()
             for reuse in islice(self._filled(templates, texts, question), 1)
         }
-        return found.popitem()[1] if len(found) == 1 else None
+        if len(found) != 1:
+            return None
+        reuse = found.popitem()[1]
+        return replace(reuse, sparql=pinned(reuse.sparql, self._graph))
 
     def _filled(
         self, templates: list[Template], texts: list[str], question: str

@@ -1,0 +1,3 @@
+from tests.exygen.library import library
+
+__all__ = ["library"]

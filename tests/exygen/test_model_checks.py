@@ -1,0 +1,153 @@
+import pytest
+
+from lexygen.exygen import Question
+from lexygen.exygen.models.model import CutReplyError
+from lexygen.kg.pairs import Pair
+from tests.exygen.library import PREFIXES, ScriptedModel, answer, question, route_on
+
+BOOKS = "Which books are by Jane Austen?"
+BY_AUSTEN = "SELECT ?b { ?b lib:author id:a1 }"
+ALL_AUTHORS = "SELECT ?a { ?a a lib:Author }"
+
+
+def fault(library, tmp_path, text, reply, small=False, **known):
+    route = route_on(library, ScriptedModel(small=small), tmp_path)
+    return route.repair(question(text, **known), reply).fault
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize(
+    ("text", "reply", "expected"),
+    [
+        ("Emma", "SELECT ?x { id:b1 lib:price ?x }", "no lib:price. A lib:Book has rdfs:label"),
+        ("Emma", "SELECT ?x { id:b1 lib:population ?x }", "only lib:Town does. A lib:Book has"),
+        ("towns", "SELECT ?t { ?t a lib:Town . ?b lib:author ?t }", "leads to lib:Author"),
+        ("books", "SELECT ?b { ?b a lib:Book, lib:Town }", "is also a"),
+        ("books", "SELECT ?x { ?b a lib:Book }", "No triple pattern binds ?x"),
+        (BOOKS, "SELECT ?b { ?b a lib:Book . id:a1 lib:bornIn ?t }", "not joined"),
+        (BOOKS, 'SELECT ?b { BIND("Emma" AS ?b) }', "reads nothing"),
+        (BOOKS, "SELECT ?b { ?b a lib:Book }", 'ignores "Jane Austen"'),
+        (BOOKS, "SELECT ?b { ?b a lib:Book OPTIONAL { ?b lib:author id:a1 } }", "ignores"),
+        (BOOKS, "ASK { ?b lib:author id:a1 }", "Use SELECT"),
+        ("Which books are gothic?", "SELECT ?b { ?b a lib:Book }", 'ignores "gothic"'),
+        ("Which books are not by Jane Austen?", BY_AUSTEN, 'says "not"'),
+        ("How many books are by Jane Austen?", BY_AUSTEN, "needs COUNT"),
+        ("books with over 300 pages", "SELECT ?b { ?b lib:pages ?p }", "number 300"),
+        (
+            "books with fewer than 300 pages",
+            "SELECT ?b { ?b lib:pages ?p FILTER(?p > 300) }",
+            "a FILTER with <",
+        ),
+        (
+            "the shortest book",
+            "SELECT ?b { ?b lib:pages ?p } ORDER BY DESC(?p) LIMIT 1",
+            "ORDER BY ASC",
+        ),
+        (BOOKS, "DELETE WHERE { ?s ?p ?o }", "holds no SELECT"),
+        (BOOKS, "SELECT ?b { ?b lib:author }", "not valid SPARQL"),
+    ],
+)
+def test_no_model_may_show_this(library, tmp_path, text, reply, expected, small):
+    assert expected in fault(library, tmp_path, text, reply, small)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "expected"),
+    [
+        ("Which books are there?", BY_AUSTEN, "does not name id:a1"),
+        (BOOKS, BY_AUSTEN + " LIMIT 1", "Leave out LIMIT"),
+        (BOOKS, "SELECT (COUNT(?b) AS ?n) { ?b lib:author id:a1 }", "does not ask for COUNT"),
+        (BOOKS, "SELECT ?p { ?b lib:author id:a1 ; lib:pages ?p }", 'asks for "books"'),
+        ("Where was the author of Emma born?", "SELECT ?a { id:b1 lib:author ?a }", '"born"'),
+        ("Is Emma by Jane Austen?", "SELECT ?p { id:b1 ?p id:a1 }", "Use ASK"),
+    ],
+)
+def test_only_a_small_model_may_not_show_this(library, tmp_path, text, reply, expected):
+    assert fault(library, tmp_path, text, reply) is None
+    assert expected in fault(library, tmp_path, text, reply, small=True)
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        (BOOKS, BY_AUSTEN),
+        ("How many pages has Emma?", "SELECT ?p { id:b1 lib:pages ?p }"),
+        ("Who is the author of No Way Back?", "SELECT ?a { id:b5 lib:author ?a }"),
+        ("Is Emma by Jane Austen?", "ASK { id:b1 lib:author id:a1 }"),
+        (
+            "Which towns have a population of more than 2.5 million?",
+            "SELECT ?t { ?t lib:population ?n FILTER(?n > 2500000) }",
+        ),
+        (
+            "Which book has the most pages?",
+            "SELECT ?b { ?b lib:pages ?p { SELECT (MAX(?n) AS ?p) { ?b lib:pages ?n } } }",
+        ),
+        (
+            "In which towns were no authors born?",
+            "SELECT ?t { ?t a lib:Town FILTER NOT EXISTS { ?a lib:bornIn ?t } }",
+        ),
+    ],
+)
+def test_a_sound_query_passes(library, tmp_path, text, reply, small):
+    assert fault(library, tmp_path, text, reply, small) is None
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize("kind", ["unknown", "lacking"])
+def test_tall_authors_are_not_authors(library, tmp_path, small, kind):
+    found = fault(library, tmp_path, "tall authors", ALL_AUTHORS, small, **{kind: ["tall"]})
+    assert 'Nothing in the query stands for "tall"' in found
+
+
+def test_only_a_capable_model_may_say_that_a_word_sets_no_condition(library, tmp_path):
+    arguments = library, tmp_path, "enumerate authors", ALL_AUTHORS + "\n# no condition: enumerate"
+    assert fault(*arguments, unknown=["enumerate"]) is None
+    assert fault(*arguments, small=True, unknown=["enumerate"])
+
+
+def test_a_follow_up_may_use_the_last_turns_entity(library, tmp_path):
+    history = [Pair(BOOKS, PREFIXES + BY_AUSTEN)]
+    reply = "SELECT ?t { e:Jane_Austen lib:bornIn ?t }"
+    assert fault(library, tmp_path, "Where was she born?", reply, True, history=history) is None
+
+
+def test_the_cause_goes_back_to_the_model(library, tmp_path):
+    model = ScriptedModel("SELECT ?b { ?b x:wrote id:a1 }", "SELECT ?b { ?b id:a1 }", BY_AUSTEN)
+    shown, failures = answer(route_on(library, model, tmp_path), library, question(BOOKS))
+    assert shown == ["b1", "b2"]
+    retries = [message["content"] for message in model.prompts[-1][-3::2]]
+    assert all(f["error"] in text for f, text in zip(failures, retries, strict=True))
+
+
+BORN_IN_BATH = "SELECT ?a { ?a a lib:Author ; lib:bornIn id:c3 }"
+
+
+def test_no_condition_is_dropped_to_get_rows(library, tmp_path):
+    route = route_on(library, ScriptedModel(BORN_IN_BATH, ALL_AUTHORS, "UNANSWERABLE"), tmp_path)
+    shown, failures = answer(route, library, question("authors born in Bath"))
+    assert shown is None
+    assert "Nothing matches { ?a lib:bornIn id:c3 }" in failures[0]["error"]
+    assert 'ignores "Bath"' in failures[1]["error"]
+
+
+@pytest.mark.parametrize(("small", "expected"), [(False, []), (True, None)])
+def test_only_a_capable_model_may_insist_on_an_empty_result(library, tmp_path, small, expected):
+    model = ScriptedModel(BORN_IN_BATH, BORN_IN_BATH.replace("?a", "?who"), small=small)
+    route = route_on(library, model, tmp_path)
+    assert answer(route, library, question("authors born in Bath"))[0] == expected
+    assert len(model.prompts) == 2
+
+
+def test_a_cut_reply_is_not_run_though_it_parses(library, tmp_path):
+    model = ScriptedModel(CutReplyError(BY_AUSTEN), "", BY_AUSTEN)
+    shown, failures = answer(route_on(library, model, tmp_path), library, question(BOOKS))
+    assert shown == ["b1", "b2"]
+    assert "cut off" in failures[0]["error"]
+
+
+def test_a_question_survives_the_checkpoint():
+    asked = question(
+        "gothic books by Jane Austen", unknown=["x"], lacking=[], history=[Pair("a", "b")]
+    )
+    assert Question.from_json(asked.to_json()) == asked
