@@ -1,5 +1,6 @@
 """The opening and each turn as plain data, from which the page draws a card."""
 
+from decimal import Decimal
 from typing import Any
 
 from ...grammar.replies import replies
@@ -12,10 +13,12 @@ from .messages import Card
 from .sparql_layout import lay_out
 from .table import Table, table_of
 from .term_names import TermNames
+from .texts import all_texts
 
 # The page fetches the other rows when someone sorts the table or asks for more.
 _FIRST_ROWS = 50
 _STARTERS = 6
+_CELLS_IN_A_SENTENCE = 4
 
 
 class Cards:
@@ -62,7 +65,7 @@ class Cards:
             "question": turn.question,
             "language": turn.language,
             "status": turn.status,
-            "answer": details.answer or turn.text,
+            "answer": _sentence(turn, table),
             "notes": [{"text": note, "warning": note in turn.warnings} for note in details.notes],
             "choices": details.choices,
             "suggestions": details.suggestions,
@@ -84,6 +87,22 @@ class Cards:
                 if attempt["error"]
             ],
         }
+
+
+def _sentence(turn: Turn, table: Table | None) -> str:
+    """The agent's sentence spells out the first rows, which above a table would only repeat it."""
+    details = turn.details
+    if table is None or len(table.rows) * len(table.columns) <= _CELLS_IN_A_SENTENCE:
+        return details.answer or turn.text
+    texts: dict[str, str] = all_texts()[turn.language]["answer"]
+    if details.describes:
+        names = [each["label"] for each in details.mentions if each["kind"] == "entity"]
+        return texts["described"].format(name=names[0]) if names else details.answer
+    if len(table.rows) == 1:
+        return details.answer
+    total = details.total if details.cut else len(table.rows)
+    count = replies(turn.language).number(Decimal(total or len(table.rows)))
+    return texts["results" if total else "more_results"].format(count=count)
 
 
 def _first_rows(table: Table, turn: Turn) -> dict[str, Any]:

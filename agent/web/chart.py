@@ -17,9 +17,10 @@ def chart_of(table: Table) -> dict[str, Any] | None:
     measures = [index for index in numbers if index not in times]
     if not measures:
         return None
-    title = table.columns[measures[-1]]["title"]
+    measure = next((index for index in measures if _is_ordered(table, index)), measures[-1])
+    title = table.columns[measure]["title"]
     for key in (*texts, *times):
-        pairs = [(row[key], row[measures[-1]]) for row in table.rows]
+        pairs = [(row[key], row[measure]) for row in table.rows]
         pairs = [(name, value) for name, value in pairs if name["text"] and "rank" in value]
         # A key that repeats would hide one of its numbers behind another.
         if len({name.get("iri", name["text"]) for name, _ in pairs}) == len(pairs) > 1:
@@ -28,11 +29,19 @@ def chart_of(table: Table) -> dict[str, Any] | None:
     return None
 
 
+def _ranks(table: Table, index: int) -> list[float]:
+    return [row[index]["rank"] for row in table.rows if "rank" in row[index]]
+
+
+def _is_ordered(table: Table, index: int) -> bool:
+    ranks = _ranks(table, index)
+    return ranks in (sorted(ranks), sorted(ranks, reverse=True))
+
+
 def _is_time(table: Table, index: int) -> bool:
     """Dates; or integers that look like years, as YEAR() and many graphs give them."""
-    ranks = [row[index]["rank"] for row in table.rows if "rank" in row[index]]
     kind = table.columns[index]["kind"]
-    return kind == "date" or (kind == "number" and all(_is_year(rank) for rank in ranks))
+    return kind == "date" or (kind == "number" and all(map(_is_year, _ranks(table, index))))
 
 
 def _is_year(number: float) -> bool:

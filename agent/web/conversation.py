@@ -4,6 +4,7 @@ import asyncio
 import logging
 import uuid
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import chainlit as cl
 from anyio import CapacityLimiter, to_thread
@@ -18,10 +19,9 @@ from ...kg.stopping import Stopped
 from ..chat import Chat
 from ..limits import MODEL_QUEUE
 from ..progress import Progress
-from ..users import User
 from .cards import Cards
 from .history import History
-from .messages import Card, card_element, card_message
+from .messages import Card, card_element, card_message, exchange
 from .sign_in import Visitors
 from .texts import interface_language
 
@@ -29,6 +29,21 @@ from .texts import interface_language
 _PATIENCE = 0.3
 
 _log = logging.getLogger("lexygen")
+
+
+@dataclass
+class _Work:
+    """A card in the making."""
+
+    id: str
+    card: asyncio.Task[Card]
+    steps: list[str]
+    question: str = ""
+    progress: Progress = field(default_factory=Progress)
+
+    @property
+    def step(self) -> str:
+        return "stop" if self.progress.stop_requested.is_set() else self.steps[-1]
 
 
 class Conversations:
@@ -39,7 +54,8 @@ class Conversations:
         self._visitors = visitors
         # Slow turns must not use up the threads of quick turns, nor those of the pages.
         self._threads = CapacityLimiter(MODEL_QUEUE + 100)
-        self._running: dict[str, Progress] = {}
+        # By user and chat, the turn under way.
+        self._running: dict[tuple[str, str], _Work] = {}
 
     def register(self) -> None:
         # Chainlit's decorators would add a run, with thumbs whose meaning is not ours.
@@ -51,52 +67,69 @@ class Conversations:
 
     async def _open(self) -> None:
         language = self._language()
-        await self._show("opening", lambda: self._cards.opening(language), lambda: "open")
-
-    async def _resume(self, thread: ThreadDict) -> None:
-        """The agent holds the conversation. Chainlit resumes a chat only if this is here."""
+        work = _Work("opening", self._begin(lambda: self._cards.opening(language)), ["open"])
+        await cl.context.emitter.send_step(card_message(work.id))
+        await self._follow(work)
 
     async def _answer(self, message: cl.Message) -> None:
-        session = cl.context.session
-        user = await self._visitors.user(session.user.identifier) if session.user else None
-        if user is None:
-            await sio.emit("reload", {}, to=_websocket().socket_id)
+        key = name, thread = _chat_of(_websocket())
+        if (user := await self._visitors.user(name)) is None:
+            await cl.context.emitter.emit("reload", {})
             return
         id, steps = str(uuid.uuid4()), ["parse"]
-        progress = self._running[session.id] = Progress(steps.append)
-        try:
-            await self._show(
-                id,
-                lambda: self._turn(id, message.content, session.thread_id, user, progress),
-                lambda: "stop" if progress.stop_requested.is_set() else steps[-1],
+        question, language, progress = message.content, self._language(), Progress(steps.append)
+
+        def take_turn() -> Card:
+            self._history.begin(thread, user.name, question)
+            turn = self._chat.ask(
+                question, thread, user=user, id=id, language=language, progress=progress
             )
+            self._history.add(thread, user.name, turn)
+            return self._cards.answer(turn)
+
+        work = self._running[key] = _Work(id, self._begin(take_turn), steps, question, progress)
+        try:
+            await cl.context.emitter.send_step(card_message(id))
+            await self._follow(work)
         finally:
-            if self._running.get(session.id) is progress:
-                del self._running[session.id]
+            if self._running.get(key) is work:
+                del self._running[key]
+
+    async def _resume(self, thread: ThreadDict) -> None:
+        """Someone who comes back during a slow turn finds it under way, and can stop it."""
+        session = _websocket()
+        work = self._running.get(key := _chat_of(session))
+        if work and all(step["id"] != work.id for step in thread["steps"]):
+            thread["steps"] += exchange(work.id, key[0], work.question)
+            session.current_task = asyncio.create_task(self._rejoin(work))
+
+    async def _rejoin(self, work: _Work) -> None:
+        # Chainlit sends the thread after `_resume`, and that replaces all cards.
+        await asyncio.sleep(_PATIENCE)
+        await cl.context.emitter.emit("task_start", {})
+        await self._follow(work)
+        await cl.context.emitter.emit("task_end", {})
 
     async def _stop(self, socket: str) -> None:
         session = WebsocketSession.get(socket)
-        if session and (progress := self._running.get(session.id)):
-            progress.stop()
+        if session and (work := self._running.get(_chat_of(session))):
+            work.progress.stop()
 
-    def _turn(self, id: str, question: str, thread: str, user: User, progress: Progress) -> Card:
-        self._history.begin(thread, user.name, question)
-        turn = self._chat.ask(question, thread, user=user, id=id, progress=progress)
-        self._history.add(thread, user.name, turn)
-        return self._cards.answer(turn)
+    def _begin(self, make: Callable[[], Card]) -> asyncio.Task[Card]:
+        return asyncio.create_task(to_thread.run_sync(_or_notice, make, limiter=self._threads))
 
-    async def _show(self, id: str, make: Callable[[], Card], step: Callable[[], str]) -> None:
-        """Send the card that `make` returns, and while that takes long, its step."""
-        emitter, language = cl.context.emitter, self._language()
-        work = asyncio.create_task(to_thread.run_sync(_or_notice, make, limiter=self._threads))
-        await emitter.send_step(card_message(id))
+    async def _follow(self, work: _Work) -> None:
+        """Send the card when it is ready, and while that takes long, its step."""
+
+        async def send(card: Card) -> None:
+            card = {"language": self._language()} | card
+            await cl.context.emitter.send_element(card_element(work.id, card))
+
         shown = None
-        while not (await asyncio.wait([work], timeout=_PATIENCE))[0]:
-            if shown != step():
-                shown = step()
-                card = {"kind": "working", "language": language, "step": shown}
-                await emitter.send_element(card_element(id, card))
-        await emitter.send_element(card_element(id, {"language": language} | work.result()))
+        while not (await asyncio.wait([work.card], timeout=_PATIENCE))[0]:
+            if shown != work.step:
+                await send({"kind": "working", "step": (shown := work.step)})
+        await send(work.card.result())
 
     def _language(self) -> str:
         return self._chat.settings.lang or interface_language(_websocket().language)
@@ -106,6 +139,11 @@ def _websocket() -> WebsocketSession:
     session = cl.context.session
     assert isinstance(session, WebsocketSession)
     return session
+
+
+def _chat_of(session: WebsocketSession) -> tuple[str, str]:
+    assert session.user is not None
+    return session.user.identifier, session.thread_id
 
 
 def _or_notice(make: Callable[[], Card]) -> Card:

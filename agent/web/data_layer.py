@@ -11,7 +11,7 @@ from .. import users
 from ..chat import Chat
 from .cards import Cards
 from .history import History, Thread
-from .messages import card_element, card_message, question_message
+from .messages import card_element, exchange
 
 _PAGE_LIMIT = 100
 
@@ -76,8 +76,7 @@ class DataLayer(BaseDataLayer):
             return None
         whole, turns = _outline(thread), self._history.turns(thread_id)
         for turn in turns:
-            question = question_message(f"{turn.id}-question", thread.owner, turn.question)
-            whole["steps"] += [question, card_message(turn.id)]
+            whole["steps"] += exchange(turn.id, thread.owner, turn.question)
         whole["elements"] = [card_element(turn.id, self._cards.answer(turn)) for turn in turns]
         return whole
 

@@ -13,8 +13,11 @@ from ..storage.database import now
 Card = dict[str, Any]
 
 
-def question_message(id: str, author: str, question: str) -> StepDict:
-    return StepDict(id=id, name=author, type="user_message", output=question, createdAt=now())
+def exchange(id: str, author: str, question: str) -> list[StepDict]:
+    asked = StepDict(
+        id=f"{id}-question", name=author, type="user_message", output=question, createdAt=now()
+    )
+    return [asked, card_message(id)]
 
 
 def card_message(id: str) -> StepDict:

@@ -51,7 +51,7 @@ def build_site(chat: Chat, accounts: Accounts | None) -> ASGIApp:
     cl.data_layer(lambda: DataLayer(chat, history, cards))
     Conversations(chat, history, cards, visitors).register()
     # The page knows this value, though Chainlit's settings do not.
-    config.ui.default_theme = "system"  # type: ignore[assignment]
+    config.ui.default_theme = "system"
 
     site = FastAPI(openapi_url=None, exception_handlers={LexygenError: _explain})
     site.include_router(turn_routes(chat, history, cards, visitors))

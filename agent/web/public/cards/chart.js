@@ -74,6 +74,11 @@ function line(points, { left, y }, width) {
     return svg("text", { x: middle, y: TOP + PLOT_HEIGHT + 17, "text-anchor": "middle" }, point.name);
   });
   const dots = points.map((point) => svg("circle", { cx: x(point), cy: y(point.value), r: 3 }, tip(point)));
-  const path = svg("polyline", { points: points.map((point) => `${x(point)},${y(point.value)}`).join(" ") });
-  return { marks: [path, dots, names], footHeight: 22 };
+  // A line across a missing date would claim a value for it, so uneven dates get stems.
+  const gaps = points.slice(1).map((point, n) => point.time - points[n].time);
+  const even = Math.max(...gaps) < 1.5 * Math.min(...gaps);
+  const course = points.map((point, n) =>
+    even ? `${n ? "L" : "M"}${x(point)} ${y(point.value)}` : `M${x(point)} ${y(0)}V${y(point.value)}`,
+  );
+  return { marks: [svg("path", { class: "lx-course", d: course.join("") }), dots, names], footHeight: 22 };
 }

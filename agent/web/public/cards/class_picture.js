@@ -2,7 +2,7 @@
 import { drawing, shortened, svg } from "./dom.js";
 
 const BOX_HEIGHT = 42;
-const ROW_HEIGHT = 88;
+const ROW_HEIGHT = 78;
 const LETTER_WIDTH = 7.2;
 
 export function classPicture(picture, page) {
@@ -10,7 +10,7 @@ export function classPicture(picture, page) {
     const count = picture.classes.length;
     const columns = Math.min(count, width < 480 ? 2 : 3);
     const rows = Math.ceil(count / columns);
-    const boxWidth = Math.min(156, width / columns - 24);
+    const boxWidth = Math.min(156, width / columns - 44);
     const across = Math.min(280, (width - boxWidth - 2) / Math.max(1, columns - 1));
     const slots = Array.from({ length: rows * columns }, (_, slot) => ({
       x: 1 + boxWidth / 2 + (slot % columns) * across,
@@ -19,11 +19,12 @@ export function classPicture(picture, page) {
     const places = arranged(slots, picture.links, count);
     const height = (rows - 1) * ROW_HEIGHT + BOX_HEIGHT + 2;
     const ends = (link) => [places[link.start], places[link.end]];
+    const saysMore = (link) => link.name.toLowerCase() !== picture.classes[link.end].name.toLowerCase();
     return svg(
       "svg",
       { class: "lx-classes", width, height, role: "img", "aria-label": page.say("opening.picture") },
       picture.links.map((link) => arrow(...ends(link), boxWidth)),
-      picture.links.map((link) => caption(link.name, ...ends(link), boxWidth)),
+      picture.links.filter(saysMore).map((link) => caption(link.name, ...ends(link), boxWidth)),
       picture.classes.map((kind, index) => box(kind, places[index], boxWidth, picture.sampled, page)),
     );
   });
@@ -54,7 +55,8 @@ function arrow(start, end, boxWidth) {
 
 function caption(name, start, end, boxWidth) {
   const level = start.y === end.y;
-  const room = level ? Math.floor((Math.abs(end.x - start.x) - boxWidth) / 5.6) : 20;
+  const besideBoxes = Math.round(Math.abs(end.y - start.y) / ROW_HEIGHT) % 2 === 0;
+  const room = besideBoxes ? Math.floor((Math.abs(end.x - start.x) - boxWidth) / 5.6) : 20;
   const [x, y] = [(start.x + end.x) / 2, (start.y + end.y) / 2 + (level ? -6 : 3)];
   return room > 6 && svg("text", { class: "lx-link", x, y }, shortened(name, room));
 }
