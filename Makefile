@@ -31,6 +31,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lexygen needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@# The tests' TEXT2SPARQL client pins other versions of our libraries, so it stands apart.
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade \
+		--target $(VENV)/text2sparql text2sparql-client==2.1.0 loguru==0.7.3 pytrec-eval-terrier==0.5.11
+	@# pip compiles what it installs, but not an editable checkout.
+	$(BIN)/python -m compileall -q $(PACKAGES)
 	touch $@
 
 # Pin what is installed now. The CPU and CUDA builds of torch share one pin.

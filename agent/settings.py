@@ -88,6 +88,7 @@ class Settings:
         default=None, repr=False
     )
     dataset: str | None = None
+    record_failures: bool = True
     requests_per_minute: PositiveInt = 600
 
     # The switches of an evaluation, which no file can set.

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Literal, Self, TypedDict
+from typing import Any, Literal, Self
+
+# Before Python 3.12, pydantic can describe only this one.
+from typing_extensions import TypedDict
 
 Status = Literal["answered", "empty", "clarify", "declined", "error"]
 Route = Literal["grammar", "example", "llm", "user"]
@@ -21,8 +24,10 @@ class Details:
     answer: str = ""
     notes: list[str] = field(default_factory=list)
     suggestions: list[str] = field(default_factory=list)
-    # The question as it would stand alone, with the conditions carried over.
+    # The grammar's reading in words, with the conditions carried over.
     understood: str | None = None
+    # A question that this turn's query answers outside its conversation, if one is known.
+    stand_alone: str | None = None
     # The number of rows, cut ones included; None if it is not known.
     total: int | None = None
     cut: bool = False

@@ -19,6 +19,11 @@ _COMMANDS = {
     "lexicon": "lexicon:lexicon",
     "examples": "examples:examples",
     "eval": "evaluate:evaluate",
+    "lessons": "steward:lessons",
+    "failures": "steward:failures",
+    "users": "users:users",
+    "mcp": "serve:mcp",
+    "doctor": "doctor:doctor",
 }
 
 

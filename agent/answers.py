@@ -1,0 +1,111 @@
+"""A result, and the sentence that tells it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from ..exygen.tokens import split_prologue
+from ..grammar.meaning import Function
+from ..grammar.replies import Replies
+from ..grammar.understanding import Reading
+from ..kg.errors import QueryError
+from ..kg.graph import Graph, Result
+from ..kg.names import Names
+
+_ROWS_TOLD = 10
+_FACTS_TOLD = 12
+_VALUES_TOLD = 4
+_CHARACTERS_TOLD = 120
+_COUNTING_SECONDS = 5.0
+
+Labels = Mapping[str, str]
+
+
+def labels_for(names: Names, result: Result, language: str) -> dict[str, str]:
+    cells = (cell for row in result.bindings for cell in row.values())
+    iris = dict.fromkeys(cell["value"] for cell in cells if cell["type"] == "uri")
+    return names.labels(iris, language) if iris else {}
+
+
+def is_empty(result: Result) -> bool:
+    """The average of nothing is one row without a value."""
+    return result.boolean is None and not any(result.bindings)
+
+
+def total_rows(graph: Graph, sparql: str, result: Result) -> int | None:
+    if result.boolean is not None:
+        return None
+    if not result.cut:
+        return 0 if is_empty(result) else len(result.bindings)
+    start = split_prologue(sparql)[1][0].start
+    counting = f"{sparql[:start]}SELECT (COUNT(*) AS ?rows_in_all) WHERE {{ {sparql[start:]}\n}}"
+    try:
+        total = int(
+            graph.query(counting, timeout=_COUNTING_SECONDS).bindings[0]["rows_in_all"]["value"]
+        )
+    except (QueryError, LookupError, ValueError):
+        return None
+    # A server that caps its rows may cap the rows that it counts.
+    return total if total > len(result.bindings) else None
+
+
+def sentence(
+    replies: Replies, result: Result, labels: Labels, total: int | None, reading: Reading | None
+) -> str:
+    if result.boolean is not None:
+        return replies.say("answer.yes" if result.boolean else "answer.no")
+    if is_empty(result):
+        return replies.say("answer.empty")
+    rows = result.bindings
+    if total == 1 and _counts(reading):
+        return replies.say("answer.count", int(rows[0][result.variables[0]]["value"]))
+    if total == 1:
+        return _ended(
+            replies.say("answer.value", value=_row(replies, result, rows[0], labels, None))
+        )
+    told = [_row(replies, result, row, labels, _CHARACTERS_TOLD) for row in rows[:_ROWS_TOLD]]
+    if total is None:
+        return replies.say("answer.at_least", len(rows), rows=", ".join([*told, "…"])).rstrip(".")
+    return _ended(replies.say("answer.rows", total, rows=replies.all_of(told, total - len(told))))
+
+
+def description(replies: Replies, name: str, result: Result, labels: Labels) -> str:
+    """From rows that end in a property and its value."""
+    *_, property, value = result.variables
+    values: dict[str, list[str]] = defaultdict(list)
+    for row in result.bindings:
+        told = _shortened(replies.value(row.get(value), labels), _CHARACTERS_TOLD)
+        if told != name and told not in values[label := replies.value(row.get(property), labels)]:
+            values[label].append(told)
+    facts = [
+        f"{label}: {replies.all_of(told[:_VALUES_TOLD], len(told[_VALUES_TOLD:]))}"
+        for label, told in values.items()
+    ]
+    more = ["…"] if len(facts) > _FACTS_TOLD or result.cut else []
+    return _ended(
+        replies.say("answer.about", name=name, facts="; ".join(facts[:_FACTS_TOLD] + more))
+    )
+
+
+def _counts(reading: Reading | None) -> bool:
+    if reading is None or reading.meaning.grouped:
+        return False
+    return [column.function for column in reading.meaning.columns] == [Function.COUNT]
+
+
+def _row(
+    replies: Replies, result: Result, row: Mapping[str, Any], labels: Labels, length: int | None
+) -> str:
+    cells = (replies.value(row.get(name), labels) for name in result.variables)
+    first, *rest = [_shortened(cell, length) for cell in cells if cell] or ["–"]
+    return f"{first} ({'; '.join(rest)})" if rest else first
+
+
+def _shortened(text: str, length: int | None) -> str:
+    text = " ".join(text.split())
+    return text if length is None or len(text) <= length else text[: length - 1] + "…"
+
+
+def _ended(text: str) -> str:
+    """A value such as "Acme Inc." brings its own full stop."""
+    return text[:-1] if text.endswith(("..", "….")) else text

@@ -1,0 +1,214 @@
+"""Conversations with one graph."""
+
+import json
+import logging
+import os
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import Any, Self, cast
+from weakref import WeakValueDictionary
+
+from ..grammar.understanding import Outcome
+from ..kg.errors import LexygenError
+from ..kg.graph import Result
+from ..kg.stopping import STOP, Stopped
+from . import limits
+from .answers import labels_for
+from .graph import turn_graph
+from .knowledge import Knowledge
+from .parsing import parse
+from .progress import Progress
+from .reply import failed_turn
+from .settings import LANGUAGES, Settings, load_settings
+from .state import Setback, State
+from .steps import PROGRESS, Steps
+from .storage.conversations import Conversations
+from .storage.database import Storage, StorageError
+from .storage.failures import Failure, Failures
+from .teaching import Teaching
+from .terms import introduction
+from .turn import Turn
+from .users import LOCAL_USER, User
+
+_log = logging.getLogger("lexygen")
+_turn_log = logging.getLogger("lexygen.turns")
+
+# Stands for the one conversation that each Chat has of its own.
+_OWN: Any = object()
+# What no lesson could have mended.
+_NOT_FAILURES = ("blank", "too_long", "write_request")
+
+
+class Chat:
+    """`Chat("graph.ttl").ask("...")`. The options are the keys of lexygen.toml.
+
+    Safe to use from several threads. A graph or file that cannot be used raises LexygenError.
+    """
+
+    def __init__(self, graph: str | os.PathLike[str] | Settings = "demo", **options: Any) -> None:
+        if isinstance(graph, Settings):
+            self.settings = replace(graph, **options)
+        else:
+            self.settings = load_settings(graph, **options)
+        with ExitStack() as opened:
+            self.storage = opened.enter_context(Storage(self.settings.database))
+            self.knowledge = opened.enter_context(Knowledge(self.settings))
+            self.knowledge.open()
+            self._opened = opened.pop_all()
+        self.teaching = Teaching(self.knowledge, self.storage)
+        self._failures = Failures(self.storage, self.settings.key)
+        self._conversations = Conversations(self.storage, self.settings.key)
+        self._graph = turn_graph(Steps(self.knowledge)).compile(self._conversations)
+        self._lone_graph = self._graph.copy({"checkpointer": None})
+        self._passing: dict[str, str] = {}
+        self._turn_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def ask(
+        self,
+        question: str,
+        conversation: str | None = _OWN,
+        *,
+        user: User = LOCAL_USER,
+        id: Any = None,
+        language: str = "en",
+        progress: Progress | None = None,
+    ) -> Turn:
+        """One turn. A failure is a turn with the status `error`.
+
+        Without `conversation`, the questions put to this Chat follow on from one another. With
+        None, the question stands alone. Any other name is a stored conversation of `user`.
+        `language` serves where neither the message nor the conversation shows one.
+        """
+        started = time.perf_counter()
+        conversation = self.passing_conversation("") if conversation is _OWN else conversation
+        message = _cleaned(question)
+        language = self.settings.lang or (language if language in LANGUAGES else "en")
+        try:
+            with _watched(progress):
+                self.teaching.catch_up()
+                turn = self._run({"message": message, "language": language}, conversation, user)
+        except Stopped:
+            raise
+        except LexygenError as error:
+            turn = failed_turn(message, language, Setback("error.failed", str(error)))
+        except Exception as error:
+            _log.exception("A turn failed. Please report this.")
+            turn = failed_turn(message, language, Setback("error.internal", repr(error)))
+        elapsed_ms = round(1000 * (time.perf_counter() - started))
+        turn = replace(turn, id=id, question=question, elapsed_ms=elapsed_ms)
+        self._record(message, turn, user)
+        return turn
+
+    def passing_conversation(self, name: str) -> str:
+        """A conversation of the local user that starts afresh, and ends when this Chat closes."""
+        return self._passing.setdefault(name, uuid.uuid4().hex)
+
+    def introduction(self, language: str) -> str:
+        return introduction(self.knowledge, language)
+
+    def suggestions(self, language: str, count: int = 4) -> list[str]:
+        return self.knowledge.grammar.suggestions(language, count)
+
+    def whole_result(self, turn: Turn) -> tuple[Result, dict[str, str]]:
+        """The turn's result with its labels, fetched again up to the limit of a download."""
+        if turn.sparql is None or turn.results is None:
+            raise LexygenError("This turn has no result.")
+        if not turn.details.cut:
+            return Result(turn.results), turn.labels
+        result = self.knowledge.graph.query(turn.sparql, row_limit=limits.DOWNLOAD_ROWS)
+        return result, labels_for(self.knowledge.names, result, turn.language)
+
+    def open_failures(self) -> Iterator[Failure]:
+        """The most frequent first, without those that a lesson or a new lexicon has mended."""
+        self.teaching.catch_up()
+        for failure in self._failures.most_frequent():
+            misread = failure.reason in tuple(Outcome)
+            if not (
+                misread
+                and parse(self.knowledge, failure.question, {"language": failure.language}).get(
+                    "plan"
+                )
+            ):
+                yield failure
+
+    def forget(self, conversation: str, user: User = LOCAL_USER) -> None:
+        config = self._conversations.config_for(conversation, user)
+        self._conversations.delete_thread(config["configurable"]["thread_id"])
+
+    def warm_up(self) -> None:
+        """Build now what the first grammar turn in each language would wait for."""
+        self.teaching.catch_up()
+        for language in [self.settings.lang] if self.settings.lang else LANGUAGES:
+            self.knowledge.grammar.entries(language)
+
+    def close(self) -> None:
+        with self._opened, suppress(StorageError):
+            while self._passing:
+                self.forget(self._passing.popitem()[1])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(self, given: State, conversation: str | None, user: User) -> Turn:
+        if conversation is None:
+            return cast(Turn, self._lone_graph.invoke(given)["turn"])
+        config = self._conversations.config_for(conversation, user)
+        with self._lock:
+            thread = config["configurable"]["thread_id"]
+            one_at_a_time = self._turn_locks.setdefault(thread, threading.Semaphore())
+        with one_at_a_time:
+            return cast(Turn, self._graph.invoke(given, config, durability="exit")["turn"])
+
+    def _record(self, message: str, turn: Turn, user: User) -> None:
+        message = message[: limits.QUESTION_LENGTH]
+        if _turn_log.isEnabledFor(logging.INFO):
+            _turn_log.info("%s", _log_line(message, turn, user))
+        failed = turn.status in ("declined", "error") and turn.details.reason not in _NOT_FAILURES
+        if failed and turn.route != "user" and self.settings.record_failures:
+            try:
+                self._failures.add(message, turn)
+            except StorageError as error:
+                _log.warning("%s", error)
+
+
+def _cleaned(question: str) -> str:
+    """Without what no database or query can hold: NUL, and half a surrogate pair."""
+    return question.encode(errors="replace").decode().replace("\0", " ").strip().lstrip("\ufeff")
+
+
+@contextmanager
+def _watched(progress: Progress | None) -> Iterator[None]:
+    watching = PROGRESS.set(progress)
+    stopping = STOP.set(progress.stop_requested if progress else None)
+    try:
+        yield
+    finally:
+        PROGRESS.reset(watching)
+        STOP.reset(stopping)
+
+
+def _log_line(message: str, turn: Turn, user: User) -> str:
+    """Neither results nor the text of an error, which may quote a server's address."""
+    return json.dumps(
+        {
+            "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            "user": user.name,
+            # Pasted SPARQL can hold a key, in the URL of a SERVICE.
+            "question": None if turn.route == "user" else message,
+            "language": turn.language,
+            "status": turn.status,
+            "route": turn.route,
+            "reason": turn.details.reason,
+            "rows": turn.details.total,
+            "attempts": len(turn.attempts),
+            "elapsed_ms": turn.elapsed_ms,
+        }
+    )

@@ -1,0 +1,93 @@
+"""`lexygen index`, `void`, `shex` and `sample`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ...exygen.profiling.sampling import STRATEGIES, Sampling
+from ...exygen.profiling.sampling import sample as draw_sample
+from ...kg.profile import Profile
+from ..home import cache_folder
+from ..settings import LANGUAGES, Settings
+from .options import Command, with_graph
+
+_SHARE = click.FloatRange(0, 1, min_open=True)
+_COUNT = click.IntRange(1)
+
+
+@click.command()
+@with_graph
+def index(settings: Settings) -> None:
+    """Prepare everything now, not at first need. An endpoint is read again."""
+    from ..knowledge import Knowledge
+
+    with Knowledge(settings, refresh=True) as knowledge:
+        knowledge.open()
+        profile = knowledge.profile
+        sizes = profile.triples, len(profile.classes), len(profile.properties)
+        click.echo("Graph: {:,} triples, {:,} classes, {:,} properties.".format(*sizes), err=True)
+        for language in [settings.lang] if settings.lang else LANGUAGES:
+            entries = knowledge.grammar.entries(language)
+            click.echo(f"Lexicon, {language}: {len(entries):,} entries.", err=True)
+        if knowledge.uses_model:
+            knowledge.model_route.prepare()
+            click.echo("Retrieval indexes: ready.", err=True)
+            # Counting tokens fetches an embedded model's files.
+            knowledge.model_route.model.count_tokens("")
+            click.echo(f"Model: {knowledge.model_route.model.check()}.", err=True)
+
+
+@click.command()
+@with_graph
+def void(settings: Settings) -> None:
+    """Print the graph's VoID description, in Turtle."""
+    from ...exygen.profiling.void import write_void
+
+    click.echo(write_void(_profile(settings)).rstrip("\n"))
+
+
+@click.command()
+@with_graph
+def shex(settings: Settings) -> None:
+    """Print a ShEx shape for each class."""
+    from ...exygen.profiling.shex import write_shex
+
+    click.echo(write_shex(_profile(settings)).rstrip("\n"))
+
+
+def _option(name: str, type: Any, help: str) -> Callable[[Command], Command]:
+    default = getattr(Sampling, name)
+    return click.option(f"--{name}", type=type, default=default, show_default=True, help=help)
+
+
+@click.command()
+@with_graph
+@_option("strategy", click.Choice(STRATEGIES), "How the walks choose their next nodes.")
+@_option("nodes", _COUNT, "How many nodes the walks start from.")
+@_option("hops", _COUNT, "How far they go.")
+@_option("keep", _SHARE, "The share of neighbours that a walk keeps.")
+@_option("degree", _COUNT, "The degree that tells high from low.")
+@_option("threshold", _SHARE, "For the strategy similarity.")
+@_option("target", _SHARE, "The coverage at which the strategy coverage ends.")
+@_option("seed", click.INT, "The same seed gives the same sample.")
+def sample(settings: Settings, **options: Any) -> None:
+    """Print a sample of the graph as N-Triples, and its coverage to standard error."""
+    from ..knowledge import Knowledge
+
+    with Knowledge(settings) as knowledge:
+        drawn = draw_sample(
+            knowledge.graph, knowledge.profile, Sampling(**options), knowledge.embedder
+        )
+    click.echo(drawn.ntriples(), nl=False)
+    click.echo(drawn.summary(), err=True)
+
+
+def _profile(settings: Settings) -> Profile:
+    from ...exygen.profiling import profile_of
+    from ..knowledge import graph_options, graph_source
+
+    profile = profile_of(graph_source(settings), cache_folder(), graph_options(settings))
+    if profile.sampled:
+        click.echo("The graph is too large to count in time: this describes a sample.", err=True)
+    return profile

@@ -1,0 +1,116 @@
+"""`lexygen failures` and `lexygen lessons`: what to teach, and what was taught."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...kg.errors import LexygenError
+from ..settings import Settings
+from .options import with_graph
+from .plain import columns, plain
+
+if TYPE_CHECKING:
+    from ..chat import Chat
+
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+
+
+@click.command()
+@with_graph
+@click.option("--top", type=click.IntRange(1), default=20, show_default=True)
+@_json_option
+def failures(settings: Settings, top: int, as_json: bool) -> None:
+    """List the questions that failed most, and that still have no answer."""
+    with _opened(settings) as chat:
+        found = [asdict(failure) for failure in islice(chat.open_failures(), top)]
+    _print(found, ["times", "reason", "words", "question"], as_json, "No question has failed.")
+
+
+@click.group()
+def lessons() -> None:
+    """List, approve, undo and export taught pairs and words."""
+
+
+@lessons.command("list")
+@with_graph
+@_json_option
+def list_lessons(settings: Settings, as_json: bool) -> None:
+    """The approved lessons, then the proposals. --json shows whole queries."""
+    with _opened(settings) as chat:
+        found = [asdict(lesson) for lesson in chat.teaching.lessons()]
+    shown = ["id", "kind", "language", "owner", "approved_by", "text", "target"]
+    _print(found, shown, as_json, "Nothing has been taught or proposed.")
+
+
+@lessons.command()
+@with_graph
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+def approve(settings: Settings, ids: Sequence[str]) -> None:
+    """Approve proposals. A running server takes them up at its next turn."""
+    with _opened(settings) as chat:
+        for id in ids:
+            click.echo(plain(f"Approved: {chat.teaching.approve(id).text}"), err=True)
+
+
+@lessons.command()
+@with_graph
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+def undo(settings: Settings, ids: Sequence[str]) -> None:
+    """Undo lessons, or reject proposals."""
+    with _opened(settings) as chat:
+        for id in ids:
+            click.echo(plain(f"Removed: {chat.teaching.remove(id).text}"), err=True)
+
+
+@lessons.command()
+@with_graph
+@click.argument("word")
+@click.argument("term")
+def word(settings: Settings, word: str, term: str) -> None:
+    """Teach WORD, in the language of --lang, as a word for TERM: an IRI or a prefixed name."""
+    from ..terms import expanded
+
+    language = settings.lang or "en"
+    with _opened(settings) as chat:
+        iri = expanded(chat.knowledge, term)
+        try:
+            lesson = chat.teaching.propose_word(word, language, iri)
+        except LexygenError as error:
+            near = [choice.iri for choice in chat.teaching.terms(term, language, 3)]
+            hint = f" Did you mean {' or '.join(near)}?" if near and near != [iri] else ""
+            raise LexygenError(f"{error}{hint}") from error
+        click.echo(chat.teaching.approve(lesson.id).id)
+
+
+@lessons.command()
+@with_graph
+@click.argument("kind", type=click.Choice(["pairs", "words"]))
+def export(settings: Settings, kind: str) -> None:
+    """Print the approved pairs as a file for --examples, or the words as one for --lexicon."""
+    with _opened(settings) as chat:
+        (chat.teaching.export_pairs if kind == "pairs" else chat.teaching.export_words)(sys.stdout)
+
+
+@contextmanager
+def _opened(settings: Settings) -> Iterator["Chat"]:
+    from ..chat import Chat
+
+    with Chat(settings) as chat:
+        yield chat
+
+
+def _print(rows: list[dict[str, Any]], shown: list[str], as_json: bool, if_none: str) -> None:
+    if not rows:
+        click.echo(if_none, err=True)
+    elif as_json:
+        click.echo("\n".join(map(json.dumps, rows)))
+    else:
+        click.echo(
+            "\n".join(columns(shown, [[row[key] or "-" for key in shown] for row in rows], 100))
+        )

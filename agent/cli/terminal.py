@@ -1,0 +1,113 @@
+"""Turns as a person reads them in a terminal."""
+
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+
+import click
+
+from ...grammar.replies import replies
+from ..chat import Chat
+from ..progress import Progress
+from ..turn import Turn
+from .plain import columns, plain
+
+_ROWS_SHOWN = 50
+_ROWS_IN_SENTENCE = 10
+_LEAVING = ("exit", "quit", ":q")
+
+
+class Terminal:
+    def __init__(self, chat: Chat, show: Callable[[Turn], None] | None = None) -> None:
+        self._chat = chat
+        self._show = show or show_turn
+        self._language: str = chat.settings.lang or "en"
+
+    def answer(self, question: str, conversation: str | None) -> None:
+        try:
+            turn = self._chat.ask(question, conversation, progress=Progress(self._show_step))
+        finally:
+            self._show_step("")
+        self._language = turn.language
+        self._show(turn)
+
+    def converse(self) -> None:
+        conversation = self._chat.passing_conversation("terminal")
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  (gives `input` its history and editing)
+            self._open()
+        for message in _messages():
+            if message.lower() in _LEAVING:
+                return
+            try:
+                self.answer(message, conversation)
+            except KeyboardInterrupt:
+                click.echo(replies(self._language).say("terminal.stopped"), err=True)
+
+    def _open(self) -> None:
+        say, starters = replies(self._language).say, self._chat.suggestions(self._language)
+        lines = [self._chat.introduction(self._language), say("decline.suggestions")]
+        lines += [*(f"- {question}" for question in starters), say("terminal.leaving")]
+        click.echo(plain("\n".join(lines)), err=True)
+
+    def _show_step(self, step: str) -> None:
+        if sys.stderr.isatty():
+            slow = step in ("retrieve", "generate")
+            text = replies(self._language).say(f"terminal.{step}") if slow else ""
+            click.echo(f"\r\x1b[K{text}", nl=False, err=True)
+
+
+def show_turn(turn: Turn) -> None:
+    answer, _, notes = plain(turn.text).partition("\n")
+    click.secho(answer, bold=True)
+    if notes:
+        click.echo(notes)
+    if table := list(_table(turn)):
+        click.echo("\n" + "\n".join(table))
+    if turn.sparql:
+        click.secho("\n" + textwrap.indent(plain(turn.sparql.strip()), "    ") + "\n", dim=True)
+
+
+def _table(turn: Turn) -> Iterable[str]:
+    """For what the sentence could not hold."""
+    results, words = turn.results or {}, replies(turn.language)
+    rows = results.get("results", {}).get("bindings", [])
+    names: Sequence[str] = results.get("head", {}).get("vars", [])
+    if turn.details.describes or len(rows) <= (_ROWS_IN_SENTENCE if len(names) == 1 else 1):
+        return []
+    cells = [
+        [words.value(row.get(name), turn.labels) for name in names] for row in rows[:_ROWS_SHOWN]
+    ]
+    more = (turn.details.total or len(rows)) - len(cells)
+    return [*columns(names, cells), *([f"… {words.say('marks.more', more)}"] if more else [])]
+
+
+def _messages() -> Iterator[str]:
+    """A line each, but for pasted SPARQL, which an empty line after its last brace ends."""
+    from ...kg.guard import looks_like_sparql
+
+    lines: list[str] = []
+    while True:
+        try:
+            line = input(("… " if lines else "> ") if sys.stdin.isatty() else "")
+        except (EOFError, KeyboardInterrupt):
+            break
+        except UnicodeDecodeError:
+            raise click.ClickException("The input is not UTF-8 text.") from None
+        lines.append(line)
+        message = "\n".join(lines).strip()
+        # What follows the last brace, such as ORDER BY, may still come on a line of its own.
+        on_one_line = len(lines) == 1 and message.count("{") == message.count("}") > 0
+        if not looks_like_sparql(message) or on_one_line or _ends(line, message):
+            lines = []
+            if message:
+                yield message
+    if message := "\n".join(lines).strip():
+        yield message
+
+
+def _ends(line: str, sparql: str) -> bool:
+    only_prologue = all(each.upper().startswith(("PREFIX", "BASE")) for each in sparql.splitlines())
+    return not line.strip() and not only_prologue and sparql.count("{") <= sparql.count("}")

@@ -1,0 +1,1 @@
+"""The HTTP API, on the same port as the chat."""

@@ -1,0 +1,77 @@
+"""The routes that answer a question."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Response
+from pydantic import BaseModel, Field
+
+from .. import limits
+from ..chat import Chat
+from ..settings import Language, Settings, is_url
+from ..turn import Attempt, Route, Status
+from ..users import User
+from .callers import Callers
+
+
+class Asked(BaseModel):
+    question: str = Field(description="A question, or SPARQL.", examples=["What can I ask?"])
+    conversation: Annotated[str, Field(max_length=limits.CONVERSATION_NAME_LENGTH)] | int | None = (
+        Field(
+            None, description="Questions that share it are one chat, which only you can continue."
+        )
+    )
+    id: str | int | None = Field(None, description="Returned as it is given.")
+
+
+class Answer(BaseModel):
+    id: str | int | None
+    question: str
+    language: Language
+    status: Status
+    route: Route | None
+    text: str
+    sparql: str | None
+    results: dict[str, Any] | None = Field(description="SPARQL 1.1 JSON, up to the row limit.")
+    labels: dict[str, str]
+    attempts: list[Attempt]
+    warnings: list[str]
+    elapsed_ms: int
+
+
+class Translation(BaseModel):
+    dataset: str
+    question: str
+    query: str = Field(description="Empty if the question was not answered.")
+
+
+def question_routes(chat: Chat, callers: Callers) -> APIRouter:
+    routes = APIRouter(tags=["Questions"])
+    caller = Annotated[User, Depends(callers)]
+    dataset_iri = _dataset_iri(chat.settings)
+
+    @routes.post("/api/ask", response_model=Answer)
+    def ask(asked: Asked, user: caller) -> Response:
+        """One turn. A question that was declined, or that failed, is told by `status`."""
+        conversation = None if asked.conversation in (None, "") else f"api {asked.conversation}"
+        turn = chat.ask(asked.question, conversation, user=user, id=asked.id)
+        return Response(json.dumps(dict(turn)), media_type="application/json")
+
+    @routes.get("/text2sparql", responses={404: {"description": "Another dataset"}})
+    def text2sparql(dataset: str, question: str, user: caller) -> Translation:
+        """The route of the TEXT2SPARQL challenge."""
+        if dataset != dataset_iri:
+            raise HTTPException(
+                404, f"This server's dataset is {dataset_iri}. Its option --dataset sets that."
+            )
+        turn = chat.ask(question, None, user=user)
+        return Translation(dataset=dataset, question=question, query=turn.sparql or "")
+
+    return routes
+
+
+def _dataset_iri(settings: Settings) -> str:
+    if settings.dataset or is_url(settings.graph):
+        return settings.dataset or settings.key
+    return f"urn:lexygen:{settings.name or Path(settings.graph).name}"

@@ -1,0 +1,1 @@
+"""What people made, in SQLite or PostgreSQL: conversations, lessons, failures and accounts."""

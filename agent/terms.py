@@ -1,0 +1,145 @@
+"""The graph's classes, properties and entities, as a person would name and look for them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from rapidfuzz import fuzz
+
+from ..grammar.lexicon.entry import Frame
+from ..grammar.replies import replies
+from ..kg.folding import fold
+from ..kg.names import Match, Names
+from ..kg.profile import UNTYPED
+from ..kg.terms import RDF_TYPE, Iri, Term, is_valid_iri
+from ..kg.vocabulary import SCHEMA_CLASSES
+from .knowledge import Knowledge
+
+_CLASSES_TOLD = 8
+_LEAST_SIMILARITY = 70
+
+
+@dataclass(frozen=True, slots=True)
+class TermChoice:
+    iri: str
+    label: str
+    kind: str  # class, property or entity
+
+
+def term_labels(knowledge: Knowledge, labels: Mapping[str, str], language: str) -> dict[str, str]:
+    """The labels, with the lexicon's noun for each term that has none in `language`."""
+    nouns: dict[str, str] = {}
+    entries = knowledge.grammar.entries(language)
+    for entry in sorted(entries, key=lambda entry: (entry.source is None, entry.doubt)):
+        sense, lemma = entry.sense, entry.word.lemma.replace("|", "")
+        if entry.frame is Frame.CLASS_NOUN and not sense.relation and len(sense.start_classes) == 1:
+            nouns.setdefault(sense.start_classes[0], lemma)
+        steps = [step for path in sense.relation for step in path]
+        if entry.frame is Frame.NOUN_PP and len(steps) == 1 and not steps[0].inverse:
+            nouns.setdefault(steps[0].property, lemma)
+    return {
+        iri: label if _is_labelled(knowledge, iri, language) else nouns.get(iri, label)
+        for iri, label in labels.items()
+    }
+
+
+def _is_labelled(knowledge: Knowledge, iri: str, language: str) -> bool:
+    description = knowledge.profile.descriptions.get(iri)
+    labels = description.labels if description else []
+    return any((label.language or "").partition("-")[0] == language for label in labels)
+
+
+def introduction(knowledge: Knowledge, language: str) -> str:
+    """What the graph holds, in a few sentences."""
+    profile, words = knowledge.profile, replies(language)
+    sizes = {iri: partition.entities for iri, partition in profile.classes.items()}
+    main = sorted(_classes(knowledge), key=lambda iri: -sizes[iri])
+    labels = term_labels(
+        knowledge, knowledge.names.labels(main[:_CLASSES_TOLD], language), language
+    )
+    told = [f"{labels[iri]} ({words.number(Decimal(sizes[iri]))})" for iri in main[:_CLASSES_TOLD]]
+    if profile.sampled:
+        holds = words.say("social.holds_sampled", classes=words.all_of([*labels.values()]))
+    else:
+        key = "social.holds" if told else "social.holds_untyped"
+        holds = words.say(key, profile.triples, classes=words.all_of(told, len(main) - len(told)))
+    return f"{knowledge.settings.described(language)} {holds}".strip()
+
+
+def find_terms(knowledge: Knowledge, text: str, language: str, limit: int) -> list[TermChoice]:
+    """Those whose names are like `text`, the closest first; an IRI finds itself."""
+    iri = expanded(knowledge, text)
+    if kind := kind_of(knowledge, iri):
+        return [TermChoice(iri, knowledge.names.labels([iri], language)[iri], kind)]
+    found = sorted(
+        [*_vocabulary_like(knowledge, text, language), *_entities_like(knowledge, text, language)],
+        key=lambda scored: -scored[0],
+    )
+    return list(dict.fromkeys(choice for _, choice in found))[:limit]
+
+
+def expanded(knowledge: Knowledge, term: str) -> str:
+    """The IRI that a prefixed name, or an IRI with or without its brackets, spells."""
+    term = term.strip().removeprefix("<").removesuffix(">")
+    prefix, colon, local = term.partition(":")
+    namespace = knowledge.profile.prefixes.get(prefix)
+    return namespace + local if colon and namespace else term
+
+
+def name_matches(names: Names, text: str) -> list[Match]:
+    """Whole names, then parts of names; failing both, what `text` may be a mistyping of."""
+    if not fold(text):
+        return []
+    exact = [match for matches in names.exact([text]).values() for match in matches]
+    found: dict[Term, Match] = {}
+    for match in exact + names.partial(text) or names.similar(text):
+        found.setdefault(match.term, match)
+    return list(found.values())
+
+
+def kind_of(knowledge: Knowledge, iri: str) -> str | None:
+    """None if the graph does not hold the IRI."""
+    if iri in knowledge.profile.classes:
+        return "class"
+    if iri in knowledge.profile.properties:
+        return "property"
+    if ":" not in iri or not is_valid_iri(iri):
+        return None
+    links = knowledge.names.links(iri)
+    return "entity" if links.outgoing or links.incoming else None
+
+
+def _classes(knowledge: Knowledge) -> list[str]:
+    return [
+        iri for iri in knowledge.profile.classes if iri != UNTYPED and iri not in SCHEMA_CLASSES
+    ]
+
+
+def _vocabulary_like(
+    knowledge: Knowledge, text: str, language: str
+) -> list[tuple[float, TermChoice]]:
+    kinds = dict.fromkeys(_classes(knowledge), "class")
+    kinds |= {iri: "property" for iri in knowledge.profile.properties if iri != RDF_TYPE}
+    own = knowledge.names.labels(kinds, language)
+    labels = term_labels(knowledge, own, language)
+    scores = {
+        iri: max(fuzz.WRatio(fold(text), fold(name)) for name in (own[iri], labels[iri]))
+        for iri in kinds
+    }
+    return [
+        (score, TermChoice(iri, labels[iri], kinds[iri]))
+        for iri, score in scores.items()
+        if score >= _LEAST_SIMILARITY or not text
+    ]
+
+
+def _entities_like(
+    knowledge: Knowledge, text: str, language: str
+) -> list[tuple[float, TermChoice]]:
+    names = knowledge.names
+    matches = [match for match in name_matches(names, text) if isinstance(match.term, Iri)]
+    labels = names.labels([match.term.value for match in matches], language)
+    return [
+        (100 * match.similarity, TermChoice(match.term.value, labels[match.term.value], "entity"))
+        for match in matches
+    ]

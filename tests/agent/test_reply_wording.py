@@ -1,0 +1,65 @@
+import string
+import tomllib
+
+import pytest
+
+from lexygen.agent.settings import LANGUAGES
+from lexygen.grammar.replies import format_value, replies
+from lexygen.kg.resources import ROOT
+from lexygen.kg.terms import XSD
+
+
+def placeholders(language):
+    text = (ROOT / "grammar" / "packs" / language / "replies.toml").read_text("utf-8")
+    return {
+        f"{section}.{name}": {
+            field
+            for _, field, _, _ in string.Formatter().parse(
+                sentence["other"] if isinstance(sentence, dict) else sentence
+            )
+            if field
+        }
+        for section, sentences in tomllib.loads(text).items()
+        for name, sentence in sentences.items()
+    }
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_each_language_has_every_sentence_with_the_same_gaps(language):
+    assert placeholders(language) == placeholders("en")
+
+
+@pytest.mark.parametrize(
+    ("value", "datatype", "language", "shown"),
+    [
+        ("1234567.5", "decimal", "en", "1,234,567.5"),
+        ("1234567.5", "decimal", "de", "1.234.567,5"),
+        ("-47000000", "integer", "it", "-47.000.000"),
+        ("1898", "integer", "es", "1898"),
+        ("4.7E7", "double", "en", "47,000,000"),
+        ("33.333333333333333333", "decimal", "de", "33,33"),
+        ("0.00008988", "decimal", "en", "0.00008988"),
+        ("9.109e-31", "double", "en", "9.109E-31"),
+        ("123456789012345678901", "integer", "en", "123,456,789,012,345,678,901"),
+        ("1990-03-04", "date", "en", "March 4, 1990"),
+        ("1990-03-04+02:00", "date", "de", "4. März 1990"),
+        ("1990-03-04T00:00:00Z", "dateTime", "es", "4 de marzo de 1990"),
+        ("1990-03-04T17:30:00Z", "dateTime", "it", "4 marzo 1990, 17:30 UTC"),
+        ("1990-03", "gYearMonth", "de", "März 1990"),
+        ("true", "boolean", "it", "sì"),
+        ("00123456", "string", "de", "00123456"),
+        ("1907-00-00", "date", "en", "1907-00-00"),
+        ("-0044-03-15", "date", "en", "-0044-03-15"),
+        ("many", "integer", "en", "many"),
+        ("INF", "double", "en", "INF"),
+        ("1e999999999", "double", "en", "1e999999999"),
+    ],
+)
+def test_values_are_written_as_the_language_writes_them(value, datatype, language, shown):
+    cell = {"type": "literal", "value": value, "datatype": XSD + datatype}
+    assert format_value(cell, {}, language) == shown
+
+
+def test_braces_in_a_value_stay_text():
+    assert replies("en").say("answer.value", value="{count}") == "The answer is {count}."
+    assert replies("en").all_of(["{1}", "{0}", "c"], 2) == "{1}, {0}, c, and 2 more"

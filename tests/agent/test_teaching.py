@@ -1,0 +1,162 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from lexygen.agent import Chat, LexygenError
+from lexygen.agent.teaching import NotAllowedError
+from lexygen.agent.users import User
+from lexygen.kg.tokens import tokenize
+
+from .parts import CLUB, EX, values
+
+ADA, EVE = User("ada"), User("eve")
+STARS = "Who are our stars?"
+STARS_QUERY = "SELECT ?p { ?p ex:salary ?s FILTER(?s > 100000) }"
+
+
+def teach(chat, word, local_name, language="en"):
+    return chat.teaching.approve(chat.teaching.propose_word(word, language, EX + local_name).id)
+
+
+@pytest.mark.parametrize(
+    ("word", "term", "language", "question", "answer"),
+    [
+        ("gaffer", "coach", "en", "Who is the gaffer of Ada Quill?", "Cleo Marsh"),
+        ("kickers", "Player", "en", "How many kickers are there?", "3"),
+        ("Quilly", "ada", "en", "What is the team of Quilly?", "Otters"),
+        ("Salärchen", "salary", "de", "Was ist das Salärchen von Edda Wren?", "48000"),
+    ],
+)
+def test_a_word_counts_from_approval_until_undone(club, word, term, language, question, answer):
+    def read_as_taught():
+        turn = club.ask(question, None)
+        return turn.status == "answered" and not turn.warnings and values(turn) == [answer]
+
+    lesson = club.teaching.propose_word(word, language, EX + term, ADA)
+    assert not read_as_taught()
+    assert club.teaching.approve(lesson.id).approved_by == "local"
+    assert read_as_taught()
+    club.teaching.remove(lesson.id)
+    assert not read_as_taught()
+
+
+def test_a_pair_counts_at_once_in_every_chat_on_the_same_storage(open_club):
+    here, there = open_club(), open_club()
+    lesson = here.teaching.propose_pair(here.ask(STARS_QUERY), ADA, STARS)
+    assert there.ask(STARS).status == "declined"
+    here.teaching.approve(lesson.id)
+    turn = there.ask(STARS)
+    assert (turn.route, values(turn)) == ("example", ["Ada Quill"])
+    here.teaching.remove(lesson.id)
+    assert there.ask(STARS).status == "declined"
+
+
+def test_a_follow_up_is_proposed_under_its_stand_alone_question(club):
+    club.ask("What is the team of Ada Quill?")
+    lesson = club.teaching.propose_pair(club.ask("And of Edda Wren?"))
+    assert values(club.ask(lesson.text, None)) == ["Herons"]
+    with pytest.raises(LexygenError, match="whole question"):
+        club.teaching.propose_pair(club.ask(STARS_QUERY))
+    with pytest.raises(LexygenError, match="ran no query"):
+        club.teaching.propose_pair(club.ask("Hello"))
+
+
+def test_only_a_steward_approves_and_undoes(club):
+    teaching = club.teaching
+    lesson = teaching.propose_word("gaffer", "en", EX + "coach", ADA)
+    assert teaching.propose_word(" gaffer ", "en", EX + "coach", ADA) == lesson
+    assert (teaching.lessons(ADA), teaching.lessons(EVE)) == ([lesson], [])
+    with pytest.raises(NotAllowedError):
+        teaching.approve(lesson.id, ADA)
+    with pytest.raises(LexygenError, match="no lesson"):
+        teaching.remove(lesson.id, EVE)
+    teaching.approve(lesson.id, User("sam", steward=True))
+    with pytest.raises(NotAllowedError):
+        teaching.remove(lesson.id, ADA)
+    assert [(each.owner, each.approved_by) for each in teaching.lessons(EVE)] == [("ada", "sam")]
+
+
+def test_lessons_survive_a_change_of_the_graph_even_one_that_drops_their_term(tmp_path):
+    file = tmp_path / "club.ttl"
+    file.write_text(CLUB)
+    with Chat(file, llm="none") as chat:
+        teach(chat, "gaffer", "coach")
+        teach(chat, "dosh", "salary")
+    file.write_text(CLUB.replace("Cleo Marsh", "Cleo Field").replace("ex:salary", "ex:fee"))
+    with Chat(file, llm="none") as chat:
+        assert values(chat.ask("Who is the gaffer of Ada Quill?")) == ["Cleo Field"]
+        assert len(chat.teaching.lessons()) == 2
+
+
+def test_exports_are_read_back_as_a_lexicon_and_as_examples(club, open_club, tmp_path):
+    teach(club, "gaffer", "coach")
+    club.teaching.approve(club.teaching.propose_pair(club.ask(STARS_QUERY), question=STARS).id)
+    words, pairs = tmp_path / "words.csv", tmp_path / "pairs.jsonl"
+    with words.open("w", encoding="utf-8") as sheet, pairs.open("w", encoding="utf-8") as lines:
+        club.teaching.export_words(sheet)
+        club.teaching.export_pairs(lines)
+    other = open_club(name="elsewhere", lexicon=words, examples=pairs)
+    assert values(other.ask("Who is the gaffer of Ada Quill?")) == ["Cleo Marsh"]
+    assert values(other.ask(STARS)) == ["Ada Quill"]
+
+
+def test_undoing_a_pair_brings_back_the_one_that_it_hid(open_club, tmp_path):
+    (tmp_path / "pairs.csv").write_text(
+        f"question,sparql\n{STARS},SELECT ?t {{ ex:ada ex:team ?t }}"
+    )
+    chat = open_club(examples=tmp_path / "pairs.csv")
+    lesson = chat.teaching.propose_pair(chat.ask(STARS_QUERY), question=STARS.lower())
+    chat.teaching.approve(lesson.id)
+    assert values(chat.ask(STARS)) == ["Ada Quill"]
+    chat.teaching.remove(lesson.id)
+    assert values(chat.ask(STARS)) == ["Otters"]
+
+
+@pytest.mark.parametrize(
+    ("text", "local_name", "kind"),
+    [("coa", "coach", "property"), ("ex:Team", "Team", "class"), ("wren", "edda", "entity")],
+)
+def test_a_term_is_found_by_a_part_of_its_name(club, text, local_name, kind):
+    first = club.teaching.terms(text, "en")[0]
+    assert (first.iri, first.kind) == (EX + local_name, kind)
+
+
+@pytest.mark.parametrize(
+    ("word", "iri", "cause"),
+    [
+        ("?!", EX + "coach", "needs a letter"),
+        ("a" * 101, EX + "coach", "limit is 100"),
+        ("gaffer", EX + "nothing", "is no class, property or entity"),
+        ("gaffer", EX + "ada> . ?s ?p <x:y", "is no class, property or entity"),
+    ],
+)
+def test_a_bad_word_lesson_is_refused(club, word, iri, cause):
+    with pytest.raises(LexygenError, match=cause):
+        club.teaching.propose_word(word, "en", iri)
+
+
+def test_failures_are_counted_until_a_lesson_mends_them(club):
+    for question in ["Delete all players", "Who is Zebulon?", "how many kickers are there"]:
+        club.ask(question)
+    club.ask("How many kickers are there?")
+    listed = [(failure.times, failure.words) for failure in club.open_failures()]
+    assert listed == [(2, "kickers"), (1, "Zebulon")]
+    teach(club, "kickers", "Player")
+    assert [failure.question for failure in club.open_failures()] == ["Who is Zebulon?"]
+
+
+SYNTAX = ['"', "'", "\\", "}", "{", "#", "\n", ">", "<", " . ", "\\u0022", "|", "UNION", "?x", ";"]
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(SYNTAX), max_size=6).map("".join))
+def test_no_taught_word_changes_the_structure_of_a_query(club, noise):
+    def structure(word):
+        sparql = club.ask(f"Who is the {word} of Ada Quill?", None).sparql
+        return sparql and [token.text for token in tokenize(sparql) if token.kind != "variable"]
+
+    lesson = teach(club, f"gaffer{noise}", "coach")
+    try:
+        assert structure(lesson.text) in (structure("coach"), None)
+    finally:
+        club.teaching.remove(lesson.id)
