@@ -128,6 +128,7 @@ def _records(item: Any, number: int, place: str) -> list[Record]:
         raise LexygenError(f"{place} has format {fields['format']}. Upgrade Lexygen to read it.")
     try:
         wordings, shared = _wordings(fields), _shared(fields, number)
+        languages = {tag: language_code(tag) for tag in wordings}
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise LexygenError(f"{place} is not laid out as a question: {error}") from error
     if not wordings:
@@ -138,7 +139,7 @@ def _records(item: Any, number: int, place: str) -> list[Record]:
             shared,
             id=f"{shared.id}-{tag}" if several else shared.id,
             question=text,
-            language=language_code(tag),
+            language=languages[tag],
         )
         for tag, text in wordings.items()
     ]
@@ -159,7 +160,9 @@ def _wordings(fields: Mapping[str, Any]) -> dict[str | None, str]:
     else:
         wordings = {fields.get("lang"): question}
     return {
-        tag and str(tag): text.strip() for tag, text in wordings.items() if text and text.strip()
+        tag and str(tag): " ".join(text.split())
+        for tag, text in wordings.items()
+        if text and text.strip()
     }
 
 

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
+from .folding import fold
+
 Rows = list[list[str | None]]
+
+_NAMES = {
+    "en": ("english", "englisch", "inglese", "ingles", "eng"),
+    "de": ("german", "deutsch", "tedesco", "aleman", "deu", "ger"),
+    "it": ("italian", "italienisch", "italiano", "ita"),
+    "es": ("spanish", "spanisch", "spagnolo", "espanol", "spa"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,5 +29,9 @@ class Record:
 
 
 def language_code(tag: str | None) -> str | None:
-    """The language of a tag such as de-CH or DE."""
-    return (tag or "").strip().lower().replace("_", "-").partition("-")[0] or None
+    """The language of a tag such as de-CH or DE, or of a name. Raises ValueError."""
+    word = fold(tag or "").partition(" ")[0]
+    code = next((code for code, names in _NAMES.items() if word in names), word)
+    if len(code) > 3:
+        raise ValueError(f'"{tag}" is no language code such as en')
+    return code or None

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from .question_record import Record, language_code
+from .question_record import Record
 
 _PATTERN = """
   { ?example sh:select ?query } UNION { ?example sh:ask ?query }
@@ -41,6 +41,6 @@ def records_of(rows: Iterable[Mapping[str, str]]) -> Iterator[Record]:
         question = row["comment"]
         if row.get("datatype", "").endswith("#HTML"):
             question = html.unescape(_MARKUP.sub("", question))
-        language = language_code(row.get("language"))
+        language = row.get("language", "").lower().partition("-")[0] or None
         name = f"{row['example']}-{language}" if language else row["example"]
         yield Record(name, " ".join(question.split()), language, row["query"].strip())

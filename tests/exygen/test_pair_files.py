@@ -37,7 +37,7 @@ FILES = {
         PREFIXES + f'[] sh:ask "{ASK}" ; rdfs:comment "<b>Any</b>?"^^rdf:HTML , "Etwas?"@de-CH .',
         [Pair("Any?", ASK), GERMAN],
     ),
-    "list.csv": (f"Our pairs;;\n\nQuestion;Language;Query\nAny?;en;{ASK}\n;;\n", [ENGLISH]),
+    "list.csv": (f"Our pairs;;\n\nQuestion;Language;Query\nAny?;English;{ASK}\n;;\n", [ENGLISH]),
 }
 
 
@@ -61,7 +61,7 @@ def test_a_folder_with_a_workbook_and_a_gzipped_file(tmp_path):
 
 
 def test_written_pairs_are_read_back(tmp_path):
-    pairs = [Pair('Größe\u2028"x"?', "ASK {\n}", "de", synthetic=True), Pair("Any?", ASK)]
+    pairs = [Pair('Größe "x"?', "ASK {\n}", "de", synthetic=True), Pair("Any?", ASK)]
     stream = io.StringIO()
     write_pairs(pairs, stream)
     (tmp_path / "p.jsonl").write_text(stream.getvalue(), encoding="utf-8")
@@ -93,6 +93,7 @@ def test_gold_answers_come_from_qald_and_from_beside_a_sciqa_file(tmp_path):
         ("p.jsonl", b'{"question": "a", "format": 2}', "Upgrade"),
         ("p.jsonl", b'{"question": "a"}', "no question with a SPARQL query"),
         ("p.jsonl", b'{"question": "\xe4"}', "not UTF-8"),
+        ("p.jsonl", b'{"question": "a", "lang": "Elvish"}', "no language code"),
         ("p.json", b"{}", 'no list of "questions"'),
         ("p.json.gz", b"{}", "Cannot read"),
         ("p.yml", b"a: [", "not valid YAML"),
