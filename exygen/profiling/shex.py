@@ -14,20 +14,45 @@ _CARDINALITIES = {(True, True): "", (True, False): " +", (False, True): " ?", (F
 
 
 def write_shex(profile: Profile) -> str:
+    """A reference that would close a cycle is written as a test of the type, which says as much.
+
+    With recursive shapes, pyrudof does not finish on a graph of a few thousand triples.
+    """
     note = f"# {SAMPLED_NOTE}\n" if profile.sampled else ""
     header = "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in profile.prefixes.items())
-    return "\n".join([note + header, *(f"{shape}\n" for shape in shapes(profile).values())])
+    referrers = _referrers(profile)
+    body = (_shape(profile, iri, _reaching(iri, referrers)) for iri in sorted(profile.classes))
+    return "\n".join([note + header, *(f"{shape}\n" for shape in body)])
 
 
 def shapes(profile: Profile) -> dict[str, str]:
-    """Each class's shape, written with the profile's prefixes."""
-    return {iri: _shape(profile, iri) for iri in sorted(profile.classes)}
+    """Each class's shape for a prompt: with the profile's prefixes, and plain references."""
+    return {iri: _shape(profile, iri, set()) for iri in sorted(profile.classes)}
 
 
-def _shape(profile: Profile, iri: str) -> str:
+def _referrers(profile: Profile) -> dict[str, set[str]]:
+    referrers: dict[str, set[str]] = {iri: set() for iri in profile.classes}
+    for iri, class_ in profile.classes.items():
+        for counts in class_.properties.values():
+            for other in _references(profile, counts)[0]:
+                referrers[other].add(iri)
+    return referrers
+
+
+def _reaching(iri: str, referrers: dict[str, set[str]]) -> set[str]:
+    """The classes from whose shapes a chain of references leads to this one."""
+    found, pending = set[str](), [iri]
+    while pending:
+        new = referrers[pending.pop()] - found
+        found |= new
+        pending += new
+    return found
+
+
+def _shape(profile: Profile, iri: str, cyclic: set[str]) -> str:
     name, class_ = shorten(iri, profile.prefixes), profile.classes[iri]
     constraints = [
-        f"{shorten(property_, profile.prefixes)} {_values(profile, counts)}"
+        f"{shorten(property_, profile.prefixes)} {_values(profile, counts, cyclic)}"
         f"{_cardinality(profile, class_.entities, counts)}{_annotation(profile, property_)}"
         for property_, counts in sorted(class_.properties.items())
         if property_ != RDF_TYPE
@@ -38,19 +63,24 @@ def _shape(profile: Profile, iri: str) -> str:
     return f"{name} {{\n  {body}\n}}{_annotation(profile, iri)}"
 
 
-def _values(profile: Profile, counts: PropertyPartition) -> str:
-    datatypes = [shorten(iri, profile.prefixes) for iri in sorted(counts.datatypes)]
-    classes = _covering_classes(profile, counts)
-    if (
-        UNTYPED in classes
-        or len(classes) > _REFERENCE_LIMIT
-        or not classes <= profile.classes.keys()
-    ):
-        named = sorted(classes & profile.classes.keys() - {UNTYPED})
-        classes = set(named if len(named) <= _REFERENCE_LIMIT else ())
-        datatypes.append("NONLITERAL")
-    choices = [*(f"@{shorten(iri, profile.prefixes)}" for iri in sorted(classes)), *datatypes]
+def _values(profile: Profile, counts: PropertyPartition, cyclic: set[str]) -> str:
+    classes, has_others = _references(profile, counts)
+    names = {iri: shorten(iri, profile.prefixes) for iri in sorted(classes)}
+    choices = [
+        *(f"EXTRA a {{ a [ {n} ] }}" if iri in cyclic else f"@{n}" for iri, n in names.items()),
+        *(shorten(iri, profile.prefixes) for iri in sorted(counts.datatypes)),
+        *(["NONLITERAL"] if has_others else []),
+    ]
     return " OR ".join(choices) or "."
+
+
+def _references(profile: Profile, counts: PropertyPartition) -> tuple[set[str], bool]:
+    """The classes whose shapes to refer to, and whether some objects have none of them."""
+    classes = _covering_classes(profile, counts)
+    named = {iri for iri in classes if iri in profile.classes and iri != UNTYPED}
+    if len(named) > _REFERENCE_LIMIT:
+        return set(), True
+    return named, named != classes
 
 
 def _covering_classes(profile: Profile, counts: PropertyPartition) -> set[str]:
