@@ -1,6 +1,5 @@
 """The nodes of the turn's graph."""
 
-import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 
@@ -9,6 +8,7 @@ from ..kg.stopping import Stopped, raise_if_stopped
 from . import limits
 from .history import remembered
 from .knowledge import Knowledge
+from .model_queue import ModelQueue, QueueFullError
 from .parsing import parse
 from .progress import Progress
 from .reply import compose
@@ -21,7 +21,7 @@ PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
 class Steps:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._model_queue = threading.BoundedSemaphore(limits.MODEL_QUEUE)
+        self._model_queue = ModelQueue(limits.MODEL_QUEUE)
 
     def node(self, name: str) -> Callable[..., State]:
         step: Callable[[State], State] = getattr(self, name)
@@ -86,16 +86,14 @@ class Steps:
 
     def _queued(self, work: Callable[[], State]) -> State:
         """Work that needs a model, which may be busy or not to be had."""
-        if not self._model_queue.acquire(blocking=False):
-            return {"setback": Setback("error.busy")}
         try:
-            return work()
+            return self._model_queue.run(work)
         except Stopped:
             raise
+        except QueueFullError:
+            return {"setback": Setback("error.busy")}
         except LexygenError as error:
             return {"setback": Setback("error.model", str(error))}
-        finally:
-            self._model_queue.release()
 
 
 def _with_attempt(state: State, sparql: str, error: str | None) -> list[Attempt]:

@@ -1,5 +1,6 @@
 """The `lexygen` command."""
 
+import gc
 import importlib
 import os
 import sys
@@ -64,4 +65,10 @@ def main() -> None:
     # JSON and RDF are UTF-8, whatever the console's code page.
     if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    lexygen(prog_name="lexygen")
+    # The libraries make a great many lasting objects. Searching those for garbage, over and over
+    # while they load and again at the exit, takes a quarter of a short command's time.
+    gc.set_threshold(50_000)
+    try:
+        lexygen(prog_name="lexygen")
+    finally:
+        gc.freeze()

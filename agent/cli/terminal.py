@@ -25,9 +25,12 @@ class Terminal:
         self._language: str = chat.settings.lang or "en"
 
     def answer(self, question: str, conversation: str | None) -> None:
+        progress = Progress(self._show_step)
         try:
-            turn = self._chat.ask(question, conversation, progress=Progress(self._show_step))
+            turn = self._chat.ask(question, conversation, progress=progress)
         finally:
+            # After Ctrl+C, this ends what the model is still doing.
+            progress.stop()
             self._show_step("")
         self._language = turn.language
         self._show(turn)
