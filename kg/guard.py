@@ -19,16 +19,18 @@ if TYPE_CHECKING:
     from rdflib.plugins.sparql.sparql import Query
 
 QUERY_LENGTH_LIMIT = 50_000
+TOKEN_LIMIT = 4_000
 NESTING_LIMIT = 40
 
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH"}
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 # Some stores expand these before they parse and some after, so they could hide any syntax.
 _ESCAPED_ASCII = re.compile(r"\\(u00|U00(0000)?)[0-7][0-9a-f]", re.IGNORECASE)
+_GLUED_SERVICE = re.compile(r"\.SERVICE[^:]{0,200}:", re.IGNORECASE)
 _SPARQL_START = re.compile(
     r"""(?:\s|\#[^\n]*\n)*+(?:
         PREFIX\s+[\w.-]*:\s*< | BASE\s*<
-      | SELECT\s*(?:DISTINCT|REDUCED)?\s*(?:[?$]\w|\*|\(?\w+\s*\(|\(.*[?$]\w)
+      | SELECT\s*(?:DISTINCT|REDUCED)?\s*(?:[?$]\w|\*|\(\s*\w+\s*\(|\w{3,12}\([?$*D]|\(.*[?$]\w)
       | (?:ASK|CONSTRUCT|INSERT|DELETE)\s*(?:WHERE|DATA)?\s*\{ | ASK\s+FROM\s*<
       | DESCRIBE\s*(?:<|[?$]\w|[\w-]*:\w)
       | (?:LOAD|WITH)\s*(?:SILENT)?\s*<
@@ -60,6 +62,9 @@ def admit(sparql: str, service_hosts: Sequence[str] = ()) -> None:
             _check_service(
                 node["term"] if isinstance(node["term"], URIRef) else None, service_hosts
             )
+        # Oxigraph may end a prefixed name at a dot, and read on with a keyword.
+        if getattr(node, "name", None) == "pname" and _GLUED_SERVICE.search(node.localname or ""):
+            _check_service(None, service_hosts)
         # Through these Virtuoso runs any SQL procedure, also those that write or fetch.
         if isinstance(node, URIRef) and re.match("(bif|sql):(?!contains$)", node, re.IGNORECASE):
             raise QueryRefusedError(f"The store's own function {node} is not allowed.")
@@ -82,7 +87,8 @@ def _parse(sparql: str) -> tuple[list[Any], "Query"]:
             tree = parseQuery(sparql)
             # Listed first, because the translation takes filters out of the tree.
             written = list(_nodes(tree))
-            query = translateQuery(tree, initNs=None)
+            _merge_prefixes(written)
+            query = translateQuery(tree)
         except RecursionError:
             raise QueryRefusedError(
                 "The query has too many patterns in a row; the limit is about 400."
@@ -90,6 +96,17 @@ def _parse(sparql: str) -> tuple[list[Any], "Query"]:
         except Exception as error:  # rdflib raises the bare class
             raise QueryError(f"The query is not valid SPARQL: {error}") from error
     return [written, query.algebra], query
+
+
+def _merge_prefixes(nodes: list[Any]) -> None:
+    """Of several prefixes for one namespace rdflib knows only the last, so use that one."""
+    named = [(node.name, node) for node in nodes if hasattr(node, "name")]
+    # `_nodes` lists them backwards.
+    namespaces = {node.prefix or "": node.iri for name, node in named[::-1] if name == "PrefixDecl"}
+    last = {namespace: prefix for prefix, namespace in namespaces.items()}
+    for name, node in named:
+        if name == "pname" and (prefix := dict.get(node, "prefix", "")) in namespaces:
+            node["prefix"] = last[namespaces[prefix]]
 
 
 def _check_length(sparql: str) -> None:
@@ -101,6 +118,10 @@ def _check_length(sparql: str) -> None:
 
 def _check_tokens(sparql: str) -> None:
     tokens = tokenize(sparql)
+    if len(tokens) > TOKEN_LIMIT:
+        raise QueryRefusedError(
+            f"The query has {len(tokens):,} tokens; the limit is {TOKEN_LIMIT:,}."
+        )
     for before, token in zip([Token("", ""), *tokens], tokens, strict=False):
         if token.kind == "word" and token.text.upper() in _UPDATES and before.text != "@":
             raise QueryRefusedError(

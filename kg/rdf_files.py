@@ -68,9 +68,20 @@ def open_rdf(path: Path) -> Iterator[IO[bytes]]:
                 stream.read(3)
             yield stream
     except SyntaxError as error:
-        raise LexygenError(f"{path} is not valid {file_format(path).name}: {error.msg}") from error
+        raise LexygenError(_syntax_message(path, error.msg)) from error
     except (OSError, EOFError, zlib.error) as error:
         raise LexygenError(f"{path} could not be read: {error}") from error
+
+
+def _syntax_message(path: Path, cause: str) -> str:
+    if "LoadDocumentCallback" in cause:
+        return (
+            f"{path} names its @context by URL, and Lexygen fetches no remote context. Paste it in."
+        )
+    message = f"{path} is not valid {file_format(path).name}: {cause[:300]}"
+    if file_format(path) == RdfFormat.RDF_XML:
+        return f"{message}. If it is Turtle or OWL/XML, name it .ttl or save it as RDF/XML."
+    return message
 
 
 def base_iri(path: Path) -> str:

@@ -58,7 +58,7 @@ class RemoteGraph:
             ) from error
         server = reply.headers.get("Server", "").lower()
         # A proxy may hide the Server header, but not the form of the answer.
-        if "virtuoso" in server or answer["head"].get("vars") == [_VIRTUOSO_ASK]:
+        if "virtuoso" in server or answer["head"]["vars"] == [_VIRTUOSO_ASK]:
             return Backend.VIRTUOSO
         if "qlever" in server or "query-time-ms" in answer.get("meta", {}):
             return Backend.QLEVER
@@ -95,10 +95,10 @@ class RemoteGraph:
         answer = _decode(reply)
         if "boolean" in answer or "ASK" in keywords:
             return Result({"head": {}, "boolean": _truth(answer)})
-        rows = [_standard(row) for row in answer["results"]["bindings"]]
+        rows = answer["results"]["bindings"]
         own_limit = tokens[keywords["LIMIT"] + 1].text if "LIMIT" in keywords else None
         capped = "X-SPARQL-MaxRows" in reply.headers and str(len(rows)) != own_limit
-        return _table(answer["head"].get("vars", []), rows, row_limit, capped)
+        return _table(answer["head"]["vars"], rows, row_limit, capped)
 
     def close(self) -> None:
         """No connection outlives its query."""
@@ -181,30 +181,28 @@ def _awaited(work: Callable[[], Reply], seconds: float) -> Reply:
 def _decode(reply: Reply) -> dict[str, Any]:
     try:
         answer: dict[str, Any] = json.loads(reply.body, strict=False)
-        if isinstance(answer["head"], dict) and (
-            "boolean" in answer or isinstance(answer["results"]["bindings"], list)
-        ):
-            return answer
-    except (ValueError, LookupError, TypeError):
+        for row in [] if "boolean" in answer else answer["results"]["bindings"]:
+            for cell in row.values():
+                cell["type"] = cell["type"].removeprefix("typed-")  # Virtuoso's old word
+        answer["head"] = {"vars": answer["head"].get("vars", [])}
+        return answer
+    except ValueError:
         if reply.body.lstrip().startswith(b'{"head"'):
             # This is how Oxigraph's server ends a query at its time limit.
             raise QueryTimeoutError(
                 "The endpoint broke off its reply, most likely at its time limit."
             ) from None
+    except (LookupError, TypeError, AttributeError):
+        pass
     raise QueryError(f"The reply is {reply.headers.get_content_type()}, and not SPARQL JSON.")
 
 
 def _truth(answer: dict[str, Any]) -> bool:
     if "boolean" in answer:
         return bool(answer["boolean"])
+    if answer["head"]["vars"] != [_VIRTUOSO_ASK]:
+        raise QueryError("The endpoint answered an ASK with rows.")
     return any(row[_VIRTUOSO_ASK]["value"] == "1" for row in answer["results"]["bindings"])
-
-
-def _standard(row: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    for cell in row.values():
-        if cell["type"] == "typed-literal":
-            cell["type"] = "literal"
-    return row
 
 
 def _table(variables: Sequence[str], rows: list[Any], row_limit: int, capped: bool) -> Result:

@@ -94,7 +94,8 @@ def main(task: str, folder: str) -> None:
         else:
             _serve(folder, requests)
     except (LexygenError, OSError, RuntimeError) as error:
-        _reply({"error": f"The store in {folder} failed: {error}"})
+        remedy = "Check for free disk space." if task == "load" else "Start Lexygen again."
+        _reply({"error": f"The store in {folder} failed: {error}. {remedy}"})
     # A normal exit would wait for the lock on standard input, which the reader holds.
     os._exit(0)
 

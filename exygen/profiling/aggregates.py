@@ -60,7 +60,8 @@ def count_by_queries(graph: Graph) -> Profile:
         profile.classes.setdefault(UNTYPED, ClassPartition()).entities += untyped
     shared = f"{_TYPED_SUBJECT} ?s a ?k FILTER(isIRI(?k) && ?k != ?c)"
     for row in counter.rows(replace(classes, keys="ck", pattern=shared)):
-        profile.classes[_value(row, "c")].overlaps[_value(row, "k")] = _count(row)
+        class_ = profile.classes.setdefault(_value(row, "c"), ClassPartition())
+        class_.overlaps[_value(row, "k")] = _count(row)
     profile.properties = _partitions(counter, "p", "")[UNTYPED]
     by_class = _partitions(counter, "pc", _TYPED_SUBJECT)
     if untyped:
@@ -109,6 +110,7 @@ def _check_sums(profile: Profile) -> None:
             in_classes[iri] = in_classes.get(iri, 0) + counts.triples
     if (
         sum(counts.triples for counts in profile.properties.values()) != profile.triples
+        or not all(class_.entities and class_.properties for class_ in profile.classes.values())
         or any(in_classes[iri] < counts.triples for iri, counts in profile.properties.items())
         or any(
             not 0 < c.triples <= sum(c.object_classes.values()) + sum(c.datatypes.values())

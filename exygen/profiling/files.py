@@ -62,7 +62,8 @@ def _warnings(table: TripleTable) -> list[str]:
     example = next(iter(table.bad_iris.values()))
     return [
         f"Invalid IRIs in the graph: {len(table.bad_iris):,}, such as {example[:100]!r}."
-        " Their triples are loaded, but a question cannot name them."
+        " They are relative, or hold characters such as spaces. Their triples are loaded, but a"
+        " question cannot name them."
     ]
 
 

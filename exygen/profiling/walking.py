@@ -12,7 +12,7 @@ from ...kg.embedder import Embedder
 from ...kg.fetching import all_rows, as_triples, degrees, in_parallel, union_rows, written
 from ...kg.graph import Graph
 from ...kg.local_names import readable_name
-from ...kg.terms import RDF_TYPE
+from ...kg.terms import RDF_TYPE, is_valid_iri
 
 # A hub's edges are read up to this many in each direction.
 EDGE_LIMIT = 450
@@ -38,7 +38,8 @@ def start_nodes(
             for iri in draw.choices(list(sizes), list(sizes.values()), k=2 * count)
         ]
         rows = union_rows(graph, selects, 1)
-    nodes = sorted({row["s"]["value"] for row in rows if row["s"]["type"] == "uri"})
+    iris = {row["s"]["value"] for row in rows if row["s"]["type"] == "uri"}
+    nodes = sorted(filter(is_valid_iri, iris))
     return draw.sample(nodes, min(count, len(nodes)))
 
 
