@@ -17,11 +17,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from .errors import LexygenError
+from .progress import say
 
 # Raise it whenever a stage's content changes: older caches are then rebuilt.
-FORMAT = 1
+FORMAT = 2
 # A larger file is known by its size alone, so that starting stays quick.
 _CHECKSUM_LIMIT = 32 * 2**20
+_PATIENCE = 2
 
 
 def digest(*parts: object) -> str:
@@ -62,7 +64,13 @@ def locked(source_folder: Path) -> Iterator[None]:
     with writing_to(source_folder):
         source_folder.mkdir(parents=True, exist_ok=True)
         _refuse_newer(source_folder)
-        with FileLock(source_folder / "lock"):
+        lock = FileLock(source_folder / "lock")
+        try:
+            held = lock.acquire(_PATIENCE)
+        except Timeout:
+            say("Waiting for another process that is preparing this graph.")
+            held = lock.acquire()
+        with held:
             yield
 
 

@@ -10,10 +10,10 @@ from functools import lru_cache
 from cachetools import LRUCache
 
 from .errors import EndpointError, QueryError
-from .fetching import Row, batches, degrees, in_parallel, rows_about, written
+from .fetching import BATCH, Row, batches, degrees, in_parallel, rows_about, written
 from .folding import fold
 from .local_names import readable_name
-from .name_forms import NAMING, choose_label, word_overlap
+from .name_forms import NAMING, choose_label, is_text_value, word_overlap
 from .name_index import EXACT_LIMIT, NameIndex, one_each
 from .names import Links, Match, MatchKind
 from .profile import Profile
@@ -55,6 +55,8 @@ class LiveNames:
         by_key = {fold(p): matches for p, matches in self._index.exact(phrases).items()}
         for match in (match for matches in found for match in matches):
             by_key.setdefault(fold(match.name), []).insert(0, match)
+        by_key = {key: _bounded(matches) for key, matches in by_key.items()}
+        # One round of queries for all phrases.
         self._known({m.term.value for ms in by_key.values() for m in ms if not m.property}, True)
         ranked = {key: self._ranked(matches)[:EXACT_LIMIT] for key, matches in by_key.items()}
         return {phrase: ranked[fold(phrase)] for phrase in phrases if ranked.get(fold(phrase))}
@@ -85,7 +87,7 @@ class LiveNames:
         return self._entities(self._graph.query(names, trusted=True).bindings) + [
             Match(value, value.value, MatchKind.VALUE, frozenset(), p.value, int(uses.value))
             for p, value, uses in self._graph.query(values, trusted=True).rows()
-            if p and uses and isinstance(value, Literal)
+            if p and uses and isinstance(value, Literal) and is_text_value(value.value)
         ]
 
     def _entities(self, rows: list[Row]) -> list[Match]:
@@ -196,3 +198,9 @@ class LiveNames:
         with self._lock:
             self._nodes.update(nodes)
         return nodes
+
+
+def _bounded(matches: list[Match]) -> list[Match]:
+    """Each entity costs a look-up, so of very many namesakes aliases are dropped first."""
+    order = [MatchKind.VALUE, MatchKind.LABEL, MatchKind.ALIAS]
+    return one_each(sorted(matches, key=lambda match: order.index(match.kind)))[:BATCH]

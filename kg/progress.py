@@ -7,6 +7,11 @@ from typing import TypeVar
 _Item = TypeVar("_Item")
 
 
+def say(message: str) -> None:
+    if sys.stderr.isatty():
+        print(message, file=sys.stderr)
+
+
 def progress(
     items: Iterable[_Item], task: str, unit: str, total: int | None = None
 ) -> Iterable[_Item]:

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ _FORMATS = {
     ".owl": RdfFormat.RDF_XML,
     ".jsonld": RdfFormat.JSON_LD,
 }
+_ENTITY_LIMIT = 100_000
 _SUPPORTED = f"Lexygen reads {', '.join(_FORMATS)}, gzipped or not."
 
 
@@ -66,11 +68,25 @@ def open_rdf(path: Path) -> Iterator[IO[bytes]]:
         with cast(io.BufferedReader, opener(path, "rb")) as stream:
             if stream.peek(3).startswith(codecs.BOM_UTF8):
                 stream.read(3)
+            if file_format(path) == RdfFormat.RDF_XML:
+                _check_entities(stream)
             yield stream
     except SyntaxError as error:
         raise LexygenError(_syntax_message(path, error.msg)) from error
     except (OSError, EOFError, zlib.error) as error:
         raise LexygenError(f"{path} could not be read: {error}") from error
+
+
+def _check_entities(stream: IO[bytes]) -> None:
+    """Oxigraph expands XML entities within entities without bound, and then aborts the process."""
+    start = stream.tell()
+    head = stream.read(2**20)
+    stream.seek(start)
+    sizes: dict[bytes, int] = {}
+    for name, value in re.findall(rb"<!ENTITY\s+(\S+)\s+([^<]*)", head):
+        sizes[name] = len(value) + sum(sizes.get(n, 0) for n in re.findall(rb"&([^&;]+);", value))
+        if sizes[name] > _ENTITY_LIMIT:
+            raise SyntaxError(f"an entity is longer than the limit of {_ENTITY_LIMIT:,} bytes")
 
 
 def _syntax_message(path: Path, cause: str) -> str:
@@ -80,7 +96,7 @@ def _syntax_message(path: Path, cause: str) -> str:
         )
     message = f"{path} is not valid {file_format(path).name}: {cause[:300]}"
     if file_format(path) == RdfFormat.RDF_XML:
-        return f"{message}. If it is Turtle or OWL/XML, name it .ttl or save it as RDF/XML."
+        return f"{message}. If it is Turtle, name it .ttl; if OWL/XML, save it as RDF/XML."
     return message
 
 

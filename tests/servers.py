@@ -61,9 +61,12 @@ def virtuoso(files, folder, row_cap=1000):
 
 
 @contextmanager
-def oxigraph(files, folder, options=()):
+def oxigraph(files, folder, options=(), port=None):
     folder.mkdir(parents=True, exist_ok=True)
-    program, address = Path(sys.executable).with_name("oxigraph"), f"127.0.0.1:{free_port()}"
+    program, address = (
+        Path(sys.executable).with_name("oxigraph"),
+        f"127.0.0.1:{port or free_port()}",
+    )
     data = folder / "data.nq"
     serialize((quad for file in files for quad in read_quads(file)), data, RdfFormat.N_QUADS)
     load = [program, "load", "--lenient", "--location", folder / "store", "--file", data]

@@ -166,7 +166,9 @@ class _Counter:
 
     def _all(self, key: str) -> list[str]:
         if key not in self._values:
-            self._values[key] = predicates(self._graph) if key == "p" else classes(self._graph)
+            pattern = _TYPED_SUBJECT if key == "c" else "?s ?p ?o"
+            rows = all_rows(self._graph, f"SELECT DISTINCT ?{key} {{ {pattern} }}")
+            self._values[key] = sorted(filter(is_valid_iri, (_value(row, key) for row in rows)))
         return self._values[key]
 
 
@@ -181,18 +183,6 @@ def _pack(sizes: dict[str, int], cap: int) -> Iterator[list[str]]:
         rows += sizes[value]
     if part:
         yield part
-
-
-def predicates(graph: Graph) -> list[str]:
-    return _iris(graph, "SELECT DISTINCT ?x { ?s ?x ?o }")
-
-
-def classes(graph: Graph) -> list[str]:
-    return _iris(graph, "SELECT DISTINCT ?x { ?s a ?x FILTER(isIRI(?x)) }")
-
-
-def _iris(graph: Graph, select: str) -> list[str]:
-    return sorted(filter(is_valid_iri, {_value(row, "x") for row in all_rows(graph, select)}))
 
 
 def _number(graph: Graph, count: str, pattern: str) -> int:

@@ -1,5 +1,6 @@
 """An endpoint's profile: from its VoID, by counting, or from a sample."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -7,7 +8,16 @@ from dataclasses import replace
 from pyoxigraph import Triple
 
 from ...kg.errors import EndpointError, LexygenError, QueryError
-from ...kg.fetching import Row, all_rows, as_triples, rows_about, union_rows, written
+from ...kg.fetching import (
+    BATCH,
+    Row,
+    all_rows,
+    as_triples,
+    batches,
+    rows_about,
+    union_rows,
+    written,
+)
 from ...kg.graph import Graph
 from ...kg.live_names import IN_OUR_LANGUAGES
 from ...kg.profile import Profile
@@ -28,7 +38,6 @@ from .sampling import Sampling, sample
 from .survey import Survey
 
 _SAMPLED = Sampling(members=20)
-_ANCESTOR_LEVELS = 10
 # Values fetched to draw each property's samples from, over all properties.
 _VALUE_BUDGET = 5000
 
@@ -69,11 +78,12 @@ def _counts(whole: Graph, graph: Graph, options: GraphOptions) -> tuple[Profile,
     ):
         return published, []
     try:
-        return count_by_queries(MeteredGraph(graph, options.profile_budget, options.timeout)), []
+        metered = MeteredGraph(graph, options.profile_budget, options.timeout, "Counting")
+        return count_by_queries(metered), []
     except EndpointError:
         raise
     except QueryError:
-        return sampled_profile(graph, max(options.profile_budget, 2 * options.timeout)), [
+        return sampled_profile(graph, options.step_budget), [
             "The endpoint could not be counted in full, so its profile comes from a sample"
             " and may lack rare classes and properties."
         ]
@@ -89,32 +99,38 @@ def sampled_profile(graph: Graph, budget: float) -> Profile:
 def _words(graph: Graph, profile: Profile, options: GraphOptions) -> Iterator[Triple]:
     """Descriptions of the schema, values, and some things. A slow store gives what it can."""
     for fetch in (_descriptions, _values, _things):
-        budget = max(options.profile_budget, 2 * options.timeout)
         with suppress(QueryError):
-            yield from as_triples(fetch(MeteredGraph(graph, budget), profile))
+            yield from as_triples(
+                fetch(MeteredGraph(graph, options.step_budget, task="Describing"), profile)
+            )
     # A store that has died meanwhile must not leave a poor profile in the cache.
     graph.query("ASK {}", trusted=True)
 
 
 def _descriptions(graph: Graph, profile: Profile) -> Iterator[Row]:
-    seen: set[str] = set()
-    terms = {*profile.classes, *profile.properties}
-    for _ in range(_ANCESTOR_LEVELS):
-        seen |= terms
-        rows = rows_about(graph, terms, DESCRIBING, IN_OUR_LANGUAGES)
-        yield from rows
-        terms = {row["o"]["value"] for row in rows if row["p"]["value"] in PARENTS} - seen
+    """The most used terms first, in case time runs out, each batch with its ancestors."""
+    uses = Counter({iri: class_.entities for iri, class_ in profile.classes.items()})
+    uses.update({iri: counts.triples for iri, counts in profile.properties.items()})
+    seen = set(uses)
+    for batch in batches((iri for iri, _ in uses.most_common()), 4 * BATCH):
+        terms = set(batch)
+        while terms:
+            rows = rows_about(graph, terms, DESCRIBING, IN_OUR_LANGUAGES)
+            yield from rows
+            terms = {row["o"]["value"] for row in rows if row["p"]["value"] in PARENTS} - seen
+            seen |= terms
 
 
 def _values(graph: Graph, profile: Profile) -> Iterator[Row]:
     iris = [iri for iri, c in profile.properties.items() if c.datatypes and is_valid_iri(iri)]
+    iris.sort(key=lambda iri: -profile.properties[iri].triples)
     each = min(10 * SAMPLE_SIZE, max(SAMPLE_SIZE, _VALUE_BUDGET // (len(iris) or 1)))
     selects = [
         f"SELECT DISTINCT ({iri} AS ?p) ?o {{ ?x {iri} ?o FILTER(isLiteral(?o)) }} LIMIT {each}"
         for iri in (written([iri]) for iri in iris)
     ]
-    for start in range(0, len(selects), 200):
-        for row in union_rows(graph, selects[start : start + 200], each):
+    for batch in batches(selects):
+        for row in union_rows(graph, batch, each):
             yield row | {"s": {"type": "bnode", "value": "any"}}
 
 

@@ -44,6 +44,8 @@ def built(
     settings = digest(settings, void, options.name_limit, options.profile_budget)
     graph = RemoteGraph(endpoint, options.timeout)
     version = _version(folder, settings, refresh)
+    if with_names and _has_changed(graph, version):
+        version = _version(folder, settings, refresh=True)
     if not version.has(PROFILE):
         from .endpoint_profile import survey_endpoint
 
@@ -67,6 +69,15 @@ def _version(folder: Path, settings: str, refresh: bool) -> Version:
     return Version(folder, f"{settings}{time.time_ns():x}")
 
 
+def _has_changed(graph: RemoteGraph, version: Version) -> bool:
+    """An index that is taken as whole would deny the names added since."""
+    if not all(map(version.has, (PROFILE, NAMES, _WHOLE))):
+        return False
+    survey = Survey.load(version.folder / PROFILE)
+    count = graph.within(survey.graphs).query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }", trusted=True)
+    return [row["n"]["value"] for row in count.bindings] != [str(survey.profile.triples)]
+
+
 def open_endpoint(
     endpoint: Endpoint, version: Version, survey: Survey, options: GraphOptions, cleanup: ExitStack
 ) -> tuple[Graph, Names]:
@@ -82,7 +93,7 @@ def _index_names(graph: Graph, version: Version, profile: Profile, options: Grap
     from .files import read_table
 
     small = profile.triples <= options.name_limit and not profile.sampled
-    metered = MeteredGraph(graph, max(options.profile_budget, 2 * options.timeout))
+    metered = MeteredGraph(graph, options.step_budget)
     fetched = (
         all_rows(metered, _EVERYTHING) if small else _names(metered, profile, options.name_limit)
     )

@@ -21,3 +21,8 @@ class GraphOptions:
     name_limit: int = 200_000
     prefixes: Mapping[str, str] = field(default_factory=dict)
     workers: int = 4
+
+    @property
+    def step_budget(self) -> float:
+        """Seconds for each other step on an endpoint: sampling, describing, fetching names."""
+        return max(self.profile_budget, 2 * self.timeout)

@@ -49,7 +49,9 @@ class Prepared:
 
         with locked(self.folder.parent):
             if not self._version.has(SAMPLE):
-                triples = sample(self.graph, self.profile, Sampling()).terms()[:_SAMPLE_LIMIT]
+                triples = sample(self.graph, self.profile, Sampling(budget=60)).terms()[
+                    :_SAMPLE_LIMIT
+                ]
                 with self._version.building(SAMPLE) as path:
                     path.write_text(json.dumps([list(map(astuple, row)) for row in triples]))
             rows = json.loads((self.folder / SAMPLE).read_text())
@@ -70,7 +72,8 @@ def prepare(
 ) -> Prepared:
     """Load, profile and index the graph, or reuse what `cache_dir` holds of it.
 
-    A change in a file is noticed. An endpoint is read again only on `refresh`.
+    A change in a file is noticed, and one in the size of a small endpoint. Otherwise an endpoint
+    is read again only on `refresh`.
     """
     with ExitStack() as cleanup:
         with locked(folder := _source_folder(source, cache_dir, options)):

@@ -94,11 +94,13 @@ def sample(
 ) -> Sample:
     """Without a profile, the graph is asked for its predicates and classes."""
     whole = MeteredGraph(graph)
-    sampler = _Sampler(MeteredGraph(whole, how.budget), profile, how, embedder)
+    # No one query may use up the budget.
+    timeout = how.budget / 6 if math.isfinite(how.budget) else None
+    sampler = _Sampler(MeteredGraph(whole, how.budget, timeout), profile, how, embedder)
     with suppress(OutOfTimeError):
         sampler.search()
     with suppress(OutOfTimeError):
-        sampler.add_types_and_labels(MeteredGraph(whole, how.budget))
+        sampler.add_types_and_labels(MeteredGraph(whole, how.budget, timeout))
     sizes = sampler.sizes or dict.fromkeys(sampler.predicates, 1)
     missing = sum(size for iri, size in sizes.items() if iri not in sampler.seen)
     return Sample(
@@ -148,8 +150,8 @@ class _Sampler:
         with suppress(QueryTimeoutError):
             self._walk()
         if self._profile is None:
-            self.predicates = seeking.all_predicates(self._graph)
-            self.classes = seeking.all_classes(self._graph)
+            self.predicates = seeking.main_terms(self._graph, seeking.PREDICATES)
+            self.classes = seeking.main_terms(self._graph, seeking.CLASSES)
         if self._how.strategy != "coverage":
             return
         self._seek(self.predicates, self.seen, seeking.with_predicates)

@@ -8,9 +8,11 @@ from pyoxigraph import NamedNode, Triple
 from ...kg.errors import QueryTimeoutError
 from ...kg.fetching import all_rows, as_triples, union_rows, written
 from ...kg.graph import Graph
-from ...kg.terms import RDF_TYPE
-from . import aggregates
+from ...kg.terms import RDF_TYPE, is_valid_iri
 
+PREDICATES = "?s ?x ?o"
+CLASSES = "?s a ?x FILTER(isIRI(?x))"
+TERM_LIMIT = 3000
 _PROBE_ROWS = 500
 # Each probe lists all terms found so far.
 _PROBED_LIMIT = 1000
@@ -42,20 +44,18 @@ def members(graph: Graph, classes: Sequence[str], count: int) -> list[Triple]:
     return list(as_triples(union_rows(graph, selects, count * _TRIPLES_A_MEMBER)))
 
 
-def all_predicates(graph: Graph) -> list[str]:
+def main_terms(graph: Graph, pattern: str) -> list[str]:
+    """The values of ?x in the pattern; of very many, the most used."""
+    select = f"SELECT ?x (COUNT(*) AS ?n) {{ {pattern} }} GROUP BY ?x ORDER BY DESC(?n) ?x"
     with suppress(QueryTimeoutError):
-        return aggregates.predicates(graph)
-    return list(_probed(graph, "?s ?x ?o"))
-
-
-def all_classes(graph: Graph) -> list[str]:
-    with suppress(QueryTimeoutError):
-        return aggregates.classes(graph)
-    return list(_probed(graph, "?s a ?x FILTER(isIRI(?x))"))
+        return list(
+            filter(is_valid_iri, (row["x"]["value"] for row in all_rows(graph, select, TERM_LIMIT)))
+        )
+    return list(_probed(graph, pattern))
 
 
 def _probed(graph: Graph, pattern: str) -> Iterator[str]:
-    """For a store too large to list its terms: ask for unseen ones while it answers."""
+    """For a store too large to count its terms: ask for unseen ones while it answers."""
     seen: list[str] = []
     with suppress(QueryTimeoutError, ValueError):
         while len(seen) < _PROBED_LIMIT:

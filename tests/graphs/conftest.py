@@ -52,7 +52,7 @@ def virtuoso_url(wide_file, tmp_path_factory):
 @pytest.fixture(scope="session")
 def oxigraph_url(wide_file, tmp_path_factory):
     folder = tmp_path_factory.mktemp("oxigraph")
-    with oxigraph([wide_file, _as_named_graph(folder)], folder, ["--timeout-s", "2"]) as url:
+    with oxigraph([wide_file, _as_named_graph(folder)], folder) as url:
         yield url
 
 

@@ -11,6 +11,7 @@ from lexygen.kg.errors import EndpointError, LexygenError, QueryError, QueryTime
 from lexygen.kg.graph import Result
 from lexygen.kg.profile import Profile
 from lexygen.kg.remote import RemoteGraph
+from tests.programs import free_port
 from tests.servers import GRAPH, oxigraph
 
 RUNAWAY = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i FILTER NOT EXISTS { ?a ?e ?i } }"
@@ -87,12 +88,30 @@ def test_virtuosos_cap_is_noticed(virtuoso_url, query, cut):
     assert RemoteGraph(Endpoint(virtuoso_url, (GRAPH,))).query(query).cut is cut
 
 
-def test_a_timed_out_answer_is_never_taken(wide_endpoint, store):
-    # Oxigraph's own limit of 2 s comes first.
-    graph = RemoteGraph(wide_endpoint, timeout=1 if store == "virtuoso" else 20)
+def test_virtuosos_timed_out_count_is_never_taken(virtuoso_url):
+    graph = RemoteGraph(Endpoint(virtuoso_url, (GRAPH,)), timeout=1)
     with pytest.raises(QueryTimeoutError):
         graph.query(f"SELECT (COUNT(*) AS ?n) {RUNAWAY}")
     assert graph.query("ASK { ?s ?p ?o }", timeout=20).boolean
+
+
+def test_oxigraphs_timed_out_reply_is_never_taken(wide_file, tmp_path):
+    with oxigraph([wide_file], tmp_path, ["--timeout-s", "1"]) as url:
+        slow = "?d ?e ?f FILTER(SHA512(CONCAT(STR(?c), STR(?f))) = '')"
+        query = f"SELECT ?a {{ ?a ?b ?c FILTER NOT EXISTS {{ {slow} }} }}"
+        with pytest.raises(QueryTimeoutError, match="broke off"):
+            RemoteGraph(Endpoint(url), timeout=10).query(query)
+
+
+def test_a_small_endpoint_that_has_grown_is_read_again(tmp_path):
+    port = free_port()
+    for names in (["Ada"], ["Ada", "Alan"]):
+        (tmp_path / "g.ttl").write_text("".join(f'<a:{name}> <a:p> "{name}" .' for name in names))
+        with (
+            oxigraph([tmp_path / "g.ttl"], tmp_path, port=port) as url,
+            prepare(Endpoint(url), tmp_path / "cache") as prepared,
+        ):
+            assert list(prepared.names.exact(["Ada", "Alan"])) == names
 
 
 def test_virtuosos_system_graphs_are_left_out(library, wide, virtuoso_url, tmp_path):

@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -56,7 +57,16 @@ def test_a_query_can_be_stopped(wide):
     assert wide.graph.query("ASK { ?s ?p ?o }").boolean
 
 
-def test_a_worker_that_aborts_costs_one_turn(wide):
+def test_a_query_that_aborts_the_engine_costs_one_turn(library):
+    draw = random.Random(0)
+    forms = ["%d", '"%d"', '"%d"^^<a:u>', "%d.5", '"%d"@en']
+    values = " ".join(draw.choice(forms) % draw.randrange(2000) for _ in range(30))
+    with pytest.raises(QueryError, match="aborted"):
+        library.graph.query(f"SELECT ?x {{ VALUES ?x {{ {values} }} }} ORDER BY ?x")
+    assert works(library)
+
+
+def test_a_worker_that_is_killed_costs_one_turn(wide):
     with ThreadPoolExecutor() as pool:
         runaway = pool.submit(wide.graph.query, RUNAWAY, trusted=True)
         while not wide.graph._busy:

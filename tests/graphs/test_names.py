@@ -38,7 +38,9 @@ def entities(matches):
     ],
 )
 def test_a_whole_name_is_found(prepared, phrase, entity, kind):
-    found = prepared.names.exact([phrase, "no such name", "", '"} ?'])
+    found = prepared.names.exact(
+        [phrase, "no such name", "", '"} ?', *(f"the word {n}" for n in range(56))]
+    )
     assert list(found) == [phrase]
     assert (found[phrase][0].term, found[phrase][0].kind) == (Iri(R + entity), kind)
 

@@ -116,6 +116,13 @@ def test_no_parser_fetches_anything(tmp_path):
     assert requests == []
 
 
+def test_entities_that_multiply_are_refused(tmp_path):
+    nested = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(6))
+    (tmp_path / "g.rdf").write_text(rdf_xml(f'<!ENTITY e0 "text">{nested}', "&e6;"))
+    with pytest.raises(LexygenError, match="longer than the limit"):
+        prepare(tmp_path / "g.rdf", tmp_path / "cache")
+
+
 def test_internal_entities_are_expanded(tmp_path):
     (tmp_path / "g.rdf").write_text(rdf_xml('<!ENTITY e "text">', "&e;"))
     [[value]] = profile_of(tmp_path / "g.rdf", tmp_path / "cache").samples.values()

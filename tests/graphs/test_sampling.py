@@ -73,7 +73,7 @@ def test_pruning_and_degree_shrink_the_walk(wide):
 def test_terms_are_probed_for_where_they_cannot_be_listed(wide):
     class Huge:
         def query(self, sparql, **options):
-            if "DISTINCT" in sparql:
+            if "GROUP BY" in sparql:
                 raise QueryTimeoutError.after(1)
             return wide.graph.query(sparql, **options)
 

@@ -1,0 +1,197 @@
+"""Measures profiling, sampling and start-up: python -m benchmarks.profile_graphs DATA TASK
+
+DATA is the folder of benchmark graphs. Each task prints the rows of a Markdown table.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from unittest.mock import patch
+
+from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
+from lexygen.exygen.profiling.sampling import STRATEGIES, Sampling, sample
+from lexygen.exygen.profiling.shex import write_shex
+from lexygen.kg import remote
+from lexygen.kg.embedder import SentenceEmbedder
+from lexygen.kg.endpoint import Endpoint
+from lexygen.kg.rdf_files import read_quads
+from lexygen.kg.resources import ROOT
+from tests.graphs.test_profile import validated
+from tests.servers import virtuoso
+
+LEXYGEN = str(Path(sys.executable).with_name("lexygen"))
+SHEXER = """
+import sys
+from shexer.shaper import Shaper
+shaper = Shaper(graph_file_input=sys.argv[1], all_classes_mode=True, compression_mode="gz")
+print(shaper.shex_graph(string_output=True))
+"""
+BARE_LOAD = """
+import gzip, sys, pyoxigraph
+store = pyoxigraph.Store(sys.argv[2])
+store.bulk_load(gzip.open(sys.argv[1]), pyoxigraph.RdfFormat.N_TRIPLES)
+"""
+ABOUT_ONE = [f"What is the population of {town}?" for town in ("Greytown", "Sylhet", "Nthrowane")]
+ABOUT_ALL = ["How many cities are there?", "Which city has the highest population?"]
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def timed(command, home):
+    """Seconds, the peak megabytes of the process and its children together, and the output."""
+    import psutil
+
+    start, peak = time.monotonic(), 0
+    with tempfile.TemporaryFile("w+") as output:
+        process = psutil.Popen(command, stdout=output, env=os.environ | {"LEXYGEN_HOME": str(home)})
+        while process.poll() is None:
+            try:
+                family = [process, *process.children()]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            except psutil.Error:
+                pass  # one of them has just ended
+            time.sleep(0.1)
+        assert process.returncode == 0, command
+        output.seek(0)
+        return time.monotonic() - start, peak >> 20, output.read()
+
+
+@contextmanager
+def counted_requests():
+    with patch.object(remote, "exchange", wraps=remote.exchange) as exchange:
+        yield exchange
+
+
+def shex(data, scratch, options):
+    for name in ("nomisma", "geonames"):
+        file = data / f"scale/{name}.nt.gz"
+        ours, _, _ = timed([LEXYGEN, "shex", file], scratch)
+        theirs, _, _ = timed([options.shexer_python, "-c", SHEXER, file], scratch)
+        row(name, f"{ours:.1f} s", f"sheXer {theirs:.1f} s", f"{theirs / ours:.1f}×")
+
+
+def conformance(data, scratch, options):
+    for file in (
+        data / "geoquery/graph.ttl",
+        data / "ck25/graph.ttl",
+        ROOT / "data/demo/graph.ttl.gz",
+    ):
+        triples = {quad.triple for quad in read_quads(file)}
+        row(file.parent.name, validated(write_shex(profile_of(file, scratch)), triples))
+
+
+def scale(data, scratch, options):
+    whole, tenth = data / "scale/geonames.nt.gz", scratch / "tenth.nt.gz"
+    with gzip.open(whole) as source, gzip.open(tenth, "wb") as target:
+        target.writelines(islice(source, 177_108))
+    questions = scratch / "questions.jsonl"
+    lines = [{"id": str(n), "question": q} for n, q in enumerate(2 * (ABOUT_ONE + ABOUT_ALL))]
+    questions.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    for file in (tenth, whole):
+        bare, _, _ = timed([sys.executable, "-c", BARE_LOAD, file, scratch / file.stem], scratch)
+        ask = [LEXYGEN, "ask", file, "--llm", "none"]
+        cold, memory, output = timed([*ask, ABOUT_ONE[0], "--json"], scratch)
+        status = json.loads(output)["status"]
+        row(
+            file.name,
+            f"bare {bare:.1f} s",
+            f"{status} {cold:.1f} s",
+            f"{cold / bare:.1f}×",
+            f"{memory} MB",
+        )
+        for turn in map(json.loads, timed([*ask, "--batch", questions], scratch)[2].splitlines()):
+            row("", turn["question"], turn["status"], f"{turn['elapsed_ms']} ms")
+
+
+def sampling(data, scratch, options):
+    embedder = SentenceEmbedder()
+    embedder.embed(["loaded before the clock runs"])
+    for name in ("nomisma", "fb15k-wide"):
+        with prepare(data / f"scale/{name}.nt.gz", scratch) as found:
+            for strategy in STRATEGIES:
+                drawn = sample(found.graph, found.profile, Sampling(strategy), embedder)
+                share = len(drawn.triples) / found.profile.triples
+                row(name, strategy, f"{share:.2%} of the triples", drawn.summary())
+            seeds = [sample(found.graph, found.profile, Sampling(seed=n)) for n in range(1, 6)]
+            least = min(min(drawn.predicate_coverage, drawn.class_coverage) for drawn in seeds)
+            most = max(len(drawn.triples) for drawn in seeds) / found.profile.triples
+            row(name, "coverage, five more seeds", f"at most {most:.2%}", f"at least {least:.2%}")
+
+
+def http(data, scratch, options):
+    for name in (
+        "geoquery/graph.ttl",
+        "ck25/graph.ttl",
+        "scale/fb15k-wide.nt.gz",
+        "scale/nomisma.nt.gz",
+    ):
+        local = profile_of(data / name, scratch)
+        with virtuoso([data / name], scratch / name.replace("/", "-")) as url:
+            for kind, budget in (("full", 600), ("sampled", 0)):
+                start = time.monotonic()
+                with counted_requests() as requests:
+                    found = profile_of(Endpoint(url), scratch, GraphOptions(profile_budget=budget))
+                row(
+                    name,
+                    kind,
+                    f"{time.monotonic() - start:.1f} s",
+                    f"{requests.call_count} requests",
+                    f"{len(found.properties)}/{len(local.properties)} predicates",
+                    f"{len(found.classes)}/{len(local.classes)} classes",
+                    f"{_pairs(found)}/{_pairs(local)} pairs",
+                    f"counts equal: {_counts(found) == _counts(local)}",
+                )
+
+
+def _pairs(profile):
+    return sum(len(class_.properties) for class_ in profile.classes.values())
+
+
+def _counts(profile):
+    classes = {iri: (class_.entities, class_.properties) for iri, class_ in profile.classes.items()}
+    return profile.triples, profile.properties, classes
+
+
+def lookups(data, scratch, options):
+    with prepare(data / "qald9/graph.nt.gz", scratch) as found:
+        select = "SELECT ?o { ?s <http://www.w3.org/2000/01/rdf-schema#label> ?o } LIMIT 300"
+        labels = [label.value for (label,) in found.graph.query(select).rows()]
+        tasks = {
+            "exact, 60 spans": lambda text: found.names.exact(
+                [text, *(f"{text} {n}" for n in range(59))]
+            ),
+            "partial": lambda text: found.names.partial(text.split()[-1]),
+            "similar": lambda text: found.names.similar(text[:2] + text[3:]),
+        }
+        for name, task in tasks.items():
+            times = []
+            for label in labels:
+                start = time.process_time()
+                task(label)
+                times.append(1000 * (time.process_time() - start))
+            row(name, f"median {statistics.median(times):.1f} ms", f"slowest {max(times):.1f} ms")
+
+
+def main():
+    tasks = {task.__name__: task for task in (shex, conformance, scale, sampling, http, lookups)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("--shexer-python", default=sys.executable, help="a Python that has sheXer")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        tasks[options.task](options.data, Path(scratch), options)
+
+
+if __name__ == "__main__":
+    main()
