@@ -2,7 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -15,6 +16,12 @@ from .terms import RDF_TYPE, XSD, Literal, is_valid_iri
 
 Numbers = NDArray[np.int64]
 _NONE: Numbers = np.zeros(0, np.int64)
+_NUMBERS: dict[str, Callable[[str], object]] = {
+    XSD + "integer": int,
+    XSD + "decimal": Decimal,
+    XSD + "double": float,
+    XSD + "float": float,
+}
 
 
 class TripleTable:
@@ -31,7 +38,26 @@ class TripleTable:
         self._numbers = numbers
         self.terms: list[Any] = list(numbers)
         # For each predicate its subjects and objects, sorted by subject.
-        self.pairs = self._by_predicate(np.frombuffer(flat, np.int32).reshape(-1, 3))
+        self.pairs = self._by_predicate(
+            self._merged()[np.frombuffer(flat, np.int32).reshape(-1, 3)]
+        )
+
+    def _merged(self) -> NDArray[np.int32]:
+        """For each term the first of equal value: to a store, 1.5 and 1.50 are one number."""
+        merged = np.arange(len(self.terms), dtype=np.int32)
+        datatypes, datatype_of = self.datatypes
+        for position, datatype in enumerate(datatypes):
+            if (read := _NUMBERS.get(datatype)) is None:
+                continue
+            first: dict[object, int] = {}
+            for number in np.flatnonzero(datatype_of == position).tolist():
+                try:
+                    same = first.setdefault(read(self.terms[number].value), number)
+                except (ValueError, ArithmeticError, TypeError):
+                    continue
+                if same != number:
+                    merged[number] = same
+        return merged
 
     def _by_predicate(self, rows: NDArray[np.int32]) -> dict[str, tuple[Numbers, Numbers]]:
         rows = rows[np.argsort(rows[:, 0], kind="stable")]
