@@ -14,7 +14,10 @@ import time
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
+
+import psutil
 
 from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
 from lexygen.exygen.profiling.sampling import STRATEGIES, Sampling, sample
@@ -47,11 +50,26 @@ def row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def timed(command, home):
-    """Seconds, the peak megabytes of the process and its children together, and the output."""
-    import psutil
+class Run(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: int
+    output: str
 
-    start, peak = time.monotonic(), 0
+    def __str__(self):
+        return f"{self.seconds:.1f} s ({self.cpu:.1f} s CPU), {self.megabytes} MB"
+
+    def __truediv__(self, other):
+        return f"{self.seconds / other.seconds:.1f}× ({self.cpu / other.cpu:.1f}× CPU)"
+
+
+def _children_cpu():
+    return os.times().children_user + os.times().children_system
+
+
+def timed(command, home):
+    """Memory is the peak of the process and its children together."""
+    start, spent, peak = time.monotonic(), _children_cpu(), 0
     with tempfile.TemporaryFile("w+") as output:
         process = psutil.Popen(command, stdout=output, env=os.environ | {"LEXYGEN_HOME": str(home)})
         while process.poll() is None:
@@ -63,7 +81,7 @@ def timed(command, home):
             time.sleep(0.1)
         assert process.returncode == 0, command
         output.seek(0)
-        return time.monotonic() - start, peak >> 20, output.read()
+        return Run(time.monotonic() - start, _children_cpu() - spent, peak >> 20, output.read())
 
 
 @contextmanager
@@ -75,9 +93,9 @@ def counted_requests():
 def shex(data, scratch, options):
     for name in ("nomisma", "geonames"):
         file = data / f"scale/{name}.nt.gz"
-        ours, _, _ = timed([LEXYGEN, "shex", file], scratch)
-        theirs, _, _ = timed([options.shexer_python, "-c", SHEXER, file], scratch)
-        row(name, f"{ours:.1f} s", f"sheXer {theirs:.1f} s", f"{theirs / ours:.1f}×")
+        ours = timed([LEXYGEN, "shex", file], scratch)
+        theirs = timed([options.shexer_python, "-c", SHEXER, file], scratch)
+        row(name, ours, f"sheXer {theirs}", theirs / ours)
 
 
 def conformance(data, scratch, options):
@@ -98,18 +116,14 @@ def scale(data, scratch, options):
     lines = [{"id": str(n), "question": q} for n, q in enumerate(2 * (ABOUT_ONE + ABOUT_ALL))]
     questions.write_text("".join(json.dumps(line) + "\n" for line in lines))
     for file in (tenth, whole):
-        bare, _, _ = timed([sys.executable, "-c", BARE_LOAD, file, scratch / file.stem], scratch)
+        bare = timed([sys.executable, "-c", BARE_LOAD, file, scratch / file.stem], scratch)
         ask = [LEXYGEN, "ask", file, "--llm", "none"]
-        cold, memory, output = timed([*ask, ABOUT_ONE[0], "--json"], scratch)
-        status = json.loads(output)["status"]
-        row(
-            file.name,
-            f"bare {bare:.1f} s",
-            f"{status} {cold:.1f} s",
-            f"{cold / bare:.1f}×",
-            f"{memory} MB",
-        )
-        for turn in map(json.loads, timed([*ask, "--batch", questions], scratch)[2].splitlines()):
+        cold = timed([*ask, ABOUT_ONE[0], "--json"], scratch)
+        status = json.loads(cold.output)["status"]
+        row(file.name, f"bare {bare}", f"{status} {cold}", cold / bare)
+        for turn in map(
+            json.loads, timed([*ask, "--batch", questions], scratch).output.splitlines()
+        ):
             row("", turn["question"], turn["status"], f"{turn['elapsed_ms']} ms")
 
 

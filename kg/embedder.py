@@ -1,5 +1,6 @@
 """Texts as vectors."""
 
+import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,7 +41,10 @@ class SentenceEmbedder:
 
     def _load(self) -> Any:
         from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar
 
+        if not sys.stderr.isatty():
+            disable_progress_bar()  # type: ignore[no-untyped-call]
         # A downloaded model is used without a call to the hub.
         with suppress(OSError, ValueError):
             return SentenceTransformer(self.name, local_files_only=True)
