@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+import threading
 from contextlib import suppress
 
 from argon2 import PasswordHasher
@@ -25,6 +26,8 @@ class Accounts:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
         self._hasher = PasswordHasher()
+        # Each hash takes 64 MiB.
+        self._hashing = threading.Semaphore(2)
         self._sign_ins = RateLimit(limits.SIGN_INS_PER_MINUTE)
 
     def add(self, name: str, password: str, *, steward: bool = False) -> User:
@@ -63,11 +66,11 @@ class Accounts:
             known = connection.scalar(
                 select(accounts.c.password_hash).where(accounts.c.name == name)
             )
-        if known is None:
-            # Takes as long as a check, so that the time does not tell who has an account.
-            self._hasher.hash(secret)
-            return None
-        with suppress(VerificationError):
+        with self._hashing, suppress(VerificationError):
+            if known is None:
+                # Takes as long as a check, so that the time does not tell who has an account.
+                self._hasher.hash(secret)
+                return None
             self._hasher.verify(known, secret)
             return self.user(name)
         return None

@@ -1,5 +1,6 @@
 """Conversations with one graph."""
 
+import atexit
 import json
 import logging
 import os
@@ -67,6 +68,7 @@ class Chat:
         self._passing: dict[str, str] = {}
         self._turn_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
+        atexit.register(self.close)
 
     def ask(
         self,
@@ -147,6 +149,7 @@ class Chat:
             self.knowledge.grammar.entries(language)
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         with self._opened, suppress(StorageError):
             while self._passing:
                 self.forget(self._passing.popitem()[1])

@@ -23,6 +23,7 @@ from .settings import Settings, is_url
 
 _SYNTHETIC_PAIRS = 2000
 _PROBLEMS_TOLD = 5
+_PROBE_SECONDS = 10.0
 
 _log = logging.getLogger("lexygen")
 _Part = TypeVar("_Part")
@@ -158,11 +159,18 @@ class Knowledge:
 
     def open(self) -> None:
         """Read the graph and every file now, so that none of them fails a turn."""
-        _ = self.prepared, self.examples, self.grammar
+        if is_url(self.settings.graph):
+            # Its profile may come from the cache while the endpoint is down.
+            self.probe()
+        _ = self.examples, self.grammar
         for problem in self.problems[:_PROBLEMS_TOLD]:
             _log.warning("%s", problem)
         if more := len(self.problems[_PROBLEMS_TOLD:]):
             _log.warning("`lexygen lexicon check` lists %d more problems in the lexicon.", more)
+
+    def probe(self) -> None:
+        """Raise unless the graph answers."""
+        self.graph.query("ASK {}", trusted=True, timeout=min(self.settings.timeout, _PROBE_SECONDS))
 
     def close(self) -> None:
         if "prepared" in vars(self):

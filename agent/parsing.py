@@ -69,7 +69,9 @@ def _reusing(reuse: Reuse) -> Plan:
 
 def _understand(knowledge: Knowledge, message: str, memory: Memory) -> Understanding:
     settings = knowledge.settings
-    understanding = knowledge.grammar.understand(message, settings.lang, memory.get("context"))
+    # The last turn may have been a pair's, which the grammar never saw.
+    context = {**memory.get("context", {}), "language": memory["language"]}
+    understanding = knowledge.grammar.understand(message, settings.lang, context)
     if "grammar" in settings.routes:
         return understanding
     return replace(understanding, outcome=Outcome.NO_PARSE, reading=None, choices=(), words=())

@@ -2,9 +2,9 @@
 
     python benchmarks/load.py [--turns 10000] [--conversations 32] [--model]
 
-Each conversation has a property of its own, and follows up with other countries, so a turn that
-lands in the wrong conversation gives a wrong answer. With --model, one more client keeps the
-embedded model busy meanwhile. Memory is read from /proc, so this needs Linux.
+Conversations ask for different properties, and follow up with other countries, so a turn that lands
+in the wrong conversation gives a wrong answer. With --model, the conversations pause as people do,
+and go on while the embedded model takes two turns. Memory is read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import http.client
 import itertools
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -21,24 +22,26 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 PROPERTIES = ("capital", "population", "currency", "area", "continent")
 COUNTRIES = 120
 FOLLOW_UPS = 3
-UNPARSED = "Which countries are crowded for their size?"
+UNPARSED = ("Which countries are crowded for their size?", "Which cities sit astride the equator?")
+THINKING_SECONDS = 5
 
 
 class Client:
     def __init__(self, port: int) -> None:
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=900)
+        self._port = port
 
     def ask(self, question: str, conversation: str | None = None) -> dict[str, Any]:
         body = json.dumps({"question": question, "conversation": conversation})
-        self._connection.request("POST", "/api/ask", body, {"Content-Type": "application/json"})
-        turn: dict[str, Any] = json.load(self._connection.getresponse())
+        with closing(http.client.HTTPConnection("127.0.0.1", self._port)) as connection:
+            connection.request("POST", "/api/ask", body, {"Content-Type": "application/json"})
+            turn: dict[str, Any] = json.load(connection.getresponse())
         return turn
 
 
@@ -113,9 +116,10 @@ def cpu_seconds(pid: int) -> float:
 
 class Load:
     def __init__(self, port: int, pid: int, turns: int) -> None:
-        self._port, self._pid, self._turns = port, pid, turns
+        self._port, self._pid, self.turns = port, pid, turns
         self._facts = facts(Client(port))
         self._numbers = itertools.count(1)
+        self.pause = 0.0
         self.seconds: list[float] = []
         self.errors: list[str] = []
         self.wrong: list[str] = []
@@ -127,10 +131,11 @@ class Load:
             word = PROPERTIES[round % len(PROPERTIES)]
             names = list(self._facts[word])
             for step in range(1 + FOLLOW_UPS):
-                if (number := next(self._numbers)) > self._turns:
+                if (number := next(self._numbers)) > self.turns:
                     return
                 name = names[number * 7 % len(names)]
                 question = f"And of {name}?" if step else f"What is the {word} of {name}?"
+                time.sleep(random.uniform(0, 2 * self.pause))
                 started = time.perf_counter()
                 turn = client.ask(question, str(seat))
                 self.seconds.append(time.perf_counter() - started)
@@ -138,18 +143,18 @@ class Load:
                     self.errors.append(f"{question} {turn.get('text', turn)}")
                 elif {row[0] for row in cells(turn)} != self._facts[word][name]:
                     self.wrong.append(f"{question} ({word}) {turn['text']}")
-                if number % max(self._turns // 10, 1) == 0:
+                if number % max(self.turns // 10, 1) == 0:
                     self.memory[number] = megabytes(self._pid)
 
 
-def keep_the_model_busy(port: int, first_done: threading.Event, turns: list[str]) -> None:
-    client = Client(port)
-    while True:
-        try:
-            turns.append(client.ask(UNPARSED)["route"])
-        except (OSError, ValueError, http.client.HTTPException):
-            return
-        first_done.set()
+def ask_the_model(port: int, load: Load) -> None:
+    """The first turn also loads the models and builds the indexes."""
+    try:
+        for question in UNPARSED:
+            turn = Client(port).ask(question)
+            print(f"model turn: route {turn['route']}, {turn['status']}, {turn['elapsed_ms']} ms")
+    finally:
+        load.turns = 0
 
 
 def main() -> None:
@@ -160,21 +165,17 @@ def main() -> None:
     options = parser.parse_args()
     with server("local" if options.model else "none") as (port, pid):
         Load(port, pid, 20).converse(-1)
+        load = Load(port, pid, sys.maxsize if options.model else options.turns)
         if options.model:
-            loaded, routes = threading.Event(), []
-            threading.Thread(
-                target=keep_the_model_busy, args=[port, loaded, routes], daemon=True
-            ).start()
-            loaded.wait()
-            print(f"route of the busy client: {routes[0]}")
-        load = Load(port, pid, options.turns)
+            load.pause = THINKING_SECONDS
+            threading.Thread(target=ask_the_model, args=[port, load]).start()
         started, cpu = time.perf_counter(), cpu_seconds(pid)
         with ThreadPoolExecutor(options.conversations) as pool:
             list(pool.map(load.converse, range(options.conversations)))
         elapsed, cpu = time.perf_counter() - started, cpu_seconds(pid) - cpu
     cuts = statistics.quantiles(load.seconds, n=100)
-    print(f"turns a second: {options.turns / elapsed:.1f}")
-    print(f"server CPU a turn: {1000 * cpu / options.turns:.1f} ms")
+    print(f"turns a second: {len(load.seconds) / elapsed:.1f}")
+    print(f"server CPU a turn: {1000 * cpu / len(load.seconds):.1f} ms")
     print(
         f"seconds a turn: median {cuts[49]:.3f}, 99% {cuts[98]:.3f}, most {max(load.seconds):.3f}"
     )

@@ -33,9 +33,10 @@ def index(settings: Settings) -> None:
         if knowledge.uses_model:
             knowledge.model_route.prepare()
             click.echo("Retrieval indexes: ready.", err=True)
-            # Counting tokens fetches an embedded model's files.
-            knowledge.model_route.model.count_tokens("")
-            click.echo(f"Model: {knowledge.model_route.model.check()}.", err=True)
+            model = knowledge.model_route.model
+            # Asking its size downloads an embedded model.
+            _ = model.context_size
+            click.echo(f"Model: {model.check()}.", err=True)
 
 
 @click.command()

@@ -17,8 +17,6 @@ from .gate import Gate
 from .metadata import metadata_routes
 from .questions import question_routes
 
-_PROBE_SECONDS = 5.0
-
 
 def create_app(chat: Chat, accounts: Accounts | None = None) -> FastAPI:
     """Without `accounts`, every caller is the local user, and must call a loopback name."""
@@ -39,9 +37,7 @@ def create_app(chat: Chat, accounts: Accounts | None = None) -> FastAPI:
     def health() -> JSONResponse:
         """Needs no token, and so names no cause: `lexygen doctor` does."""
         probes: dict[str, Callable[[], object]] = {
-            "graph": lambda: chat.knowledge.graph.query(
-                "ASK {}", trusted=True, timeout=_PROBE_SECONDS
-            ),
+            "graph": chat.knowledge.probe,
             "database": lambda: chat.storage.fact("format"),
         }
         down = []

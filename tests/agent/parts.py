@@ -39,7 +39,7 @@ RUNAWAY = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n i
 
 def values(turn):
     """The cells of a turn's result, with labels in place of IRIs."""
-    rows = turn["results"]["results"]["bindings"]
+    rows = turn["results"]["results"]["bindings"] if turn["results"] else []
     cells = [cell["value"] for row in rows for cell in row.values()]
     return sorted(turn["labels"].get(cell, cell) for cell in cells)
 

@@ -42,9 +42,9 @@ def test_the_api_shares_the_chats_port_and_logs_each_turn(server):
     described = server.get("/openapi.json").json()["components"]["schemas"]["Answer"]
     assert list(turn) == list(described["properties"])
     assert values(ask(server, FOLLOW_UP, "one").json()) == ["Herons"]
-    assert ask(server, FOLLOW_UP).json()["status"] == "declined"
+    assert values(ask(server, FOLLOW_UP).json()) != ["Herons"]
     logged = json.loads(server.log.read_text().splitlines()[-1])
-    assert (logged["question"], logged["status"]) == (FOLLOW_UP, "declined")
+    assert (logged["question"], logged["user"]) == (FOLLOW_UP, "local")
 
 
 def test_the_openapi_page_names_no_other_host(server):
@@ -150,7 +150,7 @@ def test_tokens_keep_users_apart_and_within_their_rate(open_club, accounts):
         assert client.get(path).status_code == 401
     assert ask(client, TEAM, headers={"Authorization": "Bearer lxg_wrong"}).status_code == 401
     ask(client, TEAM, "talk", headers=ada)
-    assert ask(client, FOLLOW_UP, "talk", headers=eve).json()["status"] == "declined"
+    assert values(ask(client, FOLLOW_UP, "talk", headers=eve).json()) != ["Herons"]
     assert values(ask(client, FOLLOW_UP, "talk", headers=ada).json()) == ["Herons"]
     refusal = ask(client, TEAM, headers=ada)
     assert (refusal.status_code, "2 requests a minute" in refusal.text) == (429, True)

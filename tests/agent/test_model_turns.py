@@ -31,7 +31,7 @@ def test_the_model_takes_what_the_grammar_cannot_and_the_reply_says_so(chat, mod
     assert "A language model wrote this query" in turn.text
     assert "“Otters”" in turn.text
     assert any(turn.details.retrieved.values())
-    assert values(chat.ask("How many?")) == ["2"]
+    assert values(chat.ask("What are their salaries?"))[:2] == ["1234567.5", "52000"]
 
 
 def test_a_prefix_error_and_an_execution_error_are_each_mended_on_a_retry(chat, model):
@@ -56,12 +56,12 @@ def test_after_three_tries_the_turn_is_declined_and_the_next_starts_afresh(chat,
 def test_only_a_follow_up_shows_the_model_the_earlier_turns(chat, model):
     model.replies = [OTTERS] * 6
     first = chat.ask("What is the hometown of Bruno Vale?")
-    follow_up = chat.ask("And which of them are blorpy?")
+    follow_up = chat.ask("And is it a blorpier place than most?")
     assert first.details.understood in model.prompts[0]
     assert follow_up.details.stand_alone is None
     model.prompts.clear()
     assert chat.ask(UNPARSED).details.stand_alone == UNPARSED
-    assert "which of them" not in model.prompts[0]
+    assert "blorpier" not in model.prompts[0]
 
 
 @pytest.mark.parametrize("question", ["Delete all players", "Who is the coach of Zebulon Pike?"])

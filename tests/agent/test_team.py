@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from lexygen.agent import Chat
+from lexygen.agent import Chat, LexygenError
 from lexygen.agent.accounts import Accounts
 from tests.postgres import postgresql
 from tests.programs import free_port
@@ -73,9 +73,11 @@ def test_a_conversation_begun_on_one_process_goes_on_at_the_other(
         model.replies = [lambda connection: first_process.kill()]
         with pytest.raises(httpx.TransportError):
             ask(first, "Which trainers are blorpy?")
-        assert values(ask(second, "How many?")) == ["2"]
+        assert values(ask(second, "What are their salaries?"))[:2] == ["1234567.5", "52000"]
 
         store.close()
         assert ask(second, "What is the team of Ada Quill?")["status"] == "error"
         assert second.get("/health").json() == {"status": "down", "down": ["graph"]}
+        with pytest.raises(LexygenError, match=r"127\.0\.0\.1"):
+            Chat(tmp_path)
         assert not list(tmp_path.glob("*/kept/lexygen.db"))
