@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
+from ..kg.profile import UNTYPED
 from ..kg.terms import Literal, Term
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     property: str
     inverse: bool = False
+
+    def reversed(self) -> Step:
+        return Step(self.property, not self.inverse)
 
 
 Path = tuple[Step, ...]
@@ -21,9 +25,7 @@ SELF: Relation = ((),)
 
 
 def inverse(relation: Relation) -> Relation:
-    return tuple(
-        tuple(Step(step.property, not step.inverse) for step in reversed(path)) for path in relation
-    )
+    return tuple(tuple(step.reversed() for step in reversed(path)) for path in relation)
 
 
 def chain(first: Relation, second: Relation) -> Relation:
@@ -56,16 +58,24 @@ class Things:
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """What `relation` reaches from a thing, if among `target`; or `function` of all of that."""
+    """From a thing along `relation` to those among `target`, and on along `value`.
+
+    With a `function`, the count, sum or the like of all that is reached.
+    """
 
     relation: Relation = SELF
     target: Things = Things()
     function: Function | None = None
+    value: Relation = SELF
+
+    @property
+    def route(self) -> Relation:
+        return chain(self.relation, self.value)
 
 
 @dataclass(frozen=True, slots=True)
 class IsA:
-    """A member of one of the classes, or of a subclass."""
+    """A member of one of the classes, or of a subclass. UNTYPED admits nodes with no type."""
 
     classes: tuple[str, ...]
 
@@ -156,3 +166,22 @@ class Meaning:
     order: tuple[Order, ...] = ()
     limit: int | None = None
     yes_no: bool = False
+
+
+def is_filter(condition: Condition) -> bool:
+    """Whether it only tests a value that something else must bind."""
+    match condition:
+        case Compare(measure):
+            return measure == Column()
+        case AnyOf(options):
+            return all(is_filter(c) for option in options for c in option.conditions)
+    return isinstance(condition, Contains)
+
+
+def binds(condition: Condition) -> bool:
+    """Whether it yields things by itself, and does not only narrow them."""
+    if isinstance(condition, AnyOf):
+        return all(any(map(binds, option.conditions)) for option in condition.options)
+    if isinstance(condition, IsA):
+        return UNTYPED not in condition.classes
+    return isinstance(condition, OneOf | Related)

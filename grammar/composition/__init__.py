@@ -1,0 +1,1 @@
+"""What the templates mean: each action builds a phrase from its parts."""

@@ -1,0 +1,268 @@
+"""Tests of numbers and dates, and constraints that put them to an attribute."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from ...kg.terms import XSD, Literal
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Column,
+    Compare,
+    Condition,
+    Extreme,
+    Function,
+    IsA,
+    Not,
+    Operator,
+    Related,
+    Relation,
+    Summary,
+    Things,
+    inverse,
+)
+from ..trees import find
+from .attributes import Found, as_measure, columns_for, is_quantity
+from .composer import Composer
+from .phrases import Attribute, Constraint, Degree, Made, Phrase, Phrases
+from .registry import action
+
+# Stands for the average of whatever the test is put to.
+_AVERAGE = Summary(Things(), Column(function=Function.AVERAGE))
+
+
+def literal(value: Decimal | int | date) -> Literal:
+    """An int is a year; other numbers are Decimals."""
+    if isinstance(value, date):
+        return Literal(value.isoformat(), XSD + "date")
+    if isinstance(value, int):
+        return Literal(f"{value:04d}", XSD + "gYear")
+    if value == value.to_integral_value():
+        return Literal(str(int(value)), XSD + "integer")
+    return Literal(format(value, "f"), XSD + "decimal")
+
+
+def _test(sorts: int, *tests: tuple[str, Literal | Summary]) -> Phrase:
+    return Phrase(Things(tuple(Compare(Column(), Operator(o), v) for o, v in tests)), sorts)
+
+
+@action
+def compared(c: Composer, number: Decimal, operator: str = "=") -> Made:
+    yield _test(c.schema.numbers | c.schema.years, (operator, literal(number))), 0.0
+
+
+@action
+def compared_to_average(c: Composer, operator: str) -> Made:
+    yield _test(c.schema.numbers | c.schema.years, (operator, _AVERAGE)), 0.0
+
+
+@action
+def compared_to(c: Composer, operator: str, other: Phrase) -> Made:
+    if operator in "<>" and (other.named or not other.is_bare) and not other.open:
+        function = Function.MAXIMUM if operator == ">" else Function.MINIMUM
+        summary = Summary(other.closed, Column(function=function))
+        yield _test(c.schema.ordered, (operator, summary)), 0.0
+
+
+@action
+def timed(c: Composer, time: int | date, operator: str = "=") -> Made:
+    sorts = c.schema.dates if isinstance(time, date) else c.schema.times
+    yield _test(sorts, (operator, literal(time))), 0.0
+
+
+@action
+def between(c: Composer, low: Decimal | int | date, high: Decimal | int | date) -> Made:
+    sorts = c.schema.numbers | c.schema.years if isinstance(low, Decimal) else c.schema.times
+    yield _test(sorts, (">=", literal(low)), ("<=", literal(high))), 0.0
+
+
+@action
+def tested(c: Composer, attribute: Attribute, test: Phrase, counting: str = "") -> Made:
+    yield Constraint(attribute, test=test, counting=bool(counting)), 0.0
+
+
+@action
+def tested_or_more(c: Composer, number: Decimal, attribute: Attribute, operator: str) -> Made:
+    for test, _ in compared(c, number, operator):
+        yield Constraint(attribute, test=test, counting=True), 0.0
+
+
+@action
+def compared_in(c: Composer, operator: str, attribute: Attribute, other: Phrase | Decimal) -> Made:
+    for test, _ in test_against(c, operator, other):
+        yield Constraint(attribute, test=test, counting=True), 0.1
+
+
+def test_against(c: Composer, operator: str, other: Phrase | Decimal | str) -> Made:
+    if isinstance(other, Decimal):
+        return compared(c, other, operator)
+    return (
+        compared_to_average(c, operator)
+        if isinstance(other, str)
+        else compared_to(c, operator, other)
+    )
+
+
+@action
+def extreme(c: Composer, degree: Degree, attribute: Attribute) -> Made:
+    if degree.kind != "frequency":
+        yield Constraint(attribute, degree=degree), 0.0
+
+
+@action
+def extreme_of(c: Composer, function: str, attribute: Attribute) -> Made:
+    if function in (Function.MAXIMUM, Function.MINIMUM):
+        yield Constraint(attribute, degree=Degree("size", function == Function.MAXIMUM)), 0.0
+
+
+@action
+def absent(c: Composer, attribute: Attribute) -> Made:
+    if attribute.function is None:
+        yield Constraint(attribute), 0.0
+
+
+def constrain(c: Composer, head: Phrase, constraint: Constraint) -> Phrases:
+    for found in columns_for(c, constraint.attribute, head):
+        yield from constrain_column(c, head, constraint, found)
+
+
+def constrain_column(c: Composer, head: Phrase, constraint: Constraint, found: Found) -> Phrases:
+    column = found.column
+    if column.route == SELF:
+        return
+    sorts = c.schema.domain(column.route)
+    if constraint.degree is not None:
+        for condition, cost in _extremes(c, head, constraint.degree, found):
+            if not head.extreme:
+                yield c.add(head, condition, sorts=sorts), cost
+    elif constraint.test is not None:
+        if measure := _tested_measure(c, head, constraint, constraint.test, found):
+            for conditions in put_test(c, constraint.test, measure.column, head):
+                yield c.add(head, *conditions, sorts=sorts), measure.cost
+    else:
+        yield c.add(head, Not(Things((reaching(column),)))), found.cost
+
+
+def reaching(column: Column, end: Things = Things()) -> Related:  # noqa: B008
+    """The condition that the column reaches something among `end`."""
+    if column.value == SELF:
+        return Related(column.relation, Things(column.target.conditions + end.conditions))
+    if column.target == Things():
+        return Related(column.route, end)
+    return Related(column.relation, Things((*column.target.conditions, Related(column.value, end))))
+
+
+def _counting(found: Found) -> Found:
+    return found._replace(column=replace(found.column, function=Function.COUNT))
+
+
+def _can_count(c: Composer, found: Found) -> bool:
+    return not c.world.paths.is_single_valued(found.column.route)
+
+
+def _tested_measure(
+    c: Composer, head: Phrase, constraint: Constraint, test: Phrase, found: Found
+) -> Found | None:
+    if found.column.function:
+        return found
+    numeric = is_quantity(c, found.sorts) or not constraint.counting
+    if numeric and (measure := as_measure(c, found, head)) and measure.sorts & test.sorts:
+        return measure
+    if not constraint.counting or not test.sorts & c.schema.numbers or not _can_count(c, found):
+        return None
+    year_like = any(len(value.value) == 4 for value in find(test.things, Literal))
+    return _counting(found)._replace(cost=found.cost + 1.2 * year_like)
+
+
+def _extremes(
+    c: Composer, head: Phrase, degree: Degree, found: Found
+) -> Iterator[tuple[Extreme, float]]:
+    def best(measure: Found, more: bool = degree.more) -> tuple[Extreme, float]:
+        return Extreme(measure.column, more, degree.count, degree.skip), measure.cost
+
+    if found.column.function:
+        if degree.kind in ("size", "count") and found.column.function not in ("min", "max"):
+            yield best(found)
+        return
+    measure = as_measure(c, found, head)
+    if degree.kind == "count":
+        if measure and is_quantity(c, measure.sorts):
+            several = _can_count(c, measure)
+            yield best(
+                measure._replace(column=replace(measure.column, function=Function.SUM))
+                if several
+                else measure
+            )
+        elif _can_count(c, found):
+            yield best(_counting(found))
+    elif measure and degree.scale:
+        for usage in degree.scale.usages:
+            if {path[-1] for path in usage.relation} & {path[-1] for path in measure.column.route}:
+                yield best(measure, degree.more == usage.entry.sense.covariant)
+    elif measure and (degree.kind == "size" or measure.sorts & c.schema.times):
+        yield best(measure)
+
+
+def put_test(
+    c: Composer, test: Phrase, measure: Column, head: Phrase
+) -> Iterator[tuple[Condition, ...]]:
+    """The conditions under which the head's measure passes the test."""
+    if test.parts and not measure.function and _many(c, measure):
+        each = [next(put_test(c, part, measure, head), ()) for part in test.parts]
+        if all(each):
+            yield tuple(condition for conditions in each for condition in conditions)
+        return
+    resolved = _resolve(c, test.things, measure, head)
+    if resolved is None:
+        return
+    if measure.function:
+        yield _measuring(resolved, measure).conditions
+    else:
+        yield (reaching(measure, resolved),)
+
+
+def _many(c: Composer, measure: Column) -> bool:
+    return not c.world.paths.is_single_valued(measure.route)
+
+
+def _measuring(test: Things, measure: Column) -> Things:
+    conditions: list[Condition] = []
+    for condition in test.conditions:
+        if isinstance(condition, AnyOf):
+            conditions.append(AnyOf(tuple(_measuring(o, measure) for o in condition.options)))
+        elif isinstance(condition, Compare):
+            conditions.append(replace(condition, measure=measure))
+    return Things(tuple(conditions))
+
+
+def _resolve(c: Composer, test: Things, measure: Column, head: Phrase) -> Things | None:
+    """Says of what "the average" or "Peru" in "more than Peru" is the measure."""
+    match test.conditions:
+        case (Compare(_, operator, Summary(things, column) as summary),):
+            other = c.world.phrase(things)
+            if summary == _AVERAGE:
+                things = head.keeping(lambda condition: isinstance(condition, IsA)).closed
+            elif not other.sorts & c.schema.nodes:
+                return test if other.sorts & c.schema.ordered else None
+            elif c.fit(other, measure.route) != 0:
+                return None
+            if measure.function and not (other.named and summary != _AVERAGE):
+                return None
+            value = Summary(things, replace(measure, function=measure.function or column.function))
+            return Things((Compare(Column(), operator, value),))
+    return None if find(test, Summary) else test
+
+
+def is_test(phrase: Phrase) -> bool:
+    conditions = phrase.things.conditions
+    first = conditions[0] if conditions else None
+    if isinstance(first, AnyOf):
+        first = first.options[0].conditions[0]
+    return not phrase.open and isinstance(first, Compare) and first.measure == Column()
+
+
+def column_to(c: Composer, relation: Relation, things: Phrase) -> Found:
+    target = things.things if things.open in (relation, inverse(relation)) else things.closed
+    return Found(Column(relation, target), things.sorts, 0.0)

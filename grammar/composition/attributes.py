@@ -1,0 +1,175 @@
+"""Attributes: "age", "total cost", "number of concerts", as columns of a given thing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..meaning import SELF, Column, Function, IsA, Relation, Things, chain, inverse
+from ..schema.sorts import Sorts
+from .composer import Composer
+from .phrases import Attribute, Degree, Lexeme, Made, Phrase
+from .registry import action
+
+
+class Found(NamedTuple):
+    column: Column
+    sorts: Sorts
+    cost: float
+
+
+@action
+def attribute(c: Composer, noun: Lexeme | None = None, things: Phrase | None = None) -> Made:
+    if things is None:
+        yield Attribute(noun=noun), 0.0
+    elif not (things.named or things.each or things.parts or (things.open and things.is_bare)):
+        yield Attribute(things=things), 0.0
+
+
+@action
+def owned(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
+    if not owner.open and not owner.parts and (found := noun_relations(c, noun, owner)):
+        yield Attribute(noun=noun, owner=owner), min(cost for _, cost in found) * 0.01
+
+
+@action
+def aggregated(c: Composer, function: str, attribute: Attribute) -> Made:
+    if attribute.function is Function.COUNT and function == Function.SUM:
+        yield attribute, 0.0
+    elif attribute.function is None and (attribute.noun or _holds_values(c, attribute.things)):
+        yield replace(attribute, function=Function(function)), 0.0
+
+
+@action
+def utmost(c: Composer, degree: Degree, attribute: Attribute) -> Made:
+    if degree.kind in ("size", "time") and degree.count is None:
+        yield from aggregated(c, Function.MAXIMUM if degree.more else Function.MINIMUM, attribute)
+
+
+@action
+def counted(c: Composer, attribute: Attribute) -> Made:
+    if attribute.function is None:
+        yield replace(attribute, function=Function.COUNT), 0.0
+
+
+def _holds_values(c: Composer, things: Phrase | None) -> bool:
+    return things is not None and bool(things.sorts & c.schema.ordered)
+
+
+def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Relation, float]]:
+    """The noun's senses that fit the owner; failing that, those of something that it has."""
+    direct = [
+        (u.relation, cost) for u in noun.usages if (cost := c.fit_usage(owner, u)) is not None
+    ]
+    if not direct:
+        turned = ((inverse(u.relation), u.cost) for u in noun.usages if u.entry.source)
+        direct = [(r, cost + 0.6) for r, cost in turned if owner.links and c.fit(owner, r) == 0]
+    if direct and min(cost for _, cost in direct) < 0.5:
+        return _best(direct)
+    bridged = [
+        (relation, cost + usage.cost)
+        for usage in noun.usages[:8]
+        if usage.relation != SELF
+        for relation, cost in bridged_relations(c, owner, usage.relation)
+    ]
+    return _best(direct + bridged)
+
+
+def _best(relations: list[tuple[Relation, float]]) -> list[tuple[Relation, float]]:
+    ranked = sorted(relations, key=lambda found: found[1])
+    return [found for found in ranked[:4] if found[1] < ranked[0][1] + 0.7]
+
+
+def bridged_relations(
+    c: Composer, owner: Phrase, relation: Relation
+) -> Iterator[tuple[Relation, float]]:
+    """A town's area is never its country's, but a player's height may be on the person's row."""
+    schema, paths = c.schema, c.world.paths
+    holder = Phrase(Things(), schema.domain(relation) & schema.nodes & ~schema.untyped)
+    if not owner.sorts & schema.nodes & ~schema.untyped:
+        return
+    for route, cost in c.routes(owner, holder)[:1]:
+        [path, *_] = route
+        same_thing = not path[0].inverse and paths.is_single_valued(route + inverse(route))
+        quantity = schema.range(relation) & schema.ordered
+        if len(path) > 2 or (len(path) == 2 and path[1].inverse and not path[0].inverse):
+            continue
+        if same_thing and not paths.is_named(owner.sorts):
+            yield chain(route, relation), cost * 0.3
+        elif not quantity or (
+            path[0].inverse and not owner.named and not paths.is_single_valued(route)
+        ):
+            yield chain(route, relation), cost + 0.25
+
+
+def columns_for(c: Composer, attribute: Attribute, head: Phrase) -> list[Found]:
+    found = sorted(_plain_columns(c, attribute, head), key=lambda found: found.cost)[:4]
+    if attribute.function is None:
+        return found
+    return [made for one in found for made in with_function(c, one, attribute, head)]
+
+
+def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase) -> Iterator[Found]:
+    column, sorts, cost = found
+    if attribute.function is Function.COUNT:
+        # The "number of inhabitants" is a value that the graph already holds.
+        if is_quantity(c, sorts) and not (attribute.things and attribute.things.distinct):
+            yield found
+        else:
+            yield Found(replace(column, function=Function.COUNT), sorts, cost + 0.05)
+    elif measured := as_measure(c, found, head):
+        yield measured._replace(column=replace(measured.column, function=attribute.function))
+
+
+def is_quantity(c: Composer, sorts: Sorts) -> bool:
+    return bool(sorts & c.schema.numbers & ~c.world.kinds.identifiers)
+
+
+def as_measure(c: Composer, found: Found, head: Phrase) -> Found | None:
+    column = found.column
+    if found.sorts & c.schema.ordered:
+        return found
+    if column.route != SELF and (held := c.world.paths.held_number(found.sorts)):
+        longer = Column(
+            column.route, column.target if column.value == SELF else Things(), None, held
+        )
+        return Found(longer, c.schema.range(held), found.cost)
+    return None
+
+
+def _plain_columns(c: Composer, attribute: Attribute, head: Phrase) -> Iterator[Found]:
+    noun, owner = attribute.noun, attribute.owner
+    if noun is None:
+        assert attribute.things is not None
+        yield from _linked_columns(c, attribute.things, head)
+    elif owner is None or is_same(owner, head):
+        for relation, cost in noun_relations(c, noun, owner or head):
+            yield Found(Column(relation), c.reach(relation, head.sorts), cost)
+    else:
+        for route, route_cost in c.routes(head, owner):
+            for relation, cost in noun_relations(c, noun, owner):
+                column = Column(route, _target(c, route, head, owner), None, relation)
+                yield Found(column, c.reach(relation, owner.sorts), route_cost + cost)
+
+
+def is_same(phrase: Phrase, head: Phrase) -> bool:
+    """Whether the phrase only names the head again."""
+    said = set(head.closed.conditions)
+    covered = not head.sorts & ~phrase.sorts and phrase.is_bare and not phrase.open
+    return bool(phrase.sorts & head.sorts) and (covered or said >= set(phrase.closed.conditions))
+
+
+def _linked_columns(c: Composer, things: Phrase, head: Phrase) -> Iterator[Found]:
+    if is_same(things, head):
+        yield Found(Column(), head.sorts, 0.0)
+    elif things.open and (cost := c.fit(head, things.open)) is not None:
+        yield Found(Column(things.open, things.things), things.sorts, cost)
+    else:
+        for route, cost in c.routes(head, things):
+            yield Found(Column(route, _target(c, route, head, things)), things.sorts, cost)
+
+
+def _target(c: Composer, route: Relation, head: Phrase, things: Phrase) -> Things:
+    """The things, without a class that the route already makes sure of."""
+    if c.reach(route, head.sorts) & ~things.sorts or things.extreme:
+        return things.closed
+    return things.keeping(lambda condition: not isinstance(condition, IsA)).closed

@@ -1,0 +1,255 @@
+"""What every action needs: which types fit, and which paths join two phrases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from ...kg.names import Names
+from ...kg.profile import UNTYPED
+from ...kg.terms import Iri, Term
+from ..induction.kinds import Kinds
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Condition,
+    IsA,
+    OneOf,
+    Related,
+    Relation,
+    Step,
+    Things,
+    binds,
+    chain,
+    inverse,
+)
+from ..schema.paths import Paths
+from ..schema.sorts import Schema, Sorts, is_builtin
+from ..trees import find
+from .conjunction import conjoin, scoped
+from .phrases import Made, Phrase, Table, Usage
+from .registry import ACTIONS
+
+if TYPE_CHECKING:
+    from ..parsing.words import WordIndex
+
+Relations = list[tuple[Relation, float]]
+
+# An entity of the right class that lacks the property: the answer is then "nothing".
+_LACKING_COST = 0.45
+_UNTYPED_COST = 1.0
+_CLASS_MISMATCH_COST = 0.55
+_RIVAL_MARGIN = 0.2
+_RIVAL_COST = 0.2
+_PREPOSITION_BONUS = 0.22
+
+
+@dataclass(frozen=True)
+class World:
+    """What is known of the graph, in every language."""
+
+    schema: Schema
+    paths: Paths
+    kinds: Kinds
+    names: Names
+
+    def links(self, terms: Iterable[Term]) -> frozenset[Step]:
+        steps: set[Step] = set()
+        for term in terms:
+            found = self.names.links(term.value)
+            steps.update(map(Step, found.outgoing))
+            steps.update(Step(prop, True) for prop in found.incoming)
+        return frozenset(steps)
+
+    def phrase(self, things: Things) -> Phrase:
+        """The phrase for a tree that did not come from this sentence."""
+        match things.conditions:
+            case (OneOf(terms),) if len(terms) < 30 and all(isinstance(t, Iri) for t in terms):
+                return Phrase(things, self.sorts(things), named=True, links=self.links(terms))
+        return Phrase(things, self.sorts(things))
+
+    def sorts(self, things: Things) -> Sorts:
+        sorts = self.schema.anything
+        for condition in things.conditions:
+            sorts = sorts & self._admitted(condition) or sorts
+        return sorts
+
+    def _admitted(self, condition: Condition) -> Sorts:
+        schema, sorts = self.schema, 0
+        match condition:
+            case IsA(classes):
+                return schema.members_of_any(classes)
+            case Related(relation, target):
+                return schema.follow(inverse(relation), self.sorts(target)) or schema.domain(
+                    relation
+                )
+            case AnyOf(options):
+                for option in options:
+                    sorts |= self.sorts(option)
+            case OneOf(terms):
+                for term in terms[:30]:
+                    if isinstance(term, Iri):
+                        sorts |= schema.of_entity(self.names.entity(term.value).classes)
+                    else:
+                        sorts |= schema.anything & ~schema.nodes
+        return sorts or schema.anything
+
+
+@dataclass
+class Composer:
+    """Lives for one sentence."""
+
+    world: World
+    words: WordIndex
+    # The last turn's question and first column, for follow-ups.
+    last: Table | None = None
+    rows: tuple[Term, ...] = ()
+    # Relations that were chosen among rivals, with the words that left them open.
+    guessed: dict[Relation, str] = field(default_factory=dict)
+    _routes: dict[tuple[Any, ...], Relations] = field(default_factory=dict)
+
+    @property
+    def schema(self) -> Schema:
+        return self.world.schema
+
+    def act(self, name: str, arguments: Mapping[str, Any]) -> Made:
+        return ACTIONS[name](self, **arguments)
+
+    def antecedents(self) -> list[tuple[Phrase, float]]:
+        """What a pronoun may stand for: the last answer, then the entities that were named."""
+        if self.last is None:
+            return []
+        head = self.last.head
+        found = [(replace(self.world.phrase(scoped(head.closed)), sorts=head.sorts), 0.0)]
+        for column in self.last.columns:
+            if column.route != SELF and not column.function:
+                things = Things((Related(inverse(column.route), head.closed),))
+                found.append((self.world.phrase(things), 0.2))
+        for named in find(head.closed, OneOf):
+            phrase = self.world.phrase(Things((named,)))
+            if phrase.named:
+                found.append((phrase, 0.0 if self.last.yes_no else 0.3))
+        return found[self.last.yes_no :]
+
+    def fit(self, phrase: Phrase, relation: Relation) -> float | None:
+        """What it costs for the relation to start at the phrase, or None if it cannot."""
+        if relation == SELF:
+            return 0.0
+        schema = self.schema
+        domain = schema.domain(relation)
+        if phrase.links is None:
+            return 0.0 if domain & phrase.sorts else None
+        has_it = any(path and path[0] in phrase.links for path in relation)
+        if has_it and (domain & phrase.sorts or schema.profile.sampled):
+            return 0.0
+        if domain & phrase.sorts & ~schema.untyped:
+            return _LACKING_COST
+        return _UNTYPED_COST if domain & phrase.sorts else None
+
+    def fit_usage(self, phrase: Phrase, usage: Usage) -> float | None:
+        cost = self.fit(phrase, usage.relation)
+        if cost is None:
+            return None
+        return cost + usage.cost + self.mismatch(phrase, usage.entry.sense.start_classes)
+
+    def mismatch(self, phrase: Phrase, classes: tuple[str, ...]) -> float:
+        """An entry's classes only rank its senses, since lexica state them loosely."""
+        if not classes or phrase.sorts & (
+            self.schema.members_of_any(classes) | self.schema.untyped
+        ):
+            return 0.0
+        return _CLASS_MISMATCH_COST if phrase.sorts & self.schema.nodes else 0.0
+
+    def reach(self, relation: Relation, start: Sorts) -> Sorts:
+        return self.schema.follow(relation, start) or self.schema.range(relation)
+
+    def add(self, head: Phrase, *conditions: Condition, sorts: Sorts = -1) -> Phrase:
+        things = conjoin(head.things, conditions)
+        return replace(head, things=things, sorts=head.sorts & sorts or head.sorts, parts=())
+
+    def related(self, head: Phrase, relation: Relation, target: Phrase) -> Phrase:
+        """The head, narrowed to what the relation leads from to the target."""
+        back = inverse(relation)
+        owned = head.open == back
+        head = replace(head, open=()) if owned else head
+        if relation == SELF:
+            return self.add(head, *target.closed.conditions, sorts=target.sorts)
+        # "The capitals of Peru and Chile" are not both's, nor can one thing be in two places.
+        either = owned or not target.parts or self.world.paths.is_single_valued(relation)
+        ends = (target,) if either else target.parts
+        for end in ends:
+            things = end.things if end.open == relation and not end.extreme else end.closed
+            head = self.add(head, Related(relation, things), sorts=self.reach(back, end.sorts))
+        return head
+
+    def bound(self, phrase: Phrase) -> Phrase | None:
+        """The phrase with its classes spelled out, if nothing else says which things are meant."""
+        if any(map(binds, phrase.closed.conditions)):
+            return phrase
+        sorts = phrase.sorts & (self.world.kinds.persons if phrase.wildcard == "who" else -1)
+        classes = [c for c in self.schema.terms(sorts & self.schema.nodes) if c != UNTYPED]
+        widest = [
+            c
+            for c in classes
+            if not is_builtin(c) and not any(self.schema.is_wider(other, c) for other in classes)
+        ]
+        return self.add(phrase, IsA(tuple(widest))) if 0 < len(widest) <= 3 else None
+
+    def routes(self, start: Phrase, goal: Phrase, preposition: str = "") -> Relations:
+        """The best paths for a link that the words leave vague."""
+        key = (start.sorts, start.links, goal.sorts, goal.links, preposition)
+        if key not in self._routes:
+            self._routes[key] = list(self._written(start, goal, preposition)) or self._searched(
+                start, goal, preposition
+            )
+        return self._routes[key]
+
+    def _written(
+        self, start: Phrase, goal: Phrase, preposition: str
+    ) -> Iterator[tuple[Relation, float]]:
+        for usage in self.words.prepositions.get(preposition, ()):
+            paths = tuple(
+                p for p in usage.relation if self.schema.follow((p,), start.sorts) & goal.sorts
+            )
+            if paths:
+                ends = (self.fit(start, paths) or 0) + (self.fit(goal, inverse(paths)) or 0)
+                yield paths, usage.cost + ends + 0.15
+
+    def _searched(self, start: Phrase, goal: Phrase, preposition: str) -> Relations:
+        schema = self.schema
+        # Between things of one kind, any link is a relation that the question would have named.
+        if start.sorts & goal.sorts & schema.nodes & ~schema.untyped:
+            return []
+        hinted = self.words.steps_by_preposition.get(preposition, ())
+        scored = []
+        for cost, path in self.world.paths.between(start.sorts, goal.sorts):
+            first, last = self.fit(start, (path,)), self.fit(goal, inverse((path,)))
+            if first is not None and last is not None and _UNTYPED_COST not in (first, last):
+                bonus = _PREPOSITION_BONUS * (path[0] in hinted)
+                scored.append((cost + 0.4 * (first + last) - bonus, path))
+        scored.sort()
+        if len(scored) > 1 and scored[1][0] - scored[0][0] < _RIVAL_MARGIN:
+            for _, path in scored[:3]:
+                self.guessed.setdefault((path,), preposition)
+            scored = [(cost + _RIVAL_COST, path) for cost, path in scored]
+        return [((path,), cost) for cost, path in scored[:3] if cost < scored[0][0] + 0.5]
+
+    def onward(self, relation: Relation, end: Phrase) -> Relations:
+        """The relation, carried on to a wider thing: born in a town, and so in its country."""
+        middle = Phrase(Things(), self.schema.range(relation) & self.schema.nodes)
+        if not middle.sorts or end.wildcard in ("who", "what"):
+            return []
+        return [
+            (chain(relation, route), cost + 0.15)
+            for route, cost in self.routes(middle, end)
+            if not any(step.inverse for step in route[0]) and len(route[0]) <= 2
+        ][:2]
+
+    def measurable(self, relation: Relation, start: Sorts) -> Relation | None:
+        """The relation if it leads to numbers or dates, or on through a node that holds just one."""
+        reached = self.reach(relation, start)
+        if reached & self.schema.ordered:
+            return relation
+        holder = self.world.paths.held_number(reached)
+        return chain(relation, holder) if holder else None

@@ -1,0 +1,164 @@
+"""Adjectives: plain, comparative and superlative."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from ...kg.terms import Literal
+from ..lexicon.entry import Sense
+from ..meaning import (
+    Column,
+    Compare,
+    Condition,
+    Extreme,
+    Function,
+    IsA,
+    OneOf,
+    Operator,
+    Related,
+    Relation,
+    Things,
+    inverse,
+)
+from .amounts import put_test, test_against
+from .attributes import bridged_relations
+from .composer import Composer
+from .links import time_relations
+from .nominals import is_count
+from .phrases import Degree, Lexeme, Made, Modifier, Phrase, Phrases
+from .registry import action
+
+
+def sense_condition(sense: Sense) -> Condition:
+    """What an adjective or a class noun says of a thing."""
+    if not sense.relation:
+        return IsA(sense.start_classes)
+    if sense.value is None:
+        return Related(sense.relation)
+    if sense.operator is Operator.EQUAL or not isinstance(sense.value, Literal):
+        return Related(sense.relation, Things((OneOf((sense.value,)),)))
+    return Related(sense.relation, Things((Compare(Column(), sense.operator, sense.value),)))
+
+
+@action
+def adjective(c: Composer, word: Lexeme) -> Made:
+    yield Modifier(_describe, (word,)), 0.0
+
+
+def _describe(c: Composer, head: Phrase, word: Lexeme) -> Phrases:
+    for usage in word.usages:
+        sense = usage.entry.sense
+        condition = sense_condition(sense)
+        sorts = c.world.sorts(Things((condition,)))
+        if not sorts & head.sorts:
+            continue
+        cost = usage.cost + (c.mismatch(head, sense.start_classes) if sense.relation else 0.0)
+        if sense.relation and isinstance(sense.value, Literal) is False and sense.value:
+            holders = c.reach(
+                inverse(sense.relation), c.world.sorts(Things((OneOf((sense.value,)),)))
+            )
+            cost += 0.0 if holders & head.sorts else 0.4
+        yield c.add(head, condition, sorts=sorts), cost
+
+
+def scales(c: Composer, scale: Lexeme, head: Phrase) -> Iterator[tuple[Relation, bool, float]]:
+    """What the adjective measures of the head, and whether more of it is a greater value."""
+    fitting = [(u, cost) for u in scale.usages if (cost := c.fit_usage(head, u)) is not None]
+    for usage, cost in fitting:
+        yield usage.relation, usage.entry.sense.covariant, cost
+    for usage in () if fitting else scale.usages[:8]:
+        for relation, cost in bridged_relations(c, head, usage.relation):
+            yield relation, usage.entry.sense.covariant, cost + usage.cost
+
+
+@action
+def superlative(c: Composer, scale: Lexeme, more: str = "more") -> Made:
+    yield Degree("scale", more == "more", scale), 0.0
+
+
+@action
+def magnitude_degree(c: Composer, more: str, kind: str = "size") -> Made:
+    yield Degree(kind, more == "more"), 0.0
+
+
+@action
+def time_degree(c: Composer, more: str) -> Made:
+    yield Degree("time", more == "more"), 0.0
+
+
+@action
+def frequency_degree(c: Composer, more: str) -> Made:
+    yield Degree("frequency", more == "more"), 0.0
+
+
+@action
+def limited(c: Composer, number: Decimal, degree: Degree) -> Made:
+    if is_count(number) and degree.count is None:
+        yield replace(degree, count=int(number)), 0.0
+
+
+@action
+def nth(c: Composer, rank: int, degree: Degree, last: int | None = None) -> Made:
+    if degree.count is None and 0 < rank <= (last or rank) and (rank > 1 or last):
+        yield replace(degree, count=(last or rank) - rank + 1, skip=rank - 1), 0.0
+
+
+@action
+def best(c: Composer, degree: Degree) -> Made:
+    if degree.kind != "count":
+        yield Modifier(rank, (degree,)), 0.0
+
+
+def rank(c: Composer, head: Phrase, degree: Degree) -> Phrases:
+    if head.extreme or head.wildcard == "what":
+        return
+    for measure, covariant, cost in _measures(c, head, degree):
+        extreme = Extreme(measure, degree.more == covariant, degree.count, degree.skip)
+        yield c.add(head, extreme, sorts=c.schema.domain(measure.route)), cost
+
+
+def _measures(c: Composer, head: Phrase, degree: Degree) -> Iterator[tuple[Column, bool, float]]:
+    if degree.scale:
+        for relation, covariant, cost in scales(c, degree.scale, head):
+            yield Column(relation), covariant, cost
+    elif degree.kind == "time":
+        for relation, cost in time_relations(c, head, Phrase(Things(), c.schema.times)):
+            yield _along_what_was_said(head, relation), True, cost
+    elif degree.kind == "frequency":
+        said = [k for k in head.closed.conditions if isinstance(k, Related)]
+        if said and not c.world.paths.is_single_valued(said[0].relation):
+            yield Column(said[0].relation, said[0].target, Function.COUNT), True, 0.0
+
+
+def _along_what_was_said(head: Phrase, relation: Relation) -> Column:
+    """The first to win a race is first by that race's date, not by the date of any win."""
+    first, *rest = relation[0]
+    for condition in head.things.conditions:
+        if rest and isinstance(condition, Related) and condition.relation[0][0] == first:
+            onward = condition.relation[0][1:]
+            target = Things((Related((onward,), condition.target),)) if onward else condition.target
+            return Column(((first,),), target, None, (tuple(rest),))
+    return Column(relation)
+
+
+@action
+def comparison(
+    c: Composer, scale: Lexeme, other: Phrase | Decimal | str, operator: str = ">"
+) -> Made:
+    yield Modifier(_compare, (scale, other, operator == ">")), 0.0
+
+
+def _compare(
+    c: Composer, head: Phrase, scale: Lexeme, other: Phrase | Decimal | str, more: bool
+) -> Phrases:
+    for relation, covariant, cost in scales(c, scale, head):
+        # "Older than 30" says nothing that a date of birth alone could be compared with.
+        if (
+            isinstance(other, Decimal)
+            and c.schema.range(relation) & c.schema.times
+            and other < 1000
+        ):
+            continue
+        for test, _ in test_against(c, ">" if more == covariant else "<", other):
+            for conditions in put_test(c, test, Column(relation), head):
+                yield c.add(head, *conditions, sorts=c.schema.domain(relation)), cost

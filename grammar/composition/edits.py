@@ -1,0 +1,294 @@
+"""Follow-ups: each is an edit of the last question's tree."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from ...kg.terms import XSD, Literal
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Column,
+    Compare,
+    Condition,
+    Extreme,
+    Function,
+    IsA,
+    OneOf,
+    Related,
+    Step,
+    Things,
+    inverse,
+)
+from ..trees import find, substitute
+from .amounts import constrain, is_test
+from .attributes import is_quantity
+from .composer import Composer
+from .degrees import rank
+from .links import link
+from .nominals import is_count
+from .phrases import Attribute, Constraint, Degree, Made, Modifier, Phrase, Sort, Table, Tables
+from .predicates import be
+from .registry import action
+from .tables import Attributes, grouped, listing, ordered, tabulate, widened
+
+_COUNT = (Column(function=Function.COUNT),)
+
+
+def _last(c: Composer) -> Iterator[Table]:
+    if c.last:
+        yield replace(c.last, describes=False)
+
+
+@action
+def refine(c: Composer, modifier: Modifier, listed: str = "") -> Made:
+    for last in _last(c):
+        if last.head.named or last.yes_no:
+            return
+        for head, cost in modifier.apply(c, last.head):
+            overall = listed and last.aggregates and not last.grouped
+            yield Table(head) if overall else replace(last, head=head), cost
+
+
+@action
+def refine_to(c: Composer, things: Phrase) -> Made:
+    yield from refine(c, Modifier(be, (things,)))
+
+
+@action
+def replace_with(c: Composer, new: Phrase | Constraint | Degree) -> Made:
+    """And Peru? What about more than ten?"""
+    for last in _last(c):
+        if isinstance(new, Degree):
+            yield from _new_degree(c, last, new)
+        elif isinstance(new, Constraint):
+            yield from replace_modifier(c, Modifier(constrain, (new,)))
+        else:
+            for old, fresh, cost in _counterparts(c, last, new):
+                yield _substituted(c, last, old, fresh), cost
+
+
+def _substituted(c: Composer, last: Table, old: object, new: object) -> Table:
+    meaning = substitute(last.meaning, old, new)
+    head = c.world.phrase(meaning.things)
+    head = replace(head, sorts=head.sorts & last.head.sorts or head.sorts)
+    return replace(
+        last,
+        head=head,
+        columns=meaning.columns,
+        order=meaning.order,
+        describes=bool(c.last and c.last.describes),
+    )
+
+
+def _counterparts(c: Composer, last: Table, new: Phrase) -> Iterator[tuple[object, object, float]]:
+    """The parts of the last question that the new phrase could stand in place of."""
+    meaning = last.meaning
+    if is_test(new):
+        yield from _test_counterparts(c, last, new)
+        return
+    if new.open or new.each:
+        return
+    slots = [(last.head.closed, last.head.sorts)]
+    slots += [(k.target, c.schema.range(k.relation)) for k in find(meaning, Related)]
+    for position, (things, admitted) in enumerate(slots):
+        named = next((k for k in things.conditions if isinstance(k, OneOf | AnyOf)), None)
+        if named is None or not find(named, OneOf) or find(named, Extreme):
+            continue
+        old = c.world.sorts(Things((named,))) & admitted
+        cost = 0.02 * position + (0.0 if new.named or new.links else 0.3)
+        if position == 0 and last.yes_no and new.sorts & old:
+            yield named, AnyOf((new.things,)) if not new.named else new.things.conditions[0], cost
+        elif new.sorts & old:
+            yield things, new.things, cost
+        elif (new.named and position and new.sorts & admitted) or (new.named and not position and all(c.fit(new, k.route) == 0 for k in last.columns)):
+            yield things, new.things, cost + 0.3
+    if new.is_bare and not new.named:
+        for old_class in (k for k in last.head.things.conditions if isinstance(k, IsA)):
+            rest = last.head.keeping(lambda k: not isinstance(k, IsA))
+            if c.world.sorts(rest.closed) & new.sorts and rest.closed.conditions:
+                yield old_class, new.things.conditions[0], 0.2
+
+
+def _test_counterparts(
+    c: Composer, last: Table, new: Phrase
+) -> Iterator[tuple[object, object, float]]:
+    temporal = not new.sorts & c.schema.numbers
+    for old in find(last.meaning, Compare):
+        if isinstance(old.value, Literal) and temporal == (
+            old.value.datatype in (XSD + "gYear", XSD + "date")
+        ):
+            if old.measure == Column():
+                holders = [t for t in find(last.meaning, Things) if old in t.conditions]
+                outer = [
+                    t
+                    for t in find(last.meaning, Things)
+                    if any(isinstance(k, AnyOf) and holders[0] in k.options for k in t.conditions)
+                ]
+                yield (outer or holders)[0], new.things, 0.0
+            elif (
+                isinstance(fresh := new.things.conditions[0], Compare)
+                and len(new.things.conditions) == 1
+            ):
+                yield old, replace(fresh, measure=old.measure), 0.0
+            return
+
+
+def _new_degree(c: Composer, last: Table, degree: Degree) -> Tables:
+    if degree.kind != "count":
+        for head, cost in rank(c, last.head.without_extreme(), degree):
+            yield replace(last, head=head), cost + 0.1
+    yield from has_the_most(c, degree)
+
+
+def _topic(condition: Condition) -> object:
+    """Conditions on one topic replace one another."""
+    match condition:
+        case Related(relation):
+            return relation[0][0]
+        case Compare(measure):
+            return measure.route[0][:1]
+    return type(condition) if isinstance(condition, Extreme) else condition
+
+
+@action
+def replace_modifier(c: Composer, modifier: Modifier) -> Made:
+    """And in Asia?"""
+    for last in _last(c):
+        if modifier.function is link and isinstance(other := modifier.arguments[0], Phrase):
+            if found := list(replace_with(c, other)):
+                yield from found
+                return
+        if last.head.named:
+            return
+        bare = last.head.keeping(lambda k: isinstance(k, IsA))
+        for said, cost in modifier.apply(c, bare):
+            topics = {_topic(k) for k in said.things.conditions if k not in bare.things.conditions}
+            kept = last.head.keeping(lambda k, topics=topics: _topic(k) not in topics)  # type: ignore[misc]
+            yield replace(last, head=c.add(kept, *said.things.conditions)), cost + 0.1
+
+
+@action
+def new_columns(c: Composer, columns: Attributes, amount: str = "") -> Made:
+    if amount:
+        columns = tuple(replace(column, function=Function.COUNT) for column in columns)
+    for last in _last(c):
+        if all(a.things and not a.function for a in columns):
+            return
+        if any((said := a.owner or a.things) and not said.is_bare for a in columns):
+            return
+        heads = [(replace(last.head, each=last.grouped), 0.0), *c.antecedents()[1:]]
+        for head, cost in heads:
+            own = all(
+                (said := a.owner or a.things) is None or said.sorts & head.sorts for a in columns
+            )
+            for table, more in tabulate(c, head, columns):
+                order = last.order if head is heads[0][0] and not table.aggregates else ()
+                # Columns that name their own owner make a whole question, unless one was just asked.
+                standalone = any(a.owner or a.things for a in columns)
+                yield (
+                    replace(table, order=order, limit=last.limit),
+                    cost + more + 0.3 * standalone + 0.2 * (not own),
+                )
+
+
+@action
+def more_columns(c: Composer, columns: Attributes) -> Made:
+    for last in _last(c):
+        yield from widened(c, last, columns)
+
+
+@action
+def new_function(c: Composer, function: str | tuple[str, ...], added: str = "") -> Made:
+    for last in _last(c):
+        wanted = (function,) if isinstance(function, str) else function
+        for column in last.columns:
+            if (
+                is_quantity(c, c.reach(column.route, last.head.sorts))
+                and column.function != Function.COUNT
+            ):
+                made = tuple(replace(column, function=Function(f)) for f in wanted)
+                kept = last.columns if added and last.aggregates else last.columns[: last.grouped]
+                yield Table(last.head, kept + made, last.grouped and bool(column.function)), 0.0
+                return
+
+
+@action
+def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
+    for last in _last(c):
+        edits = replace_modifier(c, modifier) if modifier else [(last, 0.0)]
+        for table, cost in edits:
+            if not table.head.named and (head := c.bound(table.head)):
+                yield Table(head, _COUNT), cost
+
+
+@action
+def list_them(c: Composer) -> Made:
+    for last in _last(c):
+        [column, *_] = last.columns
+        if last.aggregates and not last.grouped:
+            yield Table(last.head, (replace(column, function=None),)), 0.0
+        elif not last.head.named:
+            yield replace(last, yes_no=False), 0.0
+
+
+@action
+def sort_them(c: Composer, sort: Sort | None = None, key: Attribute | None = None) -> Made:
+    for last in _last(c):
+        yield from ordered(c, last, sort or Sort(key, False))
+
+
+@action
+def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
+    for last in _last(c):
+        if (extreme := last.head.extreme) and is_count(number):
+            yield _substituted(c, last, extreme, replace(extreme, count=int(number))), 0.0
+        elif last.order and is_count(number):
+            yield replace(last, limit=int(number)), 0.0
+
+
+@action
+def has_the_most(c: Composer, degree: Degree) -> Made:
+    """Which one has the highest? The measure is the one that was last spoken of."""
+    for last in _last(c):
+        figures = [k for k in last.columns if k.function and last.grouped]
+        figures += [
+            k
+            for k in last.columns
+            if not k.function and is_quantity(c, c.reach(k.route, last.head.sorts))
+        ]
+        earlier = [last.head.extreme.measure] if last.head.extreme else []
+        for measure in (*earlier, *(order.column for order in last.order), *figures)[:1]:
+            if degree.kind in ("size", "count"):
+                extreme = Extreme(measure, degree.more, degree.count, degree.skip)
+                yield replace(last, head=c.add(last.head.without_extreme(), extreme)), 0.0
+
+
+@action
+def group_them(c: Composer, key: Attribute) -> Made:
+    for last in _last(c):
+        yield from grouped(c, last, key)
+
+
+@action
+def ask_again(c: Composer, head: Phrase) -> Made:
+    """And in which town? Another sense of the verb that was last used."""
+    for last in _last(c):
+        if not head.asked or not head.is_bare:
+            return
+        for steps, owner in _asked_steps(c, last):
+            for relation in c.words.siblings(steps):
+                if c.fit(owner, relation) is not None and c.schema.range(relation) & head.sorts:
+                    for table, cost in listing(c, c.related(head, inverse(relation), owner)):
+                        yield (
+                            table,
+                            cost + 0.05 * (c.schema.range(relation) & ~head.sorts).bit_count(),
+                        )
+
+
+def _asked_steps(c: Composer, last: Table) -> Iterator[tuple[Step, Phrase]]:
+    if last.columns[0].route != SELF:
+        yield last.columns[0].route[0][0], last.head
+    for condition in last.head.things.conditions:
+        if isinstance(condition, Related):
+            yield inverse(condition.relation)[0][0], c.world.phrase(condition.target)

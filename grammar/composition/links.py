@@ -1,0 +1,123 @@
+"""Links that the words leave vague: "in", "of", "with", "have", noun compounds."""
+
+from dataclasses import replace
+
+from ..meaning import SELF, Column, Extreme, IsA, Not, Related, Relation, Things, inverse
+from .amounts import constrain, is_test, put_test
+from .attributes import bridged_relations
+from .composer import Composer
+from .phrases import Constraint, Made, Modifier, Phrase, Phrases
+from .registry import action
+
+
+def link(
+    c: Composer, head: Phrase, other: Phrase, preposition: str = "", having: bool = False
+) -> Phrases:
+    if other.each or head.wildcard in ("what", "amount"):
+        return
+    if is_test(other):
+        yield from _link_time(c, head, other)
+        return
+    if head.open and not having:
+        owners = _owners(c, head, other)
+        for relation, cost in owners:
+            yield c.related(replace(head, open=relation), inverse(relation), other), cost
+        if owners or not head.sorts & c.schema.nodes:
+            return
+    if other.open and (cost := c.fit(head, other.open)) is not None:
+        relations = [(other.open, cost)]
+    elif other.open and (other.named or not other.sorts & c.schema.nodes):
+        relations = list(bridged_relations(c, head, other.open))
+        other = replace(other, open=())
+    else:
+        relations = c.routes(_narrowed(c, head), other, preposition)
+    for relation, cost in relations:
+        yield (
+            _having(c, head, relation, other) if having else c.related(head, relation, other),
+            cost,
+        )
+
+
+def _narrowed(c: Composer, head: Phrase) -> Phrase:
+    return (
+        replace(head, sorts=head.sorts & c.world.kinds.agents) if head.wildcard == "who" else head
+    )
+
+
+def _owners(c: Composer, head: Phrase, owner: Phrase) -> list[tuple[Relation, float]]:
+    if (cost := c.fit(owner, head.open)) is not None:
+        return [(head.open, cost)]
+    return list(bridged_relations(c, owner, head.open))
+
+
+def _link_time(c: Composer, head: Phrase, time: Phrase) -> Phrases:
+    """A date goes with what has already been said of the thing, sooner than with its other dates."""
+    if time.sorts & c.schema.numbers:
+        return
+    for relation, cost in time_relations(c, head, time):
+        for conditions in put_test(c, time, Column(relation), head):
+            yield c.add(head, *conditions), cost
+
+
+def time_relations(c: Composer, head: Phrase, time: Phrase) -> list[tuple[Relation, float]]:
+    said = {(k.relation[0][:1],) for k in head.closed.conditions if isinstance(k, Related)}
+    events = [
+        (longer, cost * 0.6)
+        for relation in sorted(said)
+        if not c.world.paths.is_single_valued(relation)
+        for longer, cost in c.onward(relation, time)
+        if len(longer[0]) == 2
+    ]
+    return events + [(r, cost) for r, cost in c.routes(head, time) if len(r[0]) <= 2]
+
+
+def _having(c: Composer, head: Phrase, relation: Relation, other: Phrase) -> Phrase:
+    """In "the coastal town with the tallest tower", only those towns' towers compete."""
+    extreme, rest = other.extreme, other.without_extreme()
+    if not extreme or head.extreme or extreme.count or extreme.measure.function or not rest.is_bare:
+        return c.related(head, relation, other)
+    target = rest.things if rest.open == relation else rest.closed
+    measure = Column(relation, target, None, extreme.measure.route)
+    if extreme.measure.target != Things() or measure.value == SELF:
+        return c.related(head, relation, other)
+    return c.add(head, Extreme(measure, extreme.highest), sorts=c.schema.domain(relation))
+
+
+@action
+def linked(c: Composer, object: Phrase, preposition: str = "", having: str = "") -> Made:
+    if not object.each:
+        yield Modifier(link, (object, preposition, bool(having))), 0.0
+
+
+@action
+def having(c: Composer, object: Phrase | Constraint, finite: str = "yes") -> Made:
+    if isinstance(object, Constraint):
+        yield Modifier(constrain, (object,), bool(finite)), 0.0
+    elif not object.each:
+        yield Modifier(link, (object, "", True), bool(finite)), 0.0
+
+
+@action
+def at_time(c: Composer, time: Phrase) -> Made:
+    yield Modifier(link, (time,)), 0.0
+
+
+@action
+def lacking(c: Composer, object: Phrase) -> Made:
+    yield Modifier(negate, (Modifier(link, (object, "", True)),)), 0.0
+
+
+def added_by(c: Composer, head: Phrase, modifier: Modifier) -> Phrases:
+    """What the modifier alone says of the head."""
+    bare = replace(head.keeping(lambda k: isinstance(k, IsA)), open=())
+    if head.open and not head.sorts & c.schema.nodes:
+        bare = replace(bare, open=head.open)
+    for phrase, cost in modifier.apply(c, bare):
+        said = phrase.keeping(lambda k: k not in bare.things.conditions)
+        if said.things.conditions and not said.extreme:
+            yield said, cost
+
+
+def negate(c: Composer, head: Phrase, modifier: Modifier) -> Phrases:
+    for said, cost in added_by(c, head, modifier):
+        yield c.add(head, Not(said.things)), cost

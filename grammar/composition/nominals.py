@@ -1,0 +1,218 @@
+"""Noun phrases."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from ...kg.terms import Iri
+from ..meaning import SELF, AnyOf, Extreme, OneOf, Related, Things, inverse
+from .amounts import constrain, is_test
+from .attributes import noun_relations
+from .composer import Composer
+from .conjunction import conjoin
+from .links import link
+from .phrases import Attribute, Constraint, Degree, Lexeme, Made, Modifier, Phrase
+from .registry import action
+
+_FINITE_COST = 0.4
+
+
+@action
+def same(c: Composer, it: object) -> Made:
+    yield it, 0.0
+
+
+@action
+def bare_noun(c: Composer, noun: Lexeme) -> Made:
+    for usage in noun.usages:
+        sorts = c.schema.range(usage.relation)
+        if usage.relation != SELF and sorts:
+            yield (
+                Phrase(Things(), sorts, open=usage.relation, plural=noun.plural),
+                usage.cost + 0.12,
+            )
+
+
+@action
+def noun_of(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
+    if owner.each or is_test(owner):
+        return
+    for relation, cost in noun_relations(c, noun, owner):
+        if relation == SELF:
+            yield owner, cost
+        else:
+            things = Things((Related(inverse(relation), owner.closed),))
+            yield Phrase(things, c.reach(relation, owner.sorts), plural=noun.plural), cost
+
+
+@action
+def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
+    """The river Thames; the capital Lima."""
+    if kind.named or kind.extreme or kind.each or kind.parts:
+        return
+    typed = name.sorts & kind.sorts
+    if kind.open and kind.is_bare:
+        if c.fit(name, inverse(kind.open)) == 0:
+            yield replace(name, sorts=typed or name.sorts, open=kind.open), 0.0
+    elif kind.is_bare and (typed or name.sorts == c.schema.untyped):
+        yield replace(name, sorts=typed or name.sorts), 0.0 if typed else 0.5
+    elif typed and not kind.open:
+        yield replace(name, things=conjoin(name.things, kind.things.conditions)), 0.5
+
+
+@action
+def qualified(c: Composer, name: Phrase, place: Phrase) -> Made:
+    """Paris, Texas."""
+    if name.links is not None:
+        for phrase, cost in link(c, name, place):
+            if not any(
+                s.inverse
+                for k in phrase.things.conditions
+                if isinstance(k, Related)
+                for s in k.relation[0]
+            ):
+                yield phrase, cost
+
+
+@action
+def instances(c: Composer, kind: Phrase) -> Made:
+    """A category's name for its members: "women", "novels"."""
+    for step in c.world.kinds.categories:
+        relation = ((step,),)
+        if c.fit(kind, inverse(relation)) == 0:
+            sorts = c.reach(inverse(relation), kind.sorts)
+            yield Phrase(Things((Related(relation, kind.things),)), sorts, plural=True), 0.3
+
+
+@action
+def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
+    if head.named or modifier.each or head.each or modifier.extreme or head.parts:
+        return
+    if not modifier.named and not modifier.open and modifier.sorts & head.sorts:
+        yield c.add(head, *modifier.things.conditions, sorts=modifier.sorts), 0.1
+    elif modifier.named or not (modifier.open or head.open):
+        for phrase, cost in link(c, head, modifier):
+            yield phrase, cost * 0.8
+
+
+@action
+def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
+    if head.named and not head.parts and len(_terms(head)) == 1 and modifier.function is not link:
+        return
+    if is_test(head):
+        return
+    extra = _FINITE_COST * modifier.finite + 0.6 * (head.named and len(_terms(head)) == 1)
+    for phrase, cost in modifier.apply(c, head):
+        yield phrase, cost + extra
+
+
+@action
+def premodified(c: Composer, modifier: Modifier, head: Phrase) -> Made:
+    if not modifier.finite and not head.named and isinstance(modifier.arguments[0], Lexeme):
+        yield from modifier.apply(c, head)
+
+
+@action
+def dated(c: Composer, time: Phrase, head: Phrase) -> Made:
+    if not head.named:
+        yield from link(c, head, time)
+
+
+def _terms(phrase: Phrase) -> tuple[object, ...]:
+    return next((k.terms for k in phrase.things.conditions if isinstance(k, OneOf)), ())
+
+
+@action
+def either(c: Composer, left: Phrase, right: Phrase) -> Made:
+    schema = c.schema
+    if left.each or right.each or left.open != right.open or right.parts:
+        return
+    alike = left.sorts & right.sorts
+    if not alike and not (left.sorts & schema.nodes and right.sorts & schema.nodes):
+        return
+    match left.things.conditions:
+        case (AnyOf(options),) if len(options) > 1:
+            things = Things((AnyOf((*options, right.things)),))
+        case _:
+            things = Things((AnyOf((left.things, right.things)),))
+    links = left.links | right.links if left.links and right.links else None
+    if left.things.conditions and right.things.conditions:
+        phrase = Phrase(
+            things, left.sorts | right.sorts, False, left.open, plural=True, links=links
+        )
+        yield phrase, 0.0 if alike and (left.named == right.named or links) else 0.7
+
+
+@action
+def both(c: Composer, left: Phrase, right: Phrase) -> Made:
+    for phrase, cost in either(c, left, right):
+        yield replace(phrase, parts=(*(left.parts or (left,)), right)), cost
+
+
+@action
+def every(c: Composer, head: Phrase) -> Made:
+    if not head.named:
+        yield replace(head, each=True, plural=True), 0.0
+
+
+@action
+def different(c: Composer, head: Phrase) -> Made:
+    yield replace(head, distinct=True), 0.0
+
+
+@action
+def numbered(c: Composer, number: Decimal, head: Phrase) -> Made:
+    """The three longest rivers; all 27 members."""
+    if (extreme := head.extreme) and extreme.count is None and is_count(number):
+        yield c.add(head.without_extreme(), replace(extreme, count=int(number))), 0.05
+    elif head.is_bare and number in map(c.schema.size, c.schema.terms(head.sorts)) and number > 3:
+        yield head, 0.1
+
+
+def is_count(number: Decimal) -> bool:
+    return 1 <= number <= 1000 and number == int(number)
+
+
+@action
+def second_best(c: Composer, rank: int, head: Phrase) -> Made:
+    if (extreme := head.extreme) and extreme.count is None and rank > 1:
+        yield (
+            c.add(head.without_extreme(), Extreme(extreme.measure, extreme.highest, 1, rank - 1)),
+            0.0,
+        )
+
+
+@action
+def ranked_by(
+    c: Composer,
+    head: Phrase,
+    key: Attribute,
+    degree: Degree | None = None,
+    number: Decimal | None = None,
+) -> Made:
+    degree = degree or Degree("size", True)
+    if number is not None and is_count(number):
+        degree = replace(degree, count=int(number))
+    if degree.kind == "size" and (number is None or degree.count):
+        yield from constrain(c, head, Constraint(key, degree=degree))
+
+
+@action
+def recalled(c: Composer, head: Phrase) -> Made:
+    """That city; those rivers."""
+    if head.is_bare and not head.named:
+        for phrase, cost in c.antecedents():
+            if phrase.sorts & head.sorts:
+                yield phrase, cost
+
+
+@action
+def nth_row(c: Composer, rank: int) -> Made:
+    if c.rows and rank <= len(c.rows) and isinstance(term := c.rows[rank - (rank > 0)], Iri):
+        yield c.world.phrase(Things((OneOf((term,)),))), 0.0
+
+
+@action
+def that_one(c: Composer, modifier: Modifier) -> Made:
+    """The one with the most rivers; those in Asia."""
+    if c.last and not c.last.head.named:
+        yield from modifier.apply(c, c.last.head.without_extreme())

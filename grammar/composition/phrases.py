@@ -1,0 +1,185 @@
+"""The values that phrases have while a sentence is parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from ..lexicon.entry import Entry
+from ..meaning import (
+    Column,
+    Condition,
+    Extreme,
+    Function,
+    IsA,
+    Meaning,
+    Order,
+    Related,
+    Relation,
+    Step,
+    Things,
+    inverse,
+)
+from ..schema.sorts import Sorts
+
+if TYPE_CHECKING:
+    from .composer import Composer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Usage:
+    """One entry that a word form belongs to."""
+
+    entry: Entry
+    cost: float
+    # Plain prepositions; "" stands for a direct object.
+    prepositions: frozenset[str] = frozenset()
+
+    @property
+    def relation(self) -> Relation:
+        return self.entry.sense.relation
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lexeme:
+    """A word with all its senses. One is chosen only when the word meets its arguments."""
+
+    text: str
+    usages: tuple[Usage, ...] = ()
+    finite: bool = False
+    plural: bool = False
+    # For a verb with no senses: "light" if it only links ("lie in"), "unknown" if it is a guess.
+    vague: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A noun phrase."""
+
+    things: Things
+    sorts: Sorts
+    named: bool = False
+    # The relation of a noun that still lacks its owner: "capital", before "of Peru".
+    open: Relation = ()
+    # The question word that it began as: who, what, where, when or amount.
+    wildcard: str = ""
+    asked: bool = False
+    counted: bool = False
+    each: bool = False
+    distinct: bool = False
+    # The members of "A and B".
+    parts: tuple[Phrase, ...] = ()
+    plural: bool = field(default=False, compare=False)
+    # The steps that a named entity can really take.
+    links: frozenset[Step] | None = field(default=None, compare=False)
+
+    @property
+    def closed(self) -> Things:
+        """The things, where a noun with no owner means anyone's."""
+        if not self.open:
+            return self.things
+        return Things((Related(inverse(self.open)), *self.things.conditions))
+
+    @property
+    def is_bare(self) -> bool:
+        return all(isinstance(condition, IsA) for condition in self.things.conditions)
+
+    @property
+    def extreme(self) -> Extreme | None:
+        return next((c for c in self.things.conditions if isinstance(c, Extreme)), None)
+
+    def keeping(self, keep: Callable[[Condition], bool]) -> Phrase:
+        return replace(self, things=Things(tuple(filter(keep, self.things.conditions))))
+
+    def without_extreme(self) -> Phrase:
+        return self.keeping(lambda condition: not isinstance(condition, Extreme))
+
+
+Phrases = Iterator[tuple[Phrase, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    """What a phrase will do to the noun that it is attached to."""
+
+    function: Callable[..., Phrases]
+    arguments: tuple[Hashable, ...]
+    # Whether it has a finite verb, and so is a sentence's predicate rather than part of a noun.
+    finite: bool = False
+
+    def apply(self, composer: Composer, head: Phrase) -> Phrases:
+        return self.function(composer, head, *self.arguments)
+
+
+@dataclass(frozen=True, slots=True)
+class Degree:
+    """A superlative. `kind` is scale, size, count, time or frequency."""
+
+    kind: str
+    more: bool
+    scale: Lexeme | None = None
+    count: int | None = None
+    skip: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A relational noun, with or without its owner, or things that are linked in some way."""
+
+    noun: Lexeme | None = None
+    owner: Phrase | None = None
+    things: Phrase | None = None
+    function: Function | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """An attribute that passes a test, is extreme, or (with neither) is absent."""
+
+    attribute: Attribute
+    test: Phrase | None = None
+    degree: Degree | None = None
+    # The test comes first, as in "two rivers", so it may count.
+    counting: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A clause that lacks what is asked for. With no verb, it only links."""
+
+    subject: Phrase
+    verb: Lexeme | None = None
+    preposition: str = ""
+    object: Phrase | None = None
+    noun: Lexeme | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sort:
+    key: Attribute | None
+    descending: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    head: Phrase
+    columns: tuple[Column, ...] = (Column(),)
+    grouped: bool = False
+    order: tuple[Order, ...] = ()
+    limit: int | None = None
+    yes_no: bool = False
+    describes: bool = False
+
+    @property
+    def meaning(self) -> Meaning:
+        things = self.head.closed
+        return Meaning(things, self.columns, self.grouped, self.order, self.limit, self.yes_no)
+
+    @property
+    def aggregates(self) -> bool:
+        return any(column.function for column in self.columns)
+
+
+Tables = Iterator[tuple[Table, float]]
+Made = Iterator[tuple[Any, float]]

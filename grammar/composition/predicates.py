@@ -1,0 +1,132 @@
+"""Other things that can be said of a noun, and the ways to join such sayings."""
+
+from dataclasses import replace
+
+from ..meaning import SELF, AnyOf, Contains, Not, Position, Related, Things, inverse
+from .amounts import is_test, reaching
+from .attributes import columns_for, noun_relations
+from .composer import Composer
+from .conjunction import scoped
+from .links import added_by, link, negate
+from .phrases import Attribute, Lexeme, Made, Modifier, Phrase, Phrases
+from .registry import action
+from .verbs import in_turn
+
+
+@action
+def identity(c: Composer, other: Phrase) -> Made:
+    if not other.each:
+        yield Modifier(be, (other,), True), 0.0
+
+
+def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
+    shared = head.sorts & other.sorts
+    if other.named:
+        # "Is French", "are female": a value said of the head.
+        if not shared and not head.wildcard:
+            yield from link(c, head, other)
+    elif head.wildcard and not head.things.conditions:
+        if shared and head.wildcard not in ("where", "when"):
+            yield replace(other, asked=True), 0.0
+        elif shared and head.wildcard == "when":
+            yield other, 0.2
+    elif shared and not is_test(other):
+        things = other.closed if head.is_bare else scoped(other.closed)
+        yield c.add(head, *things.conditions, sorts=shared), 0.0
+    elif other.open and other.is_bare and c.fit(head, inverse(other.open)) is not None:
+        yield c.add(head, Related(inverse(other.open))), 0.3
+
+
+@action
+def named_as(c: Composer, name: Phrase) -> Made:
+    yield Modifier(_called, (name,)), 0.0
+
+
+def _called(c: Composer, head: Phrase, name: Phrase) -> Phrases:
+    if head.sorts & name.sorts:
+        yield c.add(head, *name.things.conditions, sorts=name.sorts), 0.0
+    elif name.links is None:
+        for relation, cost in c.routes(head, name)[:1]:
+            if len(relation[0]) == 1:
+                yield c.related(head, relation, name), cost * 0.2
+
+
+@action
+def excepting(c: Composer, object: Phrase) -> Made:
+    yield Modifier(_other_than, (object,)), 0.0
+
+
+def _other_than(c: Composer, head: Phrase, other: Phrase) -> Phrases:
+    if head.sorts & other.sorts:
+        yield c.add(head, Not(other.closed)), 0.0
+
+
+@action
+def containing(
+    c: Composer, text: str, position: str = "anywhere", attribute: Attribute | None = None
+) -> Made:
+    yield Modifier(_contain, (Contains(text, Position(position)), attribute)), 0.0
+
+
+def _contain(c: Composer, head: Phrase, test: Contains, attribute: Attribute | None) -> Phrases:
+    if attribute:
+        for column, sorts, cost in columns_for(c, attribute, head):
+            if column.route == SELF:
+                yield from _contain(c, head, test, None)
+            elif sorts & c.schema.texts and not column.function:
+                yield c.add(head, reaching(column, Things((test,)))), cost
+    elif not head.sorts & c.schema.nodes:
+        yield c.add(head, test), 0.0
+    elif naming := c.world.paths.naming(head.sorts):
+        yield c.add(head, Related(naming, Things((test,)))), 0.2
+
+
+@action
+def with_value(c: Composer, noun: Lexeme, name: Phrase, negated: str = "") -> Made:
+    modifier = Modifier(_valued, (noun, name))
+    yield Modifier(negate, (modifier,)) if negated else modifier, 0.0
+
+
+def _valued(c: Composer, head: Phrase, noun: Lexeme, value: Phrase) -> Phrases:
+    for relation, cost in noun_relations(c, noun, head):
+        if relation == SELF:
+            yield from _called(c, head, value)
+        elif (fit := c.fit(value, inverse(relation))) is not None:
+            yield c.related(head, relation, value), cost + fit
+
+
+@action
+def relative_clause(c: Composer, modifier: Modifier) -> Made:
+    yield replace(modifier, finite=False), 0.0 if modifier.finite else 0.1
+
+
+@action
+def predicate(c: Composer, modifier: Modifier) -> Made:
+    yield replace(modifier, finite=True), 0.0
+
+
+@action
+def negated(c: Composer, modifier: Modifier) -> Made:
+    yield Modifier(negate, (modifier,), modifier.finite), 0.0
+
+
+@action
+def all_of(c: Composer, left: Modifier, right: Modifier) -> Made:
+    yield Modifier(in_turn, (left, right), left.finite), 0.0
+
+
+@action
+def any_of(c: Composer, left: Modifier, right: Modifier) -> Made:
+    yield Modifier(_one_of, (left, right), left.finite), 0.0
+
+
+def _one_of(c: Composer, head: Phrase, left: Modifier, right: Modifier) -> Phrases:
+    first, second = (
+        min(added_by(c, head, m), key=lambda x: x[1], default=None) for m in (left, right)
+    )
+    if first and second:
+        sorts = first[0].sorts | second[0].sorts
+        yield (
+            c.add(head, AnyOf((first[0].things, second[0].things)), sorts=sorts),
+            first[1] + second[1],
+        )

@@ -1,0 +1,155 @@
+"""Question words, and questions that want a yes or a no."""
+
+from dataclasses import replace
+
+from ..meaning import Column, Extreme, OneOf, Related, Things, inverse
+from .amounts import constrain, is_test
+from .composer import Composer
+from .conjunction import scoped
+from .degrees import scales
+from .phrases import Attribute, Constraint, Degree, Gap, Lexeme, Made, Modifier, Phrase, Table
+from .predicates import be
+from .registry import action
+from .verbs import act, fill_gap, stranded
+
+
+@action
+def asked(c: Composer, head: Phrase) -> Made:
+    if not head.named and not is_test(head):
+        yield replace(head, asked=True), 0.0
+
+
+@action
+def asked_amount(c: Composer, head: Phrase) -> Made:
+    if not is_test(head):
+        yield replace(head, asked=True, counted=True), 1.0 * head.named
+
+
+@action
+def question_word(c: Composer, word: str) -> Made:
+    schema, kinds = c.schema, c.world.kinds
+    sorts = {
+        "who": kinds.possible_agents,
+        "what": schema.anything,
+        "where": kinds.places | schema.untyped,
+        "when": schema.times,
+        "amount": schema.numbers,
+    }[word]
+    yield Phrase(Things(), sorts, wildcard=word, asked=True), 0.05
+
+
+@action
+def main_predicate(c: Composer, head: Phrase, modifier: Modifier) -> Made:
+    if head.asked and (modifier.finite or head.wildcard):
+        for phrase, cost in modifier.apply(c, head):
+            yield phrase, cost + 0.15 * (not modifier.finite)
+
+
+@action
+def asked_fronted(c: Composer, gap: Gap, preposition: str = "", head: Phrase | None = None) -> Made:
+    head = head or next(question_word(c, "what"))[0]
+    if head.asked:
+        for whole, _ in stranded(c, gap, preposition) if preposition else [(gap, 0.0)]:
+            yield from fill_gap(c, head, whole)
+
+
+@action
+def asked_often(c: Composer, gap: Gap) -> Made:
+    if gap.verb and not gap.verb.vague:
+        anything = Phrase(Things(), c.schema.nodes, asked=True, counted=True)
+        head = replace(gap.object, counted=True) if gap.object else anything
+        yield from fill_gap(c, head, replace(gap, object=None))
+
+
+@action
+def how(c: Composer, scale: Lexeme, owner: Phrase) -> Made:
+    if owner.each or is_test(owner):
+        return
+    for relation, _, cost in scales(c, scale, owner):
+        things = Things((Related(inverse(relation), owner.closed),))
+        # "How old" asks for an age; a date of birth is not the answer to it.
+        if not c.schema.range(relation) & c.schema.times:
+            yield Phrase(things, c.reach(relation, owner.sorts)), cost
+
+
+@action
+def how_much(c: Composer, value: Phrase) -> Made:
+    if value.sorts & c.schema.numbers and not is_test(value):
+        yield value, 0.0
+
+
+@action
+def choice(
+    c: Composer,
+    options: Phrase,
+    scale: Lexeme | None = None,
+    key: Attribute | None = None,
+    operator: str = ">",
+) -> Made:
+    """Which is longer, the Nile or the Amazon?"""
+    if options.links is None or options.named:
+        return
+    if key:
+        more = (
+            scale.usages[0].entry.sense.covariant == (operator == ">") if scale else operator == ">"
+        )
+        yield from constrain(c, options, Constraint(key, degree=Degree("count", more)))
+    elif scale:
+        for relation, covariant, cost in scales(c, scale, options):
+            yield c.add(options, Extreme(Column(relation), covariant == (operator == ">"))), cost
+
+
+def _is_definite(phrase: Phrase) -> bool:
+    return phrase.named or not (phrase.is_bare or phrase.plural or phrase.open or phrase.parts)
+
+
+@action
+def whether(c: Composer, subject: Phrase, modifier: Modifier, statement: str = "") -> Made:
+    if statement and not (subject.named and modifier.finite):
+        return
+    if is_test(subject) or subject.each or subject.parts:
+        return
+    start = replace(subject, things=scoped(subject.things))
+    for phrase, cost in modifier.apply(c, start):
+        if not phrase.extreme:
+            yield Table(phrase, yes_no=True), cost + 0.3 * (not _is_definite(subject))
+
+
+@action
+def whether_is(c: Composer, subject: Phrase, other: Phrase) -> Made:
+    if not _is_definite(subject):
+        return
+    start = replace(subject, things=scoped(subject.things))
+    if other.named and other.sorts & subject.sorts:
+        yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.0
+    elif other.is_bare and not other.open and subject.named and not other.sorts & subject.sorts:
+        yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.6
+    for phrase, cost in be(c, start, other):
+        yield Table(phrase, yes_no=True), cost
+
+
+@action
+def whether_verb(
+    c: Composer, verb: Lexeme, subject: Phrase, object: Phrase | Constraint, preposition: str = ""
+) -> Made:
+    if verb.finite and verb.vague != "unknown":
+        yield from whether(c, subject, Modifier(act, (verb, object, preposition, True), True))
+
+
+@action
+def whether_it(c: Composer, modifier: Modifier) -> Made:
+    for subject, cost in c.antecedents() if modifier.finite else ():
+        for table, more in whether(c, subject, modifier):
+            yield table, cost + more
+
+
+@action
+def whether_any(c: Composer, things: Phrase) -> Made:
+    if not things.each and (bound := c.bound(things)):
+        yield Table(bound, yes_no=True), 0.0
+
+
+@action
+def about(c: Composer, thing: Phrase) -> Made:
+    if thing.links is not None and all(isinstance(k, OneOf) for k in thing.things.conditions):
+        yield Table(thing, describes=True), 0.0

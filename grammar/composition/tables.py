@@ -1,0 +1,249 @@
+"""Tables: columns, grouping and order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..meaning import SELF, AnyOf, Column, Function, IsA, OneOf, Order, Related, Things, inverse
+from .amounts import is_test
+from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
+from .composer import Composer
+from .conjunction import conjoin
+from .phrases import Attribute, Degree, Made, Modifier, Phrase, Sort, Table, Tables
+from .registry import action
+
+Attributes = tuple[Attribute, ...]
+_MAX_COLUMNS = 12
+# A noun with no owner, as in "the population?", is sooner a follow-up than a question about all.
+_OWNERLESS_COST = 0.45
+
+
+@action
+def listing(c: Composer, head: Phrase) -> Made:
+    if is_test(head) or (head.wildcard and not head.things.conditions):
+        return
+    if head.named and len(head.things.conditions) == 1 and not head.counted:
+        return
+    if (bound := c.bound(head)) is None:
+        return
+    head = replace(bound, asked=False, counted=False, each=False, wildcard="", parts=())
+    table = _by_owner(c, head)
+    ownerless = bool(head.open) and head.is_bare and not head.sorts & c.schema.nodes
+    if not bound.counted:
+        yield table, _OWNERLESS_COST * ownerless
+    elif table.head is not head and is_quantity(c, head.sorts) and not (ownerless or head.distinct):
+        # "How many people live in Lima?" asks for a number that the graph holds.
+        total = None if is_single(c, table.head.closed) else Function.SUM
+        yield replace(table, columns=(replace(table.columns[0], function=total),)), 0.0
+    else:
+        yield (
+            Table(head, (Column(function=Function.COUNT),)),
+            0.05 + 0.4 * is_quantity(c, head.sorts),
+        )
+
+
+def _by_owner(c: Composer, head: Phrase) -> Table:
+    """Values are a column of their owners, whom a follow-up or a sort key can then refer to."""
+    match head.closed.conditions:
+        case (Related(relation, owners),) if not head.sorts & c.schema.nodes:
+            owner = c.world.phrase(owners)
+            sorts = owner.sorts & c.schema.range(relation) or owner.sorts
+            return Table(
+                replace(owner, sorts=sorts, distinct=head.distinct), (Column(inverse(relation)),)
+            )
+    return Table(head)
+
+
+def is_single(c: Composer, things: Things) -> bool:
+    """Whether the things are one, as far as the wording and the counts tell."""
+    phrase = Phrase(things, 0)
+    if phrase.extreme:
+        return phrase.extreme.count in (None, 1)
+    for condition in things.conditions:
+        match condition:
+            case OneOf():
+                return True
+            case AnyOf((option,)) if is_single(c, option):
+                return True
+            case Related(relation, target) if c.world.paths.is_single_valued(inverse(relation)):
+                if is_single(c, target):
+                    return True
+    return False
+
+
+@action
+def functions(c: Composer, first: str | tuple[str, ...], last: str) -> Made:
+    yield (*((first,) if isinstance(first, str) else first), last), 0.0
+
+
+@action
+def columns(c: Composer, last: Attribute, first: Attributes = ()) -> Made:
+    if len(first) < _MAX_COLUMNS and last not in first:
+        yield (*first, last), 0.0
+
+
+@action
+def several_functions(c: Composer, functions: tuple[str, ...], attribute: Attribute) -> Made:
+    made = [one for function in functions for one, _ in aggregated(c, function, attribute)]
+    if made:
+        yield tuple(made), 0.0
+
+
+@action
+def table(c: Composer, columns: Attributes, owner: Phrase | None = None) -> Made:
+    if len(columns) == 1 and columns[0].things and not columns[0].function:
+        return
+    for head, cost in [(owner, 0.0)] if owner else _implied_owners(c, columns):
+        if not is_test(head) and not head.wildcard:
+            for made, more in tabulate(c, head, columns):
+                yield made, cost + more
+
+
+def _implied_owners(c: Composer, columns: Attributes) -> Iterator[tuple[Phrase, float]]:
+    named = [phrase for a in columns if (phrase := a.owner or a.things)]
+    for position, phrase in enumerate(dict.fromkeys(named)):
+        # "Name and age of the oldest" has its owner after all its columns.
+        yield (
+            phrase,
+            0.02 * position + 0.1 * (columns[0].owner is None and columns[0].things is None),
+        )
+    first = next((a.noun for a in columns if a.noun and not a.owner), None)
+    for usage in first.usages[:6] if first and not any(a.owner for a in columns) else ():
+        if usage.relation != SELF:
+            yield Phrase(Things(), c.schema.domain(usage.relation)), _OWNERLESS_COST * 0.8
+
+
+def resolve(c: Composer, head: Phrase, attributes: Attributes) -> list[Found] | None:
+    found = [min(columns_for(c, a, head), key=lambda f: f.cost, default=None) for a in attributes]
+    chosen = [one for one in found if one]
+    return chosen if len(chosen) == len(found) else None
+
+
+def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
+    found = resolve(c, owner, attributes)
+    if found is None:
+        return
+    head = replace(owner, each=False, asked=False, parts=())
+    for one in found:
+        head = replace(head, sorts=head.sorts & c.schema.domain(one.column.route) or head.sorts)
+    made = tuple(dict.fromkeys(one.column for one in found))
+    if len(made) > 1 or made[0].route == SELF:
+        if (bound := c.bound(head)) is None:
+            return
+        head = bound
+    # Several columns are evidence for one another.
+    cost = sum(one.cost for one in found) / len(found) ** 0.5
+    for shaped in shape(c, Table(head, made), owner.each):
+        yield shaped, cost
+
+
+def shape(c: Composer, table: Table, each: bool) -> Iterator[Table]:
+    """Decides what the functions among the columns run over."""
+    plain = [column for column in table.columns if not column.function]
+    computed = [column for column in table.columns if column.function]
+    if not computed or not (plain or each):
+        yield table
+    elif not any(c.world.paths.is_single_valued(column.route) for column in computed):
+        keys = () if plain else (Column(),)
+        yield replace(table, columns=keys + table.columns, grouped=True)
+    elif len(plain) == 1 and plain[0].route != SELF:
+        yield from regroup(c, replace(table, columns=tuple(computed)), plain[0])
+
+
+def regroup(c: Composer, table: Table, key: Column) -> Iterator[Table]:
+    """Turns figures about all the things into figures for each value of the key."""
+    if any(
+        not all(isinstance(k, IsA) for k in column.target.conditions) for column in table.columns
+    ):
+        return
+    members, back = table.head.closed, inverse(key.route)
+    things = Things((Related(back, members),))
+    if key.value == SELF:
+        things = conjoin(things, key.target.conditions)
+    figures = (Column(back, members, column.function, column.route) for column in table.columns)
+    head = Phrase(things, c.reach(key.route, table.head.sorts), plural=True)
+    yield Table(head, (Column(), *figures), grouped=True)
+
+
+@action
+def table_for_each(c: Composer, key: Attribute, columns: Attributes) -> Made:
+    if key.things:
+        yield from tabulate(c, replace(key.things, each=True), columns)
+
+
+@action
+def table_beside(c: Composer, head: Phrase, columns: Attributes) -> Made:
+    if not head.counted and not is_test(head) and (bound := c.bound(head)):
+        yield from widened(c, Table(replace(bound, asked=False, each=False, wildcard="")), columns)
+
+
+@action
+def widened(c: Composer, table: Table, columns: Attributes) -> Made:
+    found = resolve(c, table.head, columns)
+    head = c.bound(table.head)
+    if found and head and not table.yes_no:
+        made = tuple(dict.fromkeys((*table.columns, *(one.column for one in found))))
+        if len(made) > len(table.columns):
+            for shaped in shape(c, replace(table, head=head, columns=made), table.grouped):
+                yield shaped, sum(one.cost for one in found)
+
+
+@action
+def grouped(c: Composer, table: Table, key: Attribute) -> Made:
+    if table.grouped or not table.aggregates or key.function:
+        return
+    for column, _, cost in columns_for(c, key, table.head):
+        if column.route != SELF:
+            yield from ((made, cost) for made in regroup(c, table, column))
+        else:
+            yield from ((made, cost) for made in shape(c, table, True))
+
+
+@action
+def from_to(c: Composer, first: Degree) -> Made:
+    covariant = first.scale.usages[0].entry.sense.covariant if first.scale else True
+    yield "descending" if first.more == covariant else "ascending", 0.0
+
+
+@action
+def sort(c: Composer, key: Attribute | None = None, direction: str = "ascending") -> Made:
+    yield Sort(key, direction == "descending"), 0.0
+
+
+@action
+def ordered(c: Composer, table: Table, sort: Sort) -> Made:
+    if table.yes_no or (table.aggregates and not table.grouped):
+        return
+    for column, cost in _sort_keys(c, table, sort.key):
+        yield replace(table, order=(Order(column, sort.descending),)), cost
+
+
+def _sort_keys(c: Composer, table: Table, key: Attribute | None) -> Iterator[tuple[Column, float]]:
+    def by_name(column: Column) -> Column:
+        naming = c.world.paths.naming(c.reach(column.route, table.head.sorts))
+        return (
+            replace(column, value=naming[:1])
+            if naming and not column.function and column.value == SELF
+            else column
+        )
+
+    if key is None:
+        figures = [column for column in table.columns if column.function]
+        shown = [column for column in table.columns if column.route != SELF]
+        yield by_name((figures or shown or table.columns)[0]), 0.05
+        return
+    for found in columns_for(c, key, table.head):
+        yield by_name((as_measure(c, found, table.head) or found).column), found.cost
+
+
+@action
+def reordered(
+    c: Composer, table: Table, sort_by: Sort | None = None, key: Attribute | None = None
+) -> Made:
+    yield from ordered(c, table, sort_by or Sort(key, False))
+
+
+@action
+def narrowed(c: Composer, table: Table, modifier: Modifier) -> Made:
+    if table.columns != (Column(),) and not table.head.named:
+        for head, cost in modifier.apply(c, table.head):
+            yield replace(table, head=head), cost

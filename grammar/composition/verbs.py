@@ -1,0 +1,359 @@
+"""Verbs with their subjects and objects."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from ...kg.profile import UNTYPED
+from ..meaning import SELF, Column, Function, IsA, Related, Relation, Things, inverse
+from .amounts import column_to, compared, constrain, constrain_column, is_test, put_test
+from .attributes import Found, noun_relations
+from .composer import Composer
+from .links import link, negate
+from .phrases import (
+    Attribute,
+    Constraint,
+    Degree,
+    Gap,
+    Lexeme,
+    Made,
+    Modifier,
+    Phrase,
+    Phrases,
+    Usage,
+)
+from .registry import action
+
+_LIGHT_COST = 0.15
+_GUESS_COST = 0.9
+_TURNED_COST = 0.65
+_ANYTHING = Phrase(Things(), -1)
+
+
+def _preposition_cost(
+    c: Composer, usage: Usage, preposition: str, complement: Phrase
+) -> float | None:
+    if preposition in usage.prepositions:
+        return 0.0
+    adverbial = complement.wildcard in ("where", "when", "there") or is_test(complement)
+    if adverbial and "" not in usage.prepositions:
+        return 0.0 if not preposition else 0.1
+    # "What did she die of?" does not ask for the place that she died in.
+    if complement.wildcard in ("what", "who") and preposition:
+        return None if complement.wildcard == "what" else 0.6
+    return 0.1 if adverbial else 0.35
+
+
+def _senses(
+    c: Composer, verb: Lexeme, subject: Phrase, complement: Phrase, preposition: str
+) -> list[tuple[Relation, float, Usage]]:
+    """The relations from subject to complement that the verb can mean between these two."""
+    exact, stretched = [], []
+    for usage in verb.usages:
+        base = _preposition_cost(c, usage, preposition, complement)
+        if base is None:
+            continue
+        sense, relation = usage.entry.sense, usage.relation
+        base += usage.cost
+        ends = _fit_ends(c, relation, subject, complement)
+        if ends is not None:
+            classes = c.mismatch(subject, sense.start_classes) + c.mismatch(
+                complement, sense.end_classes
+            )
+            exact.append((relation, base + ends + classes * 0.5, usage))
+        if usage.entry.source and ends != 0:
+            if (turned := _fit_ends(c, inverse(relation), subject, complement)) == 0:
+                exact.append((inverse(relation), base + turned + _TURNED_COST, usage))
+        if ends is None:
+            stretched.append((usage, base))
+    if not exact or min(cost for _, cost, _ in exact) > 0.7:
+        exact += [
+            (relation, base + cost, usage)
+            for usage, base in stretched[:10]
+            for relation, cost in _stretch(c, usage.relation, subject, complement)
+        ]
+    return sorted(exact, key=lambda found: found[1])[:5]
+
+
+def _fit_ends(c: Composer, relation: Relation, start: Phrase, end: Phrase) -> float | None:
+    first = c.fit(start, relation)
+    last = None if first is None else c.fit(end, inverse(relation))
+    return None if first is None or last is None else first + last
+
+
+def _stretch(
+    c: Composer, relation: Relation, start: Phrase, end: Phrase
+) -> Iterator[tuple[Relation, float]]:
+    if (cost := c.fit(start, relation)) is not None:
+        if (
+            is_test(end)
+            and (measure := c.measurable(relation, start.sorts))
+            and measure != relation
+        ):
+            yield measure, cost
+        elif not end.sorts & c.schema.numbers or end.open:
+            yield from ((longer, cost + more) for longer, more in c.onward(relation, end))
+    elif (cost := c.fit(end, inverse(relation))) is not None and not start.named:
+        for longer, more in c.onward(inverse(relation), start):
+            yield inverse(longer), cost + more + 0.2
+
+
+def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrase:
+    """A class that the entry itself names is no reason to drop a node that has no type."""
+    sense = usage.entry.sense
+    declared = c.schema.members_of_any(sense.start_classes + sense.end_classes)
+    if not c.schema.domain(relation) & c.schema.untyped or not declared & phrase.sorts:
+        return phrase
+    conditions = tuple(
+        IsA((*k.classes, UNTYPED)) if isinstance(k, IsA) and UNTYPED not in k.classes else k
+        for k in phrase.things.conditions
+    )
+    return replace(phrase, things=Things(conditions))
+
+
+def _join(c: Composer, head: Phrase, relation: Relation, other: Phrase) -> Phrases:
+    if is_test(other):
+        for conditions in put_test(c, other, Column(relation), head):
+            yield c.add(head, *conditions, sorts=c.schema.domain(relation)), 0.0
+    elif other is _ANYTHING:
+        yield c.add(head, Related(relation), sorts=c.schema.domain(relation)), 0.0
+    else:
+        yield c.related(head, relation, other), 0.0
+
+
+def act(
+    c: Composer,
+    head: Phrase,
+    verb: Lexeme,
+    other: Phrase | Constraint,
+    preposition: str,
+    as_subject: bool,
+) -> Phrases:
+    """The head as the verb's subject or as its complement, with `other` in the other role."""
+    if isinstance(other, Constraint):
+        yield from _act_on_constraint(c, head, verb, other, preposition, as_subject)
+        return
+    if verb.vague:
+        yield from _act_vaguely(c, head, verb, other, preposition if as_subject else "")
+        return
+    subject, complement = (head, other) if as_subject else (other, head)
+    for relation, cost, usage in _senses(c, verb, subject, complement, preposition):
+        relation = relation if as_subject else inverse(relation)
+        typed = _repeating_type(c, head, relation, usage)
+        for phrase, _ in _join(c, typed, relation, other):
+            yield phrase, cost
+    if as_subject and not verb.finite and preposition:
+        # "Goals scored in 1990": the head is the participle's object.
+        for done, cost in act(c, head, verb, _ANYTHING, "", False):
+            for phrase, more in link(c, done, other, preposition):
+                yield phrase, cost + more + 0.3
+
+
+def _act_vaguely(
+    c: Composer, head: Phrase, verb: Lexeme, other: Phrase, preposition: str
+) -> Phrases:
+    if other is _ANYTHING:
+        return
+    if verb.vague == "light":
+        for phrase, cost in link(
+            c, head, other, preposition, having=not preposition and not head.open
+        ):
+            yield phrase, cost + _LIGHT_COST
+    elif not head.wildcard and not head.open and not is_test(other) and not other.wildcard:
+        routes = c.routes(head, other)
+        if len(routes) == 1 and routes[0][1] < 1.4:
+            c.guessed[routes[0][0]] = verb.text
+            yield c.related(head, routes[0][0], other), routes[0][1] + _GUESS_COST
+
+
+def _act_on_constraint(
+    c: Composer,
+    head: Phrase,
+    verb: Lexeme,
+    constraint: Constraint,
+    preposition: str,
+    as_subject: bool,
+) -> Phrases:
+    """Borders the most countries; has written no book."""
+    if verb.vague:
+        known = verb.vague == "light"
+        if known or (constraint.attribute.things and not head.wildcard):
+            for phrase, cost in constrain(c, head, constraint):
+                yield phrase, cost + (_LIGHT_COST if known else _GUESS_COST)
+        return
+    for things, extra in _counted_things(c, constraint.attribute):
+        subject, complement = (head, things) if as_subject else (things, head)
+        for relation, cost, _ in _senses(c, verb, subject, complement, preposition):
+            found = column_to(c, relation if as_subject else inverse(relation), things)
+            yield from constrain_column(c, head, constraint, found._replace(cost=cost + extra))
+
+
+def _counted_things(c: Composer, attribute: Attribute) -> Phrases:
+    if attribute.function not in (None, Function.COUNT) or attribute.owner:
+        return
+    if attribute.things:
+        yield attribute.things, 0.0
+    for usage in attribute.noun.usages[:5] if attribute.noun else ():
+        if usage.relation != SELF:
+            yield (
+                Phrase(Things(), c.schema.range(usage.relation), open=usage.relation),
+                usage.cost + 0.1,
+            )
+
+
+def _can_complete(c: Composer, other: Phrase | Constraint) -> bool:
+    return isinstance(other, Constraint) or not other.each
+
+
+@action
+def verb_object(
+    c: Composer, verb: Lexeme, object: Phrase | Constraint, preposition: str = "", negated: str = ""
+) -> Made:
+    if _can_complete(c, object):
+        modifier = Modifier(act, (verb, object, preposition, True), verb.finite)
+        yield Modifier(negate, (modifier,), verb.finite) if negated else modifier, 0.0
+
+
+@action
+def verb_objects(
+    c: Composer,
+    verb: Lexeme,
+    object: Phrase,
+    other: Phrase,
+    preposition: str = "",
+    other_preposition: str = "",
+) -> Made:
+    """Born in Lima in 1900: one verb, two of its senses."""
+    if not verb.vague and not object.each:
+        first = Modifier(act, (verb, object, preposition, True))
+        second = Modifier(act, (verb, other, other_preposition, True))
+        yield Modifier(in_turn, (first, second), verb.finite), 0.0
+
+
+def in_turn(c: Composer, head: Phrase, first: Modifier, second: Modifier) -> Phrases:
+    for partly, cost in sorted(first.apply(c, head), key=lambda made: made[1])[:3]:
+        for phrase, more in second.apply(c, partly):
+            yield phrase, cost + more
+
+
+@action
+def passive(c: Composer, verb: Lexeme, object: Phrase | Constraint) -> Made:
+    if _can_complete(c, object):
+        yield Modifier(act, (verb, object, "", False)), 0.0
+
+
+@action
+def acting(c: Composer, verb: Lexeme, role: str = "") -> Made:
+    """A verb with no object: "who have died", "a signed contract"."""
+    if verb.vague:
+        return
+    if role != "object":
+        yield Modifier(act, (verb, _ANYTHING, "", True), verb.finite), 0.0
+    if not verb.finite:
+        yield Modifier(act, (verb, _ANYTHING, "", False)), 0.0 if role else 0.05
+
+
+@action
+def repeatedly(c: Composer, verb: Lexeme, test: Phrase | str) -> Made:
+    if isinstance(test, str):
+        [(test, _)] = compared(c, Decimal(test[1:]), test[0])
+    yield Modifier(_how_much, (verb, test, None), verb.finite), 0.0
+
+
+@action
+def verb_most(c: Composer, verb: Lexeme, degree: Degree) -> Made:
+    if degree.kind in ("count", "time"):
+        yield Modifier(_how_much, (verb, None, degree), verb.finite), 0.0
+
+
+def _how_much(
+    c: Composer, head: Phrase, verb: Lexeme, test: Phrase | None, degree: Degree | None
+) -> Phrases:
+    constraint = Constraint(Attribute(), test, degree, counting=True)
+    end = (
+        Phrase(Things(), c.schema.times, wildcard="when")
+        if degree and degree.kind == "time"
+        else _ANYTHING
+    )
+    for relation, cost, _ in _senses(c, verb, head, end, ""):
+        found = Found(Column(relation), c.reach(relation, head.sorts), cost)
+        yield from constrain_column(c, head, constraint, found)
+
+
+@action
+def clause(
+    c: Composer, subject: Phrase, verb: Lexeme | None = None, object: Phrase | None = None
+) -> Made:
+    if not subject.each and not (object and object.each):
+        yield Gap(subject, verb, object=object), 0.0
+
+
+@action
+def dropped_subject(c: Composer, verb: Lexeme | None = None, object: Phrase | None = None) -> Made:
+    for subject, cost in c.antecedents():
+        yield Gap(subject, verb, object=object), cost
+
+
+@action
+def noun_clause(c: Composer, subject: Phrase, noun: Lexeme) -> Made:
+    yield Gap(subject, noun=noun), 0.0
+
+
+@action
+def stranded(c: Composer, gap: Gap, preposition: str) -> Made:
+    if not gap.preposition and not gap.noun:
+        yield replace(gap, preposition=preposition), 0.0
+
+
+@action
+def gap_modifier(c: Composer, gap: Gap) -> Made:
+    yield Modifier(fill_gap, (gap,), gap.verb is None or gap.verb.finite), 0.0
+
+
+@action
+def fronted(c: Composer, preposition: str, gap: Gap) -> Made:
+    for whole, _ in stranded(c, gap, preposition):
+        yield Modifier(fill_gap, (whole,)), 0.0
+
+
+def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:
+    if gap.noun:
+        for relation, cost in noun_relations(c, gap.noun, head):
+            if relation != SELF and (fit := c.fit(gap.subject, inverse(relation))) is not None:
+                yield c.related(head, relation, gap.subject), cost + fit
+    elif gap.verb and gap.object:
+        yield from _circumstance(c, head, gap.verb, gap.subject, gap.object)
+    elif gap.verb is None or gap.verb.vague == "light":
+        yield from _whereabouts(c, head, gap)
+    else:
+        yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
+
+
+def _whereabouts(c: Composer, head: Phrase, gap: Gap) -> Phrases:
+    if head.wildcard in ("who", "what", "amount"):
+        return
+    if head.wildcard:
+        # What a thing is in holds many such things; its own parts and neighbours do not.
+        paths = c.world.paths
+        goal = replace(head, sorts=head.sorts & ~gap.subject.sorts)
+        for relation, cost in c.routes(gap.subject, goal, c.words.pack.locative):
+            if len(relation[0]) == 1 and not relation[0][0].inverse:
+                part = head.wildcard == "where" and paths.is_single_valued(inverse(relation))
+                yield c.related(head, inverse(relation), gap.subject), cost + 0.6 * part
+    elif gap.preposition and not head.open:
+        for relation, cost in c.routes(gap.subject, head, gap.preposition):
+            yield c.related(head, inverse(relation), gap.subject), cost
+    else:
+        yield from link(c, head, gap.subject)
+
+
+def _circumstance(
+    c: Composer, head: Phrase, verb: Lexeme, subject: Phrase, object: Phrase
+) -> Phrases:
+    """When did she win the cup: the time of the cup that she won."""
+    if head.wildcard in ("who", "what") or verb.vague == "unknown":
+        return
+    for event, cost in list(act(c, object, verb, subject, "", False))[:2]:
+        for relation, more in [(head.open, 0.3)] if head.open else c.routes(event, head)[:1]:
+            if len(relation[0]) == 1 and not relation[0][0].inverse and c.fit(event, relation) == 0:
+                yield c.related(head, inverse(relation), event), cost + more

@@ -1,0 +1,1 @@
+"""A lexicon that nobody wrote: entries from the names in a profile."""

@@ -1,0 +1,336 @@
+"""What each term's name says, in no particular language: its own words, and its concepts."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+
+from ...kg.folding import fold
+from ...kg.profile import UNTYPED
+from ..inflection import inflector
+from ..lexicon.entry import Entry, Form, Frame, Sense, Word
+from ..meaning import Relation, Step, inverse
+from ..parsing.pack import pack
+from ..schema.paths import Paths
+from ..schema.sorts import Schema, is_builtin
+from .concepts import concept_index
+from .naming import NameReader, TermName, head_and_modifier
+
+# Heads that only say what kind of value an aspect of the modifier has, as in "birth date".
+# The number is the doubt that a verb of the modifier means this aspect.
+_EVENT_ASPECTS = {
+    "place": 0.0,
+    "location": 0.0,
+    "city": 0.02,
+    "date": 0.0,
+    "time": 0.03,
+    "country": 0.08,
+    "year": 0.08,
+}
+_VALUE_ASPECTS = (
+    "name",
+    "amount",
+    "number",
+    "code",
+    "identifier",
+    "description",
+    "text",
+    "index",
+    "value",
+    "type",
+    "address",
+    "title",
+)
+_KEYS = ("identifier", "code")
+
+
+@dataclass(frozen=True, slots=True)
+class Idea:
+    """A concept that a class or a relation stands for."""
+
+    concept: str
+    doubt: float
+    relation: Relation = ()
+    classes: tuple[str, ...] = ()
+    # With a modifier, the two concepts name the term together: birth and date.
+    modifier: str = ""
+    # "nouns" or "predicates", if only these of the concept's words apply.
+    only: str = ""
+
+
+@dataclass
+class Analysis:
+    own: list[Entry] = field(default_factory=list)
+    ideas: list[Idea] = field(default_factory=list)
+    units: dict[str, str] = field(default_factory=dict)
+
+
+def analyse(schema: Schema, paths: Paths) -> Analysis:
+    return _Analyser(schema, paths).run()
+
+
+class _Analyser:
+    def __init__(self, schema: Schema, paths: Paths) -> None:
+        self._schema, self._paths, self._profile = schema, paths, schema.profile
+        self._reader = NameReader(schema.profile)
+        self._found = Analysis()
+        stated = {*self._profile.classes} | {
+            p for d in self._profile.descriptions.values() for p in d.parents
+        }
+        self._class_names = {
+            iri: self._reader.names(iri)
+            for iri in sorted(stated)
+            if not is_builtin(iri) and iri not in self._profile.properties and schema.members(iri)
+        }
+
+    def run(self) -> Analysis:
+        for iri, names in self._class_names.items():
+            doubt = 0.25 * bool(self._schema.sort_of(iri) & self._paths.junctions)
+            for name in names:
+                self._class(iri, replace(name, doubt=name.doubt + doubt))
+        largest = math.log(
+            2 + max((p.triples for p in self._profile.properties.values()), default=0)
+        )
+        for iri, used in self._profile.properties.items():
+            if not is_builtin(iri) or (used.datatypes and Step(iri) in self._schema.edges):
+                rarity = 0.05 * (1 - math.log(1 + used.triples) / largest)
+                for name in self._property_names(iri):
+                    self._property(((Step(iri),),), replace(name, doubt=name.doubt + rarity))
+        for iri in self._class_names:
+            self._reified(iri)
+        return self._found
+
+    def _entry(
+        self, name: TermName, frame: Frame, word: Word, sense: Sense, doubt: float = 0.0
+    ) -> None:
+        self._found.own.append(Entry(name.language, frame, word, sense, doubt=name.doubt + doubt))
+
+    def _noun(
+        self, name: TermName, frame: Frame, sense: Sense, text: str, doubt: float = 0.0
+    ) -> None:
+        singular = (inflector(name.language).lemmas(text, frame) or (text,))[0]
+        if not concept_index(name.language).has_lemma(singular) and concept_index(
+            name.language
+        ).has_lemma(text):
+            singular = text
+        forms = ((Form.PLURAL, text),) if singular != text else ()
+        self._entry(name, frame, Word(singular, forms=forms), sense, doubt)
+
+    def _class(self, iri: str, name: TermName) -> None:
+        index, sense = concept_index(name.language), Sense(start_classes=(iri,))
+        self._noun(name, Frame.CLASS_NOUN, sense, name.text)
+        self._nouns_of(name, Idea("", 0.0, classes=(iri,)), 0.2)
+        parts = head_and_modifier(name)
+        if parts and len(name.words) <= 3:
+            self._noun(name, Frame.CLASS_NOUN, sense, parts[0], 0.25)
+            # A proper name stands for the whole: "the Oscar", for "Oscar award".
+            if not index.evoked(parts[1]) and len(parts[1]) > 3:
+                self._noun(name, Frame.CLASS_NOUN, sense, parts[1], 0.3)
+
+    def _nouns_of(self, name: TermName, blank: Idea, head_doubt: float) -> bool:
+        """Adds the concepts of a noun phrase, and tells whether one covers the whole of it."""
+        index, ideas = concept_index(name.language), self._found.ideas
+        whole = index.in_name(name.text, "nouns", *["owners"] * bool(blank.classes))
+        for concept, role, doubt in whole:
+            ideas.append(
+                replace(
+                    blank,
+                    concept=concept,
+                    doubt=name.doubt + doubt,
+                    only="owners" * (role == "owners"),
+                )
+            )
+        head, modifier = head_and_modifier(name) or ("", "")
+        modifiers = (
+            index.in_name(modifier, "nouns", "adjectives")
+            or index.in_name(modifier, "verbs", "more", "less")
+            if modifier
+            else []
+        )
+        for concept, _, doubt in index.in_name(head, "nouns") if head else ():
+            doubt += name.doubt
+            for other, role, more in modifiers[:2]:
+                if role in ("nouns", "adjectives", "verbs"):
+                    ideas.append(
+                        replace(blank, concept=concept, modifier=other, doubt=doubt + more)
+                    )
+            if len(name.words) <= 3:
+                ideas.append(replace(blank, concept=concept, doubt=doubt + head_doubt + 0.1))
+        return bool(whole)
+
+    def _property_names(self, iri: str) -> Iterator[TermName]:
+        """Each name, also without the owner's name: "order date" is an order's "date"."""
+        schema, used = self._schema, self._profile.properties[iri]
+        owners = list(schema.terms(schema.domain(((Step(iri),),))))[:4]
+        for name in self._reader.names(iri):
+            index = concept_index(name.language)
+            if name.unit:
+                self._found.units[iri] = name.unit
+            is_key = any(c in _KEYS for c, _, _ in index.in_name(name.words[-1], "nouns"))
+            if is_key and len(name.words) > 1 and not used.datatypes:
+                name = replace(name, words=name.words[:-1])
+            elif is_key and len(name.words) > 1 and self._has_link_beside(iri, name):
+                yield replace(name, doubt=name.doubt + 0.1, unit="key")
+                continue
+            yield name
+            for owner in (n for c in owners for n in self._class_names.get(c, ())):
+                if shorter := _without(name, owner):
+                    yield shorter
+
+    def _has_link_beside(self, iri: str, name: TermName) -> bool:
+        """A foreign key's bare value, where the graph also has the link itself."""
+        suffix = iri[max(iri.rfind("#"), iri.rfind("/")) + 1 :]
+        stem = iri.removesuffix(suffix)
+        return any(
+            p != iri and p.startswith(stem) and p.endswith(suffix) and not used.datatypes
+            for p, used in self._profile.properties.items()
+        )
+
+    def _property(self, relation: Relation, name: TermName) -> None:
+        preposition = pack(name.language).value(fold(name.words[-1]), "prep")
+        if preposition and len(name.words) > 1:
+            self._phrasal(relation, replace(name, words=name.words[:-1]), name.words[-1])
+            return
+        self._noun(name, Frame.NOUN_PP, Sense(relation), name.text)
+        if name.unit == "key":
+            return
+        whole = self._nouns_of(name, Idea("", 0.0, relation), 0.25)
+        if len(name.words) == 1:
+            self._verb(relation, name, name.text, "", 0.15 * whole)
+        elif parts := head_and_modifier(name):
+            self._aspect(relation, name, *parts)
+            self._aspect(relation, name, parts[1], parts[0], participle=True)
+
+    def _aspect(
+        self, relation: Relation, name: TermName, head: str, modifier: str, participle: bool = False
+    ) -> None:
+        """The verbs of "birth" serve "birth date", and "phone" serves "phone number"."""
+        index, sense = concept_index(name.language), Sense(relation)
+        heads = [concept for concept, _, _ in index.in_name(head, "nouns")]
+        event = min((_EVENT_ASPECTS[c] for c in heads if c in _EVENT_ASPECTS), default=None)
+        if participle:
+            if event is not None and self._verb_lemma(name, modifier):
+                self._verb(relation, name, modifier, pack(name.language).locative, event)
+                for concept, _, doubt in index.in_name(modifier, "verbs"):
+                    self._found.ideas.append(
+                        Idea(heads[0], name.doubt + doubt, relation, modifier=concept)
+                    )
+                self._noun(name, Frame.NOUN_PP, sense, head, 0.3)
+            return
+        if len(name.words) <= 3:
+            self._noun(name, Frame.NOUN_PP, sense, head, 0.3)
+        plain = event is None and any(c in _VALUE_ASPECTS for c in heads)
+        if plain:
+            self._noun(name, Frame.NOUN_PP, sense, modifier, 0.3)
+        if event is not None or plain:
+            for concept, _, doubt in index.in_name(modifier, "nouns") or index.in_name(
+                modifier, "verbs"
+            ):
+                doubt += name.doubt + (0.3 if event is None else event)
+                self._found.ideas.append(
+                    Idea(concept, doubt, relation, only="" if plain else "predicates")
+                )
+
+    @staticmethod
+    def _verb_lemma(name: TermName, text: str) -> str | None:
+        """The infinitive, if the text is an inflected verb."""
+        lemmas = [
+            lemma
+            for lemma in inflector(name.language).lemmas(text, Frame.TRANSITIVE)
+            if lemma != text
+        ]
+        known = [lemma for lemma in lemmas if concept_index(name.language).has_lemma(lemma)]
+        return next(iter(known or lemmas), None)
+
+    def _verb(
+        self, relation: Relation, name: TermName, text: str, preposition: str, doubt: float
+    ) -> None:
+        index = concept_index(name.language)
+        lemma = self._verb_lemma(name, text)
+        predicate = pack(name.language).naming["predicate"].format(rest=text)
+        concepts = index.in_name(predicate, "verbs", "agent_verbs") or index.in_name(
+            text, "verbs", "agent_verbs"
+        )
+        is_noun = bool(index.in_name(text, "nouns"))
+        if lemma and (concepts or not is_noun):
+            frame = Frame.INTRANSITIVE_PP if preposition else Frame.TRANSITIVE
+            self._entry(
+                name,
+                frame,
+                Word(lemma, prepositions=(preposition,) * bool(preposition)),
+                Sense(relation),
+                doubt,
+            )
+        elif preposition and not concepts:
+            self._entry(
+                name,
+                Frame.INTRANSITIVE_PP,
+                Word(predicate, prepositions=(preposition,)),
+                Sense(relation),
+                doubt,
+            )
+        for concept, role, more in concepts if lemma or preposition or not is_noun else ():
+            directed = relation if role == "verbs" else inverse(relation)
+            self._found.ideas.append(Idea(concept, name.doubt + doubt + more * 0.5, directed))
+
+    def _phrasal(self, relation: Relation, name: TermName, word: str) -> None:
+        """ "flows through", "written by", "part of"."""
+        own, index, key = pack(name.language), concept_index(name.language), fold(word)
+        if own.value(key, "agent") is not None and self._verb_lemma(name, name.text):
+            self._verb(inverse(relation), name, name.text, "", 0.0)
+        elif own.value(key, "of") is not None or (own.value(key, "agent") is not None):
+            directed = inverse(relation) if own.value(key, "of") is not None else relation
+            self._noun(name, Frame.NOUN_PP, Sense(directed), name.text)
+            self._nouns_of(name, Idea("", 0.0, directed), 0.25)
+            for concept, _, doubt in index.in_name(name.text, "owners"):
+                self._found.ideas.append(Idea(concept, name.doubt + doubt, inverse(directed)))
+            self._verb(relation, name, name.text, own.preposition(word), 0.1)
+        else:
+            self._verb(relation, name, name.text, own.preposition(word), 0.0)
+
+    def _reified(self, iri: str) -> None:
+        """A class that stands for a relation gives its name to the paths through it."""
+        partition = self._profile.classes.get(iri)
+        links = (
+            [
+                p
+                for p, u in partition.properties.items()
+                if not is_builtin(p) and set(u.object_classes) - {UNTYPED}
+            ]
+            if partition
+            else []
+        )
+        if not partition or not 2 <= len(links) <= 4 or partition.naming:
+            return
+        for first, second in permutations(links, 2):
+            relation = ((Step(first, True), Step(second)),)
+            alike = self._schema.range(((Step(first),),)) == self._schema.range(((Step(second),),))
+            for name in self._class_names[iri][:1]:
+                stem = fold(name.text)[:4]
+                if alike and not any(
+                    fold(n.text).startswith(stem) for n in self._reader.names(second)
+                ):
+                    continue
+                if alike:
+                    self._property(relation, name)
+                for concept, _, doubt in (
+                    concept_index(name.language).in_name(name.text, "nouns") if not alike else ()
+                ):
+                    self._found.ideas.append(Idea(concept, doubt + 0.2, relation, only="verbs"))
+
+
+def _without(name: TermName, owner: TermName) -> TermName | None:
+    if name.language != owner.language:
+        return None
+    own, size = pack(name.language), len(owner.words)
+    lemmas = {owner.text, *inflector(owner.language).lemmas(owner.text, Frame.CLASS_NOUN)}
+    words = name.words
+    if len(words) > size and " ".join(words[:size]) in lemmas:
+        return replace(name, words=words[size:], doubt=name.doubt + 0.02)
+    if (
+        len(words) > size + 1
+        and " ".join(words[-size:]) in lemmas
+        and own.value(fold(words[-size - 1]), "of") is not None
+    ):
+        return replace(name, words=words[: -size - 1], doubt=name.doubt + 0.02)
+    return None

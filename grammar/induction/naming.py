@@ -1,0 +1,123 @@
+"""The names of classes and properties, read as words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ...kg.folding import fold
+from ...kg.local_names import is_opaque, readable_name
+from ...kg.profile import Description, Profile
+from ..parsing.pack import LANGUAGES, listed, pack
+from .concepts import concept_index, is_kind
+
+_BRACKETED = re.compile(r"\s*\((.*?)\)")
+_WORD = re.compile(r"[^\W_]+")
+_MAX_WORDS = 6
+_SURE_OF_LANGUAGE = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class TermName:
+    words: tuple[str, ...]
+    language: str
+    doubt: float = 0.0
+    unit: str | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
+class NameReader:
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self.language = self._language_of_local_names()
+
+    def names(self, iri: str) -> list[TermName]:
+        found: dict[tuple[str, str], TermName] = {}
+        for text, language, doubt in self._texts(iri):
+            for name in self._read(text, language, doubt):
+                found.setdefault((name.text, name.language), name)
+        return list(found.values())
+
+    def _texts(self, iri: str) -> Iterator[tuple[str, str, float]]:
+        description = self._profile.descriptions.get(iri, Description())
+        for labels, doubt in ((description.labels, 0.0), (description.alternative_labels, 0.05)):
+            for label in labels:
+                language = (label.language or self.language).split("-")[0]
+                if language in LANGUAGES:
+                    yield label.value, language, doubt
+        if not is_opaque(iri) or not description.labels:
+            yield readable_name(iri), self.language, 0.03
+        for comment in description.comments:
+            language = (comment.language or self.language).split("-")[0]
+            # A comment as short as a label is one.
+            if language in LANGUAGES and len(comment.value.split()) <= 3:
+                yield comment.value, language, 0.3
+
+    def _read(self, text: str, language: str, doubt: float) -> Iterator[TermName]:
+        bracketed = _BRACKETED.search(text)
+        unit = bracketed and self._unit(bracketed[1], language)
+        if bracketed and bracketed[1].isupper() and not unit:
+            yield TermName((bracketed[1].lower(),), language, doubt)
+        plain = _BRACKETED.sub("", text)
+        plain = readable_name("x:" + plain) if plain.isalnum() else plain
+        words = [
+            part for word in _WORD.findall(plain.lower()) for part in self._unglued(word, language)
+        ]
+        prefixes = listed(pack(language).naming["prefixes"])
+        while len(words) > 1 and words[0] in prefixes:
+            words.pop(0)
+        if len(words) > 1 and len(words[-1]) <= 3 and (suffix := self._unit(words[-1], language)):
+            unit = suffix
+            words.pop()
+        if 0 < len(words) <= _MAX_WORDS:
+            yield TermName(tuple(words), language, doubt, unit or None)
+
+    @staticmethod
+    def _unit(word: str, language: str) -> str | None:
+        if pack(language).value(fold(word), "prep"):
+            return None
+        evoked = concept_index(language).evoked(word)
+        return next((e.concept for e in evoked if is_kind(e.concept, "unit")), None)
+
+    @staticmethod
+    def _unglued(word: str, language: str) -> tuple[str, ...]:
+        """Column names run words together, as in "orderdate"; so does German."""
+        index = concept_index(language)
+        if len(word) < 6 or index.evoked(word):
+            return (word,)
+        for cut in range(len(word) - 2, 2, -1):
+            for link in pack(language).compound_links or [""]:
+                first, rest = word[:cut].removesuffix(link), word[cut:]
+                if index.has_lemma(first) and index.evoked(rest) and len(first) > 2:
+                    if len(rest) > 2 or index.in_name(rest, "nouns"):
+                        return first, rest
+        return (word,)
+
+    def _language_of_local_names(self) -> str:
+        terms = [*self._profile.classes, *self._profile.properties][:300]
+        words = [
+            w for iri in terms if not is_opaque(iri) for w in readable_name(iri).lower().split()
+        ]
+        shares = {}
+        for language in LANGUAGES:
+            index = concept_index(language)
+            shares[language] = sum(bool(index.evoked(word)) for word in words) / max(1, len(words))
+            if shares[language] >= _SURE_OF_LANGUAGE + 0.2 or not words:
+                break
+        return max(shares, key=lambda language: shares[language])
+
+
+def head_and_modifier(name: TermName) -> tuple[str, str] | None:
+    """ "date" and "birth", for "birth date" and for "date of birth"."""
+    own, words = pack(name.language), name.words
+    if len(words) < 2:
+        return None
+    for position, word in enumerate(words[1:-1], 1):
+        if own.value(fold(word), "of") is not None:
+            modifier = [w for w in words[position + 1 :] if own.value(fold(w), "article") is None]
+            return " ".join(words[:position]), " ".join(modifier)
+    if own.naming["head_last"]:
+        return words[-1], " ".join(words[:-1])
+    return words[0], " ".join(words[1:])

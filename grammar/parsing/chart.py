@@ -1,0 +1,201 @@
+"""A bottom-up chart parser over scored words, with a beam in each cell.
+
+It is polynomial in the sentence's length: a template's parts are matched cell by cell through a
+trie, and only a finished template combines their phrases. Words that carry no meaning of their
+own, such as articles, may stand between any two parts at a small cost.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, NamedTuple
+
+from ..understanding import Guess
+from .templates import Node, Template
+
+INFINITE = float("inf")
+# Makes a modifier attach to the nearest phrase that fits it.
+_DISTANCE_COST = 0.012
+_WORD_COST = 0.06
+_BEAM_WIDTH = 10
+_BEAM_COST = 1.9
+_GAP_LIMIT = 3.0
+_ACTION_BUDGET = 45_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Leaf:
+    """One reading of the tokens from `start` up to `end`."""
+
+    start: int
+    end: int
+    category: str
+    value: Any
+    cost: float = 0.0
+    guess: Guess | None = None
+
+
+class Item(NamedTuple):
+    cost: float
+    value: Any
+    leaves: tuple[Leaf, ...]
+
+
+class _Active(NamedTuple):
+    start: int
+    node: Node
+    cells: tuple[list[Item], ...]
+    cost: float
+
+
+Act = Callable[[str, dict[str, Any]], Iterable[tuple[Hashable, float]]]
+
+
+class Chart:
+    def __init__(
+        self,
+        trie: Node,
+        leaves: list[Leaf],
+        skips: list[Leaf],
+        length: int,
+        act: Act,
+        ceiling: float,
+    ) -> None:
+        self.length = length
+        self.cells: dict[tuple[int, int], dict[str, list[Item]]] = {}
+        self.gaps = _gaps(skips, length)
+        self._trie, self._act, self._ceiling = trie, act, ceiling
+        self._waiting: list[dict[str, list[_Active]]] = [
+            defaultdict(list) for _ in range(length + 1)
+        ]
+        self._budget = _ACTION_BUDGET
+        # A long sentence has many more cells, so each gets less of the work.
+        self._effort = max(14, 160 - 5 * length)
+        by_span = defaultdict(list)
+        for leaf in leaves:
+            by_span[leaf.start, leaf.end].append(leaf)
+        for end in range(1, length + 1):
+            finished: dict[int, list[_Active]] = defaultdict(list)
+            for start in range(end - 1, -1, -1):
+                if self._budget > 0 and (start in finished or (start, end) in by_span):
+                    cell = self._fill(start, by_span.get((start, end), []), finished[start])
+                    self.cells[start, end] = cell
+                    self._advance(start, end, cell, finished)
+
+    def spanning(self, category: str) -> list[Item]:
+        """The phrases that cover the whole sentence, best first."""
+        items = []
+        for start, before in self.gaps[0].items():
+            for end in range(start + 1, self.length + 1):
+                around = before + self.gaps[end].get(self.length, INFINITE)
+                for item in self.cells.get((start, end), {}).get(category, ()):
+                    if item.cost + around <= self._ceiling:
+                        items.append(item._replace(cost=item.cost + around))
+        return sorted(items, key=_cost)
+
+    def _fill(
+        self, start: int, leaves: list[Leaf], finished: list[_Active]
+    ) -> dict[str, list[Item]]:
+        found: dict[str, dict[Hashable, Item]] = defaultdict(dict)
+        fresh: list[tuple[str, Item]] = []
+
+        def add(category: str, item: Item) -> None:
+            known = found[category].get(item.value)
+            if item.cost <= self._ceiling and (known is None or item.cost < known.cost - 1e-9):
+                found[category][item.value] = item
+                fresh.append((category, item))
+
+        for leaf in leaves:
+            add(leaf.category, Item(leaf.cost + _WORD_COST, leaf.value, (leaf,)))
+        for category, candidates in self._combinations(start, finished).items():
+            best = INFINITE
+            for cost, template, parts in heapq.nsmallest(self._effort, candidates, key=_cost):
+                if cost > best + _BEAM_COST:
+                    break
+                for item in self._apply(template, parts, cost):
+                    best = min(best, item.cost)
+                    add(category, item)
+        while fresh:
+            batch, fresh = fresh, []
+            kept = {category: _beam(found[category]) for category in {c for c, _ in batch}}
+            for category, item in batch:
+                node = self._trie.onward.get(category)
+                if node and any(item is other for other in kept[category]):
+                    for template in node.complete:
+                        for made in self._apply(template, (item,), item.cost + template.cost):
+                            add(template.category, made)
+        return {category: _beam(items) for category, items in found.items() if items}
+
+    def _combinations(
+        self, start: int, finished: list[_Active]
+    ) -> dict[str, list[tuple[float, Template, tuple[Item, ...]]]]:
+        candidates = defaultdict(list)
+        at_start = self.gaps[0].get(start, INFINITE) < 0.25
+        for active in finished:
+            for template in active.node.complete:
+                if template.initial and not at_start:
+                    continue
+                base = active.cost + template.cost
+                width = _BEAM_WIDTH if self._effort > 40 and len(active.cells) < 4 else 4
+                cells = [
+                    cell[: width if name else 1]
+                    for name, cell in zip(template.names, active.cells, strict=True)
+                ]
+                for parts in product(*cells):
+                    cost = base + sum([part.cost for part in parts])
+                    if cost <= self._ceiling:
+                        candidates[template.category].append((cost, template, parts))
+        return candidates
+
+    def _apply(self, template: Template, parts: tuple[Item, ...], cost: float) -> list[Item]:
+        self._budget -= 1
+        arguments: dict[str, Any] = dict(template.constants)
+        leaves: tuple[Leaf, ...] = ()
+        for name, part in zip(template.names, parts, strict=True):
+            leaves += part.leaves
+            if name:
+                arguments[name] = part.value
+        made = self._act(template.action, arguments)
+        return [Item(cost + extra, value, leaves) for value, extra in made]
+
+    def _advance(
+        self, start: int, end: int, cell: dict[str, list[Item]], finished: dict[int, list[_Active]]
+    ) -> None:
+        for category, items in cell.items():
+            if node := self._trie.onward.get(category):
+                self._wait(_Active(start, node, (items,), _DISTANCE_COST * (end - start)), end)
+            for origin, node, cells, cost in self._waiting[start].get(category, ()):
+                advanced = _Active(origin, node, (*cells, items), cost)
+                if node.complete:
+                    finished[origin].append(advanced)
+                self._wait(advanced, end)
+
+    def _wait(self, active: _Active, end: int) -> None:
+        for position, gap in self.gaps[end].items():
+            if gap <= _GAP_LIMIT:
+                waiting = self._waiting[position]
+                for symbol, node in active.node.onward.items():
+                    waiting[symbol].append(
+                        _Active(active.start, node, active.cells, active.cost + gap)
+                    )
+
+
+def _cost(scored: tuple[float, Any, Any]) -> float:
+    return scored[0]
+
+
+def _beam(items: dict[Hashable, Item]) -> list[Item]:
+    best = sorted(items.values(), key=_cost)[:_BEAM_WIDTH]
+    return [item for item in best if item.cost <= best[0].cost + _BEAM_COST]
+
+
+def _gaps(skips: list[Leaf], length: int) -> list[dict[int, float]]:
+    """From each position, the cost of passing over words to each later one."""
+    gaps = [{position: 0.0} for position in range(length + 1)]
+    for skip in sorted(skips, key=lambda leaf: -leaf.start):
+        reach = gaps[skip.start]
+        for position, cost in gaps[skip.end].items():
+            reach[position] = min(reach.get(position, INFINITE), cost + skip.cost)
+    return gaps

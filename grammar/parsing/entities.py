@@ -1,0 +1,278 @@
+"""The entities and values that spans of a sentence may name."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...kg.folding import fold
+from ...kg.names import Match, MatchKind
+from ...kg.terms import Iri
+from ..composition.composer import World
+from ..composition.phrases import Phrase
+from ..induction.concepts import concept_index
+from ..inflection import inflector
+from ..lexicon.entry import Frame
+from ..meaning import Contains, OneOf, Things
+from ..schema.sorts import Sorts
+from ..understanding import Guess
+from ..vocabulary import vocabulary
+from .chart import Leaf
+from .pack import LANGUAGES, Pack
+from .tokens import Token
+
+Span = tuple[int, int]
+
+_MAX_NAME_WORDS = 16
+_KIND_COSTS = {
+    MatchKind.LABEL: 0.0,
+    MatchKind.ALIAS: 0.12,
+    MatchKind.VALUE: 0.1,
+    MatchKind.PART: 0.35,
+    MatchKind.ACRONYM: 0.5,
+    MatchKind.TYPO: 0.8,
+}
+_PROMINENCE_COST = 0.4
+_ORDINARY_WORD_COST = 0.9
+_GROUPS_KEPT = 8
+
+
+@dataclass
+class Sentence:
+    text: str
+    tokens: list[Token]
+    # For each token: whether a function word covers it, and whether any word of the grammar does.
+    functional: list[bool]
+    known: list[bool]
+    quoted: set[Span]
+
+    def words(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def key(self, start: int, end: int) -> str:
+        return " ".join(token.key for token in self.tokens[start:end] if token.key)
+
+
+class EntityFinder:
+    def __init__(self, world: World, pack: Pack, sentence: Sentence) -> None:
+        self._world, self._pack, self._sentence = world, pack, sentence
+        self._found: dict[Span, list[tuple[Match, float]]] = defaultdict(list)
+
+    def leaves(self) -> list[Leaf]:
+        self._whole_names()
+        for span in self._unexplained():
+            self._parts_and_typos(span)
+        return [leaf for span, found in self._found.items() for leaf in self._grouped(span, found)]
+
+    def _whole_names(self) -> None:
+        wanted: dict[str, list[tuple[Span, float]]] = defaultdict(list)
+        for span, cost in self._spans():
+            for key, extra in self._spellings(*span):
+                wanted[key].append((span, cost + extra))
+        for key, matches in self._world.names.exact(list(wanted)).items():
+            for span, cost in wanted[key]:
+                self._found[span] += [
+                    (match, cost + self._case_cost(span, match)) for match in matches
+                ]
+
+    def _case_cost(self, span: Span, match: Match) -> float:
+        """A short code such as "IT" is not the word "it"."""
+        typed = self._sentence.words(*span)
+        return 0.25 * (len(typed) <= 3 and match.name.isupper() and not typed.isupper())
+
+    def _spans(self) -> Iterator[tuple[Span, float]]:
+        sentence, tokens = self._sentence, self._sentence.tokens
+        for start, first in enumerate(tokens):
+            for end in range(start + 1, min(len(tokens), start + _MAX_NAME_WORDS) + 1):
+                if not first.key or not tokens[end - 1].key:
+                    continue
+                marked = (
+                    any(t.capitalised for t in tokens[max(start, 1) : end])
+                    or (first.text.isupper()
+                    and len(first.text) > 1)
+                )
+                if (start, end) in sentence.quoted or not all(sentence.known[start:end]):
+                    yield (start, end), 0.0
+                elif not all(sentence.functional[start:end]):
+                    plain = not marked or self._pack.capitalises_nouns
+                    yield (start, end), (0.2 + _ORDINARY_WORD_COST * plain) / (end - start)
+                elif marked and len(sentence.words(start, end)) > 1:
+                    yield (start, end), 0.3
+
+    def _spellings(self, start: int, end: int) -> Iterator[tuple[str, float]]:
+        sentence, language = self._sentence, self._pack.language
+        key = sentence.key(start, end)
+        yield key, 0.0
+        if (
+            end - start > 4
+            or (sentence.functional[start]
+            and end - start > 1)
+            or (sentence.functional[end - 1] and not sentence.tokens[start].text.isupper())
+        ):
+            return
+        for ending in self._pack.name_endings:
+            if key.endswith(ending) and len(key) > len(ending) + 3:
+                yield key.removesuffix(ending), 0.2
+        typed = sentence.words(start, end)
+        for lemma in inflector(language).lemmas(typed.lower(), Frame.CLASS_NOUN)[:1]:
+            if fold(lemma) != key and len(lemma) > 2:
+                yield fold(lemma), 0.25
+        if end - start > 1 and all(len(token.key) == 1 for token in sentence.tokens[start:end]):
+            typed = key.replace(" ", "")
+            yield typed, 0.0
+        for evoked in concept_index(language).evoked(typed):
+            if evoked.field in ("nouns", "owners", "adjectives") and not evoked.weak:
+                yield from (
+                    (name, cost)
+                    for name, cost in _translations(evoked.concept, language)
+                    if name != key
+                )
+
+    def _unexplained(self) -> Iterator[Span]:
+        """Runs of words that may be part of a name, or a mistyped one."""
+        sentence, tokens = self._sentence, self._sentence.tokens
+        start = 0
+        while start < len(tokens):
+            end = start
+            while end < len(tokens) and not sentence.known[end]:
+                end += 1
+            if end > start and end - start <= 8:
+                yield from self._pieces(start, end)
+            start = end + 1
+        yield from (span for span in sentence.quoted if span not in self._found)
+
+    def _pieces(self, start: int, end: int) -> Iterator[Span]:
+        tokens = self._sentence.tokens
+        wider = [(start, end), (start - 1, end), (start, end + 1)]
+        for first, last in wider:
+            if first >= 0 and last <= len(tokens) and not self._is_labelled((first, last)):
+                edge = () if (first, last) == (start, end) else (first if first < start else end,)
+                if not any(self._sentence.functional[i] for i in edge):
+                    yield first, last
+        # "Stephen Hawking" is not some Stephen and some Hawking, but "hawking books" has two parts.
+        for cut in range(start + 1, end):
+            if (
+                not (tokens[cut - 1].capitalised and tokens[cut].capitalised)
+                or self._pack.capitalises_nouns
+            ):
+                yield from (s for s in ((start, cut), (cut, end)) if not self._is_labelled(s))
+
+    def _is_labelled(self, span: Span) -> bool:
+        return any(
+            m.kind in (MatchKind.LABEL, MatchKind.VALUE)
+            and cost < 0.3
+            and (m.prominence > 3 or span[1] - span[0] > 1 or m.property)
+            for m, cost in self._found.get(span, ())
+        )
+
+    def _parts_and_typos(self, span: Span) -> None:
+        sentence, names = self._sentence, self._world.names
+        key, typed = sentence.key(*span), sentence.words(*span)
+        ordinary = bool(concept_index(self._pack.language).evoked(typed))
+        if len(key) < 2 or (ordinary and (self._pack.capitalises_nouns or not typed[0].isupper())):
+            return
+        keys = [key, *(key.removesuffix(e) for e in self._pack.name_endings[:1] if key.endswith(e))]
+        for spelling in keys:
+            if found := [
+                m for m in names.partial(spelling) if self._is_short_name(spelling, typed, m)
+            ]:
+                self._found[span] += [
+                    (m, 0.3 * (1 - m.similarity) + 0.5 * (m.property is not None)) for m in found
+                ]
+                return
+        if (
+            span not in self._found
+            and not ordinary
+            and len(key) > 4
+            and not all(sentence.known[slice(*span)])
+        ):
+            covered = {i for start, end in self._found for i in range(start, end)}
+            if (
+                any(not sentence.known[i] and i not in covered for i in range(*span))
+                or span[1] - span[0] > 1
+            ):
+                least = 0.86 if span[1] - span[0] > 1 else 0.82
+                self._found[span] += [
+                    (m, 2 * (1 - m.similarity)) for m in names.similar(key) if m.similarity >= least
+                ]
+
+    def _is_short_name(self, key: str, typed: str, match: Match) -> bool:
+        """Whether people would call the thing by these of its words."""
+        if match.kind is MatchKind.ACRONYM:
+            return typed.isupper() or self._sentence.text.islower()
+        words = fold(match.name.split("(")[0]).split()
+        if " " in key or match.similarity >= 0.5 or any(map(str.isdigit, key)):
+            return True
+        if match.property:
+            return len(key) > 5 and len(words) > 6
+        is_person = self._world.schema.of_entity(match.classes) & (
+            self._world.kinds.persons | self._world.schema.untyped
+        )
+        return bool(is_person) and key in (words[:1] + words[-2:])
+
+    def _grouped(self, span: Span, found: list[tuple[Match, float]]) -> Iterator[Leaf]:
+        """Namesakes of one type form one phrase; which is meant is settled after parsing."""
+        schema = self._world.schema
+        top = math.log(2 + max((match.prominence for match, _ in found), default=0))
+        groups: dict[Sorts, list[tuple[float, Match]]] = defaultdict(list)
+        for match, cost in found:
+            sorts = (
+                schema.values_of(match.property)
+                if match.property
+                else schema.of_entity(match.classes)
+            )
+            obscurity = 0.5 if match.property else 1 - math.log(2 + match.prominence) / top
+            groups[sorts].append(
+                (cost + _KIND_COSTS[match.kind] + _PROMINENCE_COST * obscurity, match)
+            )
+        ranked = sorted(
+            ((s, sorted(g, key=lambda x: x[0])) for s, g in _merged(groups).items()),
+            key=lambda x: x[1][0][0],
+        )
+        for sorts, members in ranked[:_GROUPS_KEPT]:
+            cost, best = members[0]
+            alike = [m for c, m in members if c < cost + 0.3 or m.kind is best.kind]
+            if sorts:
+                yield self._leaf(span, sorts, alike[:30], cost)
+
+    def _leaf(self, span: Span, sorts: Sorts, matches: Sequence[Match], cost: float) -> Leaf:
+        best, typed = matches[0], self._sentence.words(*span)
+        terms = tuple(dict.fromkeys(match.term for match in matches))
+        guess = None
+        if best.kind in (MatchKind.PART, MatchKind.ACRONYM, MatchKind.TYPO):
+            guess = Guess(
+                "typo" if best.kind is MatchKind.TYPO else "name", typed, best.name.strip()
+            )
+        if best.kind is MatchKind.PART and best.property and best.similarity < 0.3:
+            guess = Guess("name", typed, f"… {typed} …")
+            return Leaf(
+                *span, "name", Phrase(Things((Contains(typed),)), sorts, named=True), cost, guess
+            )
+        links = self._world.links(terms[:12]) if isinstance(best.term, Iri) else None
+        phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links)
+        return Leaf(*span, "name", phrase, cost, guess)
+
+
+def _merged(
+    groups: dict[Sorts, list[tuple[float, Match]]],
+) -> dict[Sorts, list[tuple[float, Match]]]:
+    """A capital and a town of one name are namesakes, since both are cities."""
+    merged: dict[Sorts, list[tuple[float, Match]]] = {}
+    for sorts, members in groups.items():
+        classes = members[0][1].classes
+        for other in list(merged):
+            theirs = merged[other][0][1].classes
+            if classes and theirs and (classes <= theirs or theirs <= classes):
+                sorts, members = sorts | other, merged.pop(other) + members
+        merged[sorts] = members
+    return merged
+
+
+def _translations(concept: str, language: str) -> Iterator[tuple[str, float]]:
+    """A graph labelled in English holds "Physik" as "Physics", and "French" as "France"."""
+    for other in dict.fromkeys((LANGUAGES[0], language)):
+        if words := vocabulary(other).get(concept):
+            for expressions, cost in ((words.nouns, 0.15), (words.adjectives, 0.2)):
+                for position, expression in enumerate(expressions):
+                    if not expression.weak:
+                        yield fold(expression.word.lemma), cost + 0.03 * position

@@ -1,0 +1,105 @@
+"""Numbers and dates, as each language writes them."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from .chart import Leaf
+from .pack import Pack
+from .tokens import Token
+
+_DIGITS = re.compile(r"-?[0-9]{1,30}([.,][0-9]{1,30})*")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*")
+_ORDINAL = re.compile(r"([0-9]{1,4})([^\W\d]{1,2})")
+_ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
+_NUMERIC_DATE = re.compile(r"([0-9]{1,2})([./])([0-9]{1,2})[./]([0-9]{4})")
+
+
+def read_number(text: str, decimal_mark: str) -> Decimal | None:
+    """A mark is taken as the language has it, unless the digits allow only the other reading."""
+    if not _DIGITS.fullmatch(text):
+        return None
+    marks = re.findall(r"[.,]", text)
+    if _GROUPED.fullmatch(text) and (len(marks) > 1 or marks[0] != decimal_mark):
+        return Decimal(re.sub(r"[.,]", "", text))
+    whole, _, fraction = text.rpartition(marks[-1]) if marks else (text, "", "0")
+    if len(marks) > 1 and (marks[-1] == marks[0] or not _GROUPED.fullmatch(whole)):
+        return None
+    return Decimal(f"{re.sub(r'[.,]', '', whole)}.{fraction}")
+
+
+def quantity_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
+    for start, token in enumerate(tokens):
+        yield from _numbers(tokens, start, pack)
+        if (rank := _rank(token, pack)) is not None:
+            yield Leaf(start, start + 1, "rank", rank)
+        if found := _date(tokens, start, pack):
+            yield Leaf(start, found[1], "date", found[0])
+
+
+def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
+    token = tokens[start]
+    spelled = pack.value(token.key, "cardinal") or pack.value(token.key, "magnitude")
+    number = Decimal(spelled) if spelled else read_number(token.text, pack.decimal_mark)
+    if number is None:
+        return
+    end = start + 1
+    while end < len(tokens):
+        following = tokens[end]
+        if magnitude := pack.value(following.key, "magnitude"):
+            number *= Decimal(magnitude)
+        elif re.fullmatch("[0-9]{3}", following.text) and re.fullmatch("[0-9]{1,3}", token.text):
+            number = number * 1000 + Decimal(following.text)
+        else:
+            break
+        end += 1
+    yield Leaf(start, end, "number", number)
+    if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
+        yield Leaf(start, end, "year", int(number))
+
+
+def _rank(token: Token, pack: Pack) -> int | None:
+    if spelled := pack.value(token.key, "ordinal"):
+        return int(spelled)
+    found = _ORDINAL.fullmatch(token.key)
+    if found and pack.value(found[2], "ordinal_ending") is not None:
+        return int(found[1]) or None
+    return None
+
+
+def _date(tokens: list[Token], start: int, pack: Pack) -> tuple[date, int] | None:
+    text = tokens[start].text
+    if found := _ISO_DATE.fullmatch(text):
+        return _checked(int(found[1]), int(found[2]), int(found[3]), start + 1)
+    if found := _NUMERIC_DATE.fullmatch(text):
+        day, month = int(found[1]), int(found[3])
+        if not pack.day_first and found[2] == "/" and day <= 12:
+            # 3/4/2020 is March in one English-speaking country and April in the next.
+            if month <= 12 and day != month:
+                return None
+            day, month = month, day
+        return _checked(int(found[4]), month, day, start + 1)
+    return _spelled_date(tokens, start, pack)
+
+
+def _spelled_date(tokens: list[Token], start: int, pack: Pack) -> tuple[date, int] | None:
+    day = month = None
+    for position in range(start, min(start + 6, len(tokens))):
+        token = tokens[position]
+        if day and month and re.fullmatch("[0-9]{4}", token.text):
+            return _checked(int(token.text), month, day, position + 1)
+        if not month and (named := pack.value(token.key, "month")):
+            month = int(named)
+        elif not day and (re.fullmatch("[0-9]{1,2}", token.text) or _rank(token, pack)):
+            day = _rank(token, pack) or int(token.text)
+        elif position == start or (token.text != "," and pack.value(token.key, "of") is None):
+            return None
+    return None
+
+
+def _checked(year: int, month: int, day: int, end: int) -> tuple[date, int] | None:
+    try:
+        return date(year, month, day), end
+    except ValueError:
+        return None

@@ -1,0 +1,251 @@
+"""Every reading of every word of a sentence: the leaves that the chart is built on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...kg.folding import fold
+from ..composition.composer import Composer
+from ..composition.degrees import sense_condition
+from ..composition.phrases import Lexeme, Phrase, Usage
+from ..induction.concepts import concept_index, is_kind
+from ..meaning import IsA, OneOf, Things
+from ..understanding import Guess
+from .chart import Leaf
+from .entities import EntityFinder, Sentence
+from .quantities import quantity_leaves
+from .tokens import SYMBOLS, Token, quotations, tokenize
+
+_MAX_WORDS = 7
+_TYPO_COST = 0.7
+# A sentence that opens with one of these wants a yes or a no, so it cannot be passed over there.
+_OPENERS = ("be", "do", "have", "exists")
+_OPENER_COST = 2.0
+
+
+@dataclass
+class Scan:
+    sentence: Sentence
+    leaves: list[Leaf]
+    skips: list[Leaf]
+    # The positions of tokens that nothing explains.
+    unknown: list[int]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class WordLeaf(Leaf):
+    usages: tuple[Usage, ...] = ()
+
+
+class Scanner:
+    def __init__(self, composer: Composer, text: str) -> None:
+        self._composer, self._text = composer, text
+        self._words, self._pack = composer.words, composer.words.pack
+        self._tokens = [part for token in tokenize(text) for part in self._split(token)]
+
+    def scan(self) -> Scan:
+        tokens = self._tokens
+        function = list(self._function_words())
+        functional = _covered(function, len(tokens))
+        content = [*self._content_words(functional), *quantity_leaves(tokens, self._pack)]
+        particles = list(self._split_verbs(content))
+        quoted = [Leaf(q.first, q.last, "quoted", q.text) for q in quotations(self._text, tokens)]
+        words = [leaf for leaf in content if leaf.category != "name"]
+        known = _covered(function + words + particles, len(tokens))
+        sentence = Sentence(
+            self._text, tokens, functional, known, {(q.start, q.end) for q in quoted}
+        )
+        names = EntityFinder(self._composer.world, self._pack, sentence).leaves()
+        leaves = [
+            *function,
+            *content,
+            *quoted,
+            *names,
+            *self._pronouns(function),
+            *self._units(known),
+        ]
+        explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
+        for position in (i for i, flag in enumerate(explained) if not flag):
+            leaves += self._mended(position)
+        unknown = [
+            i for i, flag in enumerate(_covered(leaves + particles, len(tokens))) if not flag
+        ]
+        leaves += self._guessed_verbs(unknown)
+        return Scan(sentence, leaves, [*self._skips(leaves), *particles], unknown)
+
+    def _split(self, token: Token) -> list[Token]:
+        """A compound that no entry lists, as its known parts."""
+        if not self._pack.compound_links or len(token.key) < 7 or self._is_word(token.key):
+            return [token]
+        if self._composer.world.names.exact([token.key]) or concept_index(
+            self._pack.language
+        ).evoked(token.text):
+            return [token]
+        cuts = self._cuts(token.text, 3)
+        if not cuts:
+            return [token]
+        return [
+            Token(token.text[a:b], fold(token.text[a:b]), token.start + a, token.start + b)
+            for a, b in cuts
+        ]
+
+    def _is_word(self, key: str) -> bool:
+        return key in self._words or key in self._pack.function_words
+
+    def _is_part(self, text: str) -> bool:
+        key = fold(text)
+        return len(key) > 3 and (
+            self._is_word(key)
+            or concept_index(self._pack.language).has_lemma(text)
+            or bool(self._composer.world.names.exact([key]))
+        )
+
+    def _cuts(self, text: str, depth: int) -> list[tuple[int, int]]:
+        """The longest known head first, so "Nobelpreis|träger" is not tried before "Preisträger"."""
+        for cut in range(3, len(text) - 2):
+            if not (fold(text[cut:]) in self._words or (depth < 3 and self._is_part(text[cut:]))):
+                if fold(text[cut:]) not in self._pack.function_words or len(text) - cut < 6:
+                    continue
+            for link in self._pack.compound_links:
+                first = text[:cut].removesuffix(link)
+                if text[:cut].endswith(link):
+                    if self._is_part(first):
+                        return [(0, len(first)), (cut, len(text))]
+                    if depth > 1 and (earlier := self._cuts(first, depth - 1)):
+                        return [*earlier, (cut, len(text))]
+        return []
+
+    def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
+        keys = [token.key for token in self._tokens]
+        for start in range(len(keys)):
+            for end in range(start + 1, min(len(keys), start + _MAX_WORDS) + 1):
+                if not keys[end - 1]:
+                    break
+                yield start, end, keys[start:end]
+
+    def _function_words(self) -> Iterator[Leaf]:
+        for position, token in enumerate(self._tokens):
+            if token.text in SYMBOLS:
+                yield Leaf(position, position + 1, *SYMBOLS[token.text])
+        for start, end, keys in self._spans():
+            key = " ".join(keys)
+            for category, value in self._pack.function_words.get(key, ()):
+                if category != "ordinal_ending":
+                    yield Leaf(start, end, category, value)
+            if key in self._words.prepositions and self._pack.value(key, "prep") is None:
+                yield Leaf(start, end, "prep", key)
+
+    def _content_words(self, functional: list[bool]) -> Iterator[Leaf]:
+        for start, end, keys in self._spans():
+            spellings = {" ".join(keys)}
+            if not functional[start] and not functional[end - 1] and len(keys) > 1:
+                spellings |= {self._pack.plain(keys), "".join(keys)}
+            for key in sorted(spellings):
+                if key in self._words:
+                    yield from self._word_leaves(start, end, key)
+
+    def _word_leaves(
+        self, start: int, end: int, key: str, cost: float = 0.0, guess: Guess | None = None
+    ) -> Iterator[Leaf]:
+        for category, lexeme in self._words.lookup(key):
+            if category in ("class", "name"):
+                for usage in lexeme.usages:
+                    if phrase := self._nominal(category, usage, lexeme):
+                        yield WordLeaf(
+                            start, end, category, phrase, cost + usage.cost, guess, (usage,)
+                        )
+            else:
+                yield WordLeaf(start, end, category, lexeme, cost, guess, lexeme.usages)
+                if lexeme.vague and category == "verb":
+                    yield Leaf(start, end, "light", None, cost)
+
+    def _nominal(self, category: str, usage: Usage, lexeme: Lexeme) -> Phrase | None:
+        world, sense = self._composer.world, usage.entry.sense
+        if category == "name":
+            return (
+                replace(world.phrase(Things((OneOf((sense.value,)),))), named=True)
+                if sense.value
+                else None
+            )
+        conditions = [sense_condition(sense)]
+        if sense.relation and sense.start_classes:
+            conditions.append(IsA(sense.start_classes))
+        if not sense.relation and not world.schema.members_of_any(sense.start_classes):
+            return None
+        things = Things(tuple(conditions))
+        return Phrase(things, world.sorts(things), plural=lexeme.plural)
+
+    def _split_verbs(self, content: list[Leaf]) -> Iterator[Leaf]:
+        """Adds verbs whose particle stands apart, and yields the particles, to be passed over."""
+        keys = [token.key for token in self._tokens]
+        for start, key in enumerate(keys):
+            for rest, whole in sorted(self._words.split_verbs.get(key, ())):
+                size = rest.count(" ") + 1
+                for position in range(start + 2, len(keys) - size + 1):
+                    if " ".join(keys[position : position + size]) == rest:
+                        content += self._word_leaves(start, start + 1, whole, 0.05)
+                        yield Leaf(position, position + size, "particle", None, 0.05)
+
+    def _pronouns(self, function: list[Leaf]) -> Iterator[Leaf]:
+        anaphors = [leaf for leaf in function if leaf.category == "anaphor"]
+        kinds = self._composer.world.kinds
+        wanted = {"person": kinds.possible_agents, "place": kinds.places}
+        for phrase, cost in self._composer.antecedents() if anaphors else ():
+            for leaf in anaphors:
+                if phrase.sorts & wanted.get(leaf.value, -1):
+                    value = replace(phrase, wildcard="there") if leaf.value == "place" else phrase
+                    yield Leaf(leaf.start, leaf.end, "pronoun", value, cost + 0.05)
+
+    def _units(self, known: list[bool]) -> Iterator[Leaf]:
+        """A unit after a number, or after "in"."""
+        index = concept_index(self._pack.language)
+        for start, end, keys in self._spans():
+            before = self._tokens[start - 1] if start else None
+            if before is None or len(keys) > 3:
+                continue
+            counted = before.text[0].isdigit() or self._pack.value(before.key, "magnitude")
+            introduced = self._pack.value(before.key, "prep") == self._pack.locative
+            if counted or (introduced and not all(known[start:end])):
+                words = self._text[self._tokens[start].start : self._tokens[end - 1].end]
+                for evoked in index.evoked(words) or index.evoked(" ".join(keys)):
+                    if is_kind(evoked.concept, "unit"):
+                        yield Leaf(start - (not counted), end, "unit", evoked.concept)
+
+    def _mended(self, position: int) -> Iterator[Leaf]:
+        token = self._tokens[position]
+        if concept_index(self._pack.language).evoked(token.text) or not token.key.isalpha():
+            return
+        for key in self._words.corrections(token.key):
+            guess = Guess("typo", token.text, key)
+            yield from self._word_leaves(position, position + 1, key, _TYPO_COST, guess)
+            for category, value in self._pack.function_words.get(key, ()):
+                yield Leaf(position, position + 1, category, value, _TYPO_COST, guess)
+
+    def _guessed_verbs(self, unknown: list[int]) -> Iterator[Leaf]:
+        index = concept_index(self._pack.language)
+        for position in unknown:
+            token = self._tokens[position]
+            evoked = index.evoked(token.text)
+            is_verb = not evoked or any(e.field in ("verbs", "agent_verbs") for e in evoked)
+            if is_verb and token.text.isalpha() and not token.capitalised and len(token.key) > 2:
+                yield Leaf(
+                    position, position + 1, "verb", Lexeme(token.text, finite=True, vague="unknown")
+                )
+
+    def _skips(self, leaves: list[Leaf]) -> Iterator[Leaf]:
+        costs = self._pack.skip_costs
+        opening = 0
+        for leaf in sorted(leaves, key=lambda leaf: leaf.start):
+            if leaf.category in costs:
+                opens = leaf.start <= opening and leaf.category in _OPENERS
+                yield replace(
+                    leaf, cost=leaf.cost + (_OPENER_COST if opens else costs[leaf.category])
+                )
+            if leaf.start == opening and leaf.category == "comma":
+                opening = leaf.end
+
+
+def _covered(leaves: list[Leaf], length: int) -> list[bool]:
+    covered = [False] * length
+    for leaf in leaves:
+        covered[leaf.start : leaf.end] = [True] * (leaf.end - leaf.start)
+    return covered

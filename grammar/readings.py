@@ -1,0 +1,320 @@
+"""From scored parses to the reading that is meant, or to the choices that rank alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..kg.errors import QueryError
+from ..kg.graph import Graph
+from ..kg.terms import Iri, Literal, Term, local_name, write_term
+from .composition.composer import Composer, World
+from .composition.phrases import Table
+from .composition.tables import is_single
+from .meaning import SELF, Column, IsA, Meaning, OneOf, Related, Step, Things, inverse
+from .parsing.chart import Leaf
+from .parsing.scanner import WordLeaf
+from .schema.sorts import is_builtin
+from .sentence import Candidate, Parse
+from .sparql.query import compile_meaning, describe
+from .trees import find, substitute
+from .understanding import Guess, Mention, Reading
+
+_TIE = 0.14
+_MAX_TIES = 4
+_NAMESAKE_MARGIN = 0.4
+_CLEARLY_PROMINENT = 2.0
+_MAX_CHOICES = 5
+_PROBE_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Choice:
+    reading: Reading
+    # The question as parsed, without the columns that were added for the reader.
+    table: Table
+    entity: str = ""
+
+
+class Chooser:
+    def __init__(self, graph: Graph, parse: Parse, preferred: list[str]) -> None:
+        self._graph, self._parse, self._preferred = graph, parse, preferred
+        self._composer = parse.composer
+        self._world, self._language = parse.composer.world, parse.composer.words.pack.language
+        self._probed: dict[str, bool] = {}
+
+    def choose(self) -> list[Choice]:
+        """One choice, several to ask about, or none."""
+        candidates = [c for c in self._parse.candidates if not self._misreads_unit(c)]
+        tied = [c for c in candidates if c.item.cost < candidates[0].item.cost + _TIE][:_MAX_TIES]
+        if not tied:
+            return []
+        chosen = tied[0]
+        if len({self._sparql(candidate.table) for candidate in tied}) > 1:
+            chosen = next((c for c in tied if self._has_results(c.table)), chosen)
+        return self._settle_names(chosen, chosen.table, list(self._guesses(chosen)))
+
+    def _sparql(self, table: Table) -> str:
+        return sparql_of(self._world, table, table.meaning)
+
+    def _has_results(self, table: Table) -> bool:
+        if table.aggregates and not table.grouped:
+            table = replace(
+                table, columns=tuple(replace(k, function=None) for k in table.columns[:1])
+            )
+        sparql = self._sparql(table if table.yes_no else replace(table, order=(), limit=1))
+        if sparql not in self._probed:
+            try:
+                result = self._graph.query(sparql, trusted=True, timeout=_PROBE_SECONDS)
+                self._probed[sparql] = bool(result.boolean or result.bindings)
+            except QueryError:
+                # The query that is chosen runs again, and its error is reported then.
+                self._probed[sparql] = False
+        return self._probed[sparql]
+
+    def _settle_names(
+        self, candidate: Candidate, table: Table, guesses: list[Guess]
+    ) -> list[Choice]:
+        for leaf in candidate.item.leaves:
+            if leaf.category != "name" or leaf.value.links is None:
+                continue
+            things = leaf.value.things
+            [named] = find(things, OneOf)
+            typed = self._typed(leaf)
+            if len(named.terms) == 1 or things not in find(table.meaning, Things):
+                continue
+            options = self._namesakes(table, named)
+            if len(options) > 1:
+                distinctions = self._distinctions([term for term, _ in options])
+                return [
+                    Choice(
+                        replace(self._reading(candidate, option, guesses), distinction=text),
+                        option,
+                        term.value,
+                    )
+                    for (term, option), text in zip(options, distinctions, strict=True)
+                ]
+            [(term, table)] = options
+            guesses = [guess for guess in guesses if guess.words != typed]
+            label = self._distinctions([term, *(t for t in named.terms[:4] if t != term)])[0]
+            guesses.append(
+                Guess("typo" if leaf.guess and leaf.guess.kind == "typo" else "name", typed, label)
+            )
+        return [Choice(self._reading(candidate, table, guesses), table)]
+
+    def _namesakes(self, table: Table, named: OneOf) -> list[tuple[Term, Table]]:
+        """Those of one name that the question could be about, unless one stands out."""
+        names = self._world.names
+        steps = {
+            p[-1].reversed()
+            for k in find(table.meaning, Related)
+            if named in k.target.conditions
+            for p in k.relation
+        }
+        steps |= {
+            p[0]
+            for k in table.columns
+            for p in k.route
+            if p and named in table.head.things.conditions
+        }
+        terms = [term for term in named.terms if steps & self._world.links([term])] or list(
+            named.terms
+        )
+        terms = [term for term in terms if term.value in self._preferred] or terms
+        prominence = {term: names.entity(term.value).prominence for term in terms}
+        best = prominence[terms[0]]
+        alike = [term for term in terms if prominence[term] * _CLEARLY_PROMINENT > best][
+            :_MAX_CHOICES
+        ] or terms[:1]
+        options = [
+            (
+                term,
+                with_meaning(self._world, table, substitute(table.meaning, named, OneOf((term,)))),
+            )
+            for term in alike
+        ]
+        if len(options) > 1 and not table.yes_no:
+            options = [option for option in options if self._has_results(option[1])] or options
+        return options
+
+    def _distinctions(self, terms: list[Term]) -> list[str]:
+        """Each one's label and, where labels are equal, a neighbour that tells them apart."""
+        names, language = self._world.names, self._language
+        labels = names.labels([term.value for term in terms], language)
+        texts = [labels[term.value] for term in terms]
+        if len(set(texts)) == len(texts):
+            return texts
+        shared = sorted(
+            frozenset.intersection(*(names.links(term.value).outgoing for term in terms))
+        )
+        used = self._world.schema.profile.properties
+        shared = [p for p in shared if p in used and not is_builtin(p)]
+        for prop in sorted(
+            shared, key=lambda p: (bool(used[p].datatypes), used[p].distinct_objects)
+        )[:6]:
+            values = [self._first_value(term, prop) for term in terms]
+            if len(set(values)) == len(values) and all(values):
+                return [f"{text}, {value}" for text, value in zip(texts, values, strict=True)]
+        return [
+            f"{text} ({local_name(term.value)})" for text, term in zip(texts, terms, strict=True)
+        ]
+
+    def _first_value(self, term: Term, prop: str) -> str:
+        sparql = (
+            f"SELECT ?value WHERE {{ {write_term(term)} {write_term(Iri(prop))} ?value }} LIMIT 1"
+        )
+        for (value,) in self._graph.query(sparql, trusted=True).rows():
+            if isinstance(value, Iri):
+                return self._world.names.labels([value.value], self._language)[value.value]
+            return value.value if value else ""
+        return ""
+
+    def _typed(self, leaf: Leaf) -> str:
+        return self._parse.scan.sentence.words(leaf.start, leaf.end)
+
+    def _skipped(self, candidate: Candidate) -> list[Leaf]:
+        used = {i for leaf in candidate.item.leaves for i in range(leaf.start, leaf.end)}
+        return [s for s in self._parse.scan.skips if used.isdisjoint(range(s.start, s.end))]
+
+    def _units(self, candidate: Candidate) -> tuple[list[Leaf], set[str]]:
+        stated = self._world.kinds.units
+        steps = find(candidate.table.meaning, Step)
+        typed = [leaf for leaf in self._skipped(candidate) if leaf.category == "unit"]
+        return typed, {stated[step.property] for step in steps if step.property in stated}
+
+    def _misreads_unit(self, candidate: Candidate) -> bool:
+        """Nothing is converted, so a number in miles cannot be put to a length in metres."""
+        typed, stated = self._units(candidate)
+        return bool(typed and stated) and stated.isdisjoint(leaf.value for leaf in typed)
+
+    def _guesses(self, candidate: Candidate) -> Iterator[Guess]:
+        leaves, meaning = candidate.item.leaves, candidate.table.meaning
+        yield from (leaf.guess for leaf in (*leaves, *self._skipped(candidate)) if leaf.guess)
+        typed, stated = self._units(candidate)
+        if typed and not stated:
+            yield Guess("unit", self._typed(max(typed, key=lambda leaf: leaf.end - leaf.start)), "")
+        steps = set(find(meaning, Step))
+        spoken = {
+            s.property
+            for leaf in leaves
+            if isinstance(leaf, WordLeaf)
+            for u in leaf.usages
+            for p in u.relation
+            for s in p
+        }
+        for (path, *_), words in self._composer.guessed.items():
+            if (set(path) <= steps or set(inverse((path,))[0]) <= steps) and not {
+                s.property for s in path
+            } <= spoken:
+                labels = self._world.names.labels([step.property for step in path], self._language)
+                yield Guess(
+                    "link", words or "…", " → ".join(labels[step.property] for step in path)
+                )
+                break
+        yield from self._other_namesakes(candidate)
+
+    def _other_namesakes(self, candidate: Candidate) -> Iterator[Guess]:
+        """Says which was taken, where a thing of another class has the name and fits as well."""
+        near = [
+            c
+            for c in self._parse.candidates
+            if c.item.cost < candidate.item.cost + _NAMESAKE_MARGIN
+        ]
+        for leaf in candidate.item.leaves:
+            if leaf.category == "name" and leaf.value.links is not None and not leaf.guess:
+                rivals = (
+                    o
+                    for c in near
+                    for o in c.item.leaves
+                    if (o.start, o.end, o.category) == (leaf.start, leaf.end, "name")
+                )
+                if any(
+                    o.value.links is not None and o.value.things != leaf.value.things
+                    for o in rivals
+                ):
+                    entity = find(leaf.value.things, Iri)[0].value
+                    classes = list(
+                        self._world.schema.terms(leaf.value.sorts & ~self._world.schema.untyped)
+                    )[:1]
+                    labels = self._world.names.labels([entity, *classes], self._language)
+                    yield Guess(
+                        "name",
+                        self._typed(leaf),
+                        labels[entity] + "".join(f" ({labels[c]})" for c in classes),
+                    )
+
+    def _reading(self, candidate: Candidate, table: Table, guesses: list[Guess]) -> Reading:
+        meaning = table.meaning
+        if _needs_owner(self._composer, table):
+            meaning = replace(meaning, columns=(Column(), *meaning.columns))
+        terms = {
+            *(s.property for s in find(meaning, Step)),
+            *(c for k in find(meaning, IsA) for c in k.classes),
+        }
+        named = {term for k in find(meaning, OneOf) for term in k.terms}
+        mentions = [
+            mention
+            for leaf in candidate.item.leaves
+            for mention in mentions_of(self._parse, leaf)
+            if mention.term in named or mention.term.value in terms
+        ]
+        words = [
+            leaf for leaf in candidate.item.leaves if isinstance(leaf, WordLeaf) and leaf.usages
+        ]
+        return Reading(
+            meaning,
+            sparql_of(self._world, table, meaning),
+            written=bool(words) and all(any(u.entry.source for u in leaf.usages) for leaf in words),
+            guesses=tuple(dict.fromkeys(guesses)),
+            mentions=tuple(dict.fromkeys(mentions)),
+            follow_up=candidate.follow_up,
+            describes=table.describes,
+        )
+
+
+def sparql_of(world: World, table: Table, meaning: Meaning) -> str:
+    return (
+        describe(meaning.things, world.schema)
+        if table.describes
+        else compile_meaning(meaning, world.schema)
+    )
+
+
+def with_meaning(world: World, table: Table, meaning: Meaning) -> Table:
+    return replace(
+        table, head=world.phrase(meaning.things), columns=meaning.columns, order=meaning.order
+    )
+
+
+def _needs_owner(composer: Composer, table: Table) -> bool:
+    """A column of bare figures about several things means nothing without the things."""
+    head, schema = table.head, composer.schema
+    if (
+        table.yes_no
+        or table.aggregates
+        or head.distinct
+        or table.order
+        or is_single(composer, head.closed)
+    ):
+        return False
+    figures = all(
+        k.route != SELF and not composer.reach(k.route, head.sorts) & ~schema.ordered
+        for k in table.columns
+    )
+    return figures and composer.world.paths.is_named(head.sorts)
+
+
+def mentions_of(parse: Parse, leaf: Leaf) -> Iterator[Mention]:
+    words, schema = parse.scan.sentence.words(leaf.start, leaf.end), parse.composer.schema
+    if leaf.category == "name":
+        for term in (t for k in find(leaf.value.things, OneOf) for t in k.terms[:5]):
+            if isinstance(term, Literal):
+                yield Mention(words, term, "value", next(schema.terms(leaf.value.sorts), None))
+            else:
+                yield Mention(words, term, "entity")
+    elif isinstance(leaf, WordLeaf):
+        for usage in leaf.usages[:6]:
+            sense = usage.entry.sense
+            yield from (
+                Mention(words, Iri(s.property), "property") for p in sense.relation for s in p
+            )
+            if not sense.relation:
+                yield from (Mention(words, Iri(iri), "class") for iri in sense.start_classes)

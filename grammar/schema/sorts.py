@@ -1,0 +1,153 @@
+"""Types for pruning. A sort is a class, or the literal values of one property.
+
+A phrase's type is the set of sorts that its members may have, held as the bits of an integer.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from ...kg.profile import UNTYPED, Profile
+from ...kg.terms import OWL, RDF, RDF_TYPE, RDFS
+from ..meaning import Relation, Step, inverse
+from .values import ValueKind, ValueType, value_type
+
+Sorts = int
+_CACHE_SIZE = 50_000
+
+
+def is_builtin(iri: str) -> bool:
+    """Whether the term describes the vocabulary, and not what the graph is about."""
+    return iri.startswith((RDF, RDFS, OWL))
+
+
+class Schema:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        classes = sorted({UNTYPED, *profile.classes})
+        valued = sorted(p for p, used in profile.properties.items() if used.datatypes)
+        self._terms = classes + valued
+        self._class_bit = {iri: 1 << i for i, iri in enumerate(classes)}
+        self._value_bit = {iri: 1 << i for i, iri in enumerate(valued, len(classes))}
+        self.value_types: dict[str, ValueType] = {p: value_type(profile, p) for p in valued}
+        self.untyped = self._class_bit[UNTYPED]
+        self.nodes = (1 << len(classes)) - 1
+        self.anything = (1 << len(self._terms)) - 1
+        self.numbers = self._of_kind(ValueKind.NUMBER)
+        self.years = self._of_kind(ValueKind.YEAR)
+        self.dates = self._of_kind(ValueKind.DATE)
+        self.texts = self._of_kind(ValueKind.TEXT)
+        self.times = self.years | self.dates
+        self.ordered = self.numbers | self.times
+        self.edges = self._edges()
+        self._children: dict[str, list[str]] = defaultdict(list)
+        for iri, description in profile.descriptions.items():
+            for parent in description.parents:
+                self._children[parent].append(iri)
+        self.follow = lru_cache(_CACHE_SIZE)(self._follow)
+        self.domain = lru_cache(_CACHE_SIZE)(self._domain)
+        self.members = lru_cache(_CACHE_SIZE)(self._members)
+        self.of_entity = lru_cache(_CACHE_SIZE)(self._of_entity)
+        self.stated_classes = lru_cache(_CACHE_SIZE)(self._stated_classes)
+
+    def values_of(self, prop: str) -> Sorts:
+        return self._value_bit.get(prop, 0)
+
+    def sort_of(self, iri: str) -> Sorts:
+        return self._class_bit.get(iri, 0)
+
+    def terms(self, sorts: Sorts) -> Iterator[str]:
+        """The classes and properties that the sorts stand for."""
+        while sorts:
+            lowest = sorts & -sorts
+            yield self._terms[lowest.bit_length() - 1]
+            sorts ^= lowest
+
+    def range(self, relation: Relation) -> Sorts:
+        return self.follow(relation, self.anything)
+
+    def members_of_any(self, classes: Iterable[str]) -> Sorts:
+        sorts = 0
+        for iri in classes:
+            sorts |= self.members(iri)
+        return sorts
+
+    def size(self, iri: str) -> int:
+        partition = self.profile.classes.get(iri)
+        return partition.entities if partition else 0
+
+    def includes(self, outer: str, inner: str) -> bool:
+        """Whether the data states `outer` for every member of `inner`."""
+        partition = self.profile.classes.get(inner)
+        return partition is not None and partition.overlaps.get(outer, 0) >= partition.entities
+
+    def descendants(self, iri: str) -> list[str]:
+        found = [iri]
+        for known in found:
+            found += [child for child in self._children.get(known, ()) if child not in found]
+        return found
+
+    def _stated_classes(self, iri: str) -> tuple[str, ...]:
+        """The class, and those of its subclasses whose members do not state it themselves."""
+        below = [c for c in self.descendants(iri)[1:] if self.size(c) and not self.includes(iri, c)]
+        return (iri, *sorted(below)) if self.size(iri) or not below else tuple(sorted(below))
+
+    def _members(self, iri: str) -> Sorts:
+        """A wider class is left out, or all its other subclasses would seem to fit too."""
+        sorts = 0
+        for member in self.descendants(iri):
+            partition = self.profile.classes.get(member)
+            sorts |= self.sort_of(member)
+            for other in partition.overlaps if partition else ():
+                if not self.is_wider(other, member):
+                    sorts |= self.sort_of(other)
+        return sorts or (self.nodes if self.profile.sampled else 0)
+
+    def _of_entity(self, classes: frozenset[str]) -> Sorts:
+        sorts = 0
+        for iri in classes:
+            if not any(self.is_wider(iri, other) for other in classes):
+                sorts |= self.sort_of(iri)
+        return sorts or self.untyped
+
+    def is_wider(self, outer: str, inner: str) -> bool:
+        return self.includes(outer, inner) and self.size(outer) > self.size(inner)
+
+    def _follow(self, relation: Relation, start: Sorts) -> Sorts:
+        reached = 0
+        for path in relation:
+            sorts = start
+            for step in path:
+                sorts = self._take(step, sorts)
+            reached |= sorts
+        return reached
+
+    def _domain(self, relation: Relation) -> Sorts:
+        return self.range(inverse(relation))
+
+    def _take(self, step: Step, start: Sorts) -> Sorts:
+        reached = 0
+        for sort, targets in self.edges.get(step, {}).items():
+            if sort & start:
+                reached |= targets
+        if start and self.profile.sampled and step not in self.edges:
+            return self.nodes if step.inverse else self.anything
+        return reached
+
+    def _of_kind(self, kind: ValueKind) -> Sorts:
+        return sum(bit for p, bit in self._value_bit.items() if self.value_types[p].kind is kind)
+
+    def _edges(self) -> dict[Step, dict[Sorts, Sorts]]:
+        edges: dict[Step, dict[Sorts, Sorts]] = defaultdict(lambda: defaultdict(int))
+        for iri, partition in self.profile.classes.items():
+            subject = self._class_bit[iri]
+            for prop, used in partition.properties.items():
+                if prop == RDF_TYPE:
+                    continue
+                objects = [self.sort_of(c) or self.untyped for c in used.object_classes]
+                if used.datatypes:
+                    objects.append(self.values_of(prop))
+                for sort in objects:
+                    edges[Step(prop)][subject] |= sort
+                    edges[Step(prop, True)][sort] |= subject
+        return {step: dict(targets) for step, targets in edges.items()}
