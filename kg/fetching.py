@@ -71,20 +71,21 @@ def as_triples(rows: Iterable[Row]) -> Iterator[Triple]:
 
 
 def rows_about(
-    graph: Graph, iris: Iterable[str], predicates: Sequence[str], condition: str = "true"
+    graph: Graph, iris: Iterable[str], predicates: Sequence[str] = (), condition: str = "true"
 ) -> list[Row]:
-    """The triples of these subjects with these predicates."""
+    """The triples of these subjects with these predicates, or with any."""
+    among = f"FILTER(?p IN ({written(predicates, ', ')}))" if predicates else ""
 
     def fetch(batch: list[str]) -> list[Row]:
         return list(
             all_rows(
                 graph,
                 f"SELECT ?s ?p ?o {{ VALUES ?s {{ {written(batch)} }} ?s ?p ?o"
-                f" FILTER(?p IN ({written(predicates, ', ')})) FILTER({condition}) }}",
+                f" {among} FILTER({condition}) }}",
             )
         )
 
-    parts = batches(sorted(filter(is_valid_iri, iris))) if predicates else []
+    parts = batches(sorted(filter(is_valid_iri, iris)))
     return [row for rows in in_parallel(fetch, parts) for row in rows]
 
 

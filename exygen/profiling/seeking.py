@@ -6,7 +6,7 @@ from contextlib import suppress
 from pyoxigraph import NamedNode, Triple
 
 from ...kg.errors import QueryTimeoutError
-from ...kg.fetching import all_rows, as_triples, union_rows, written
+from ...kg.fetching import all_rows, as_triples, rows_about, union_rows, written
 from ...kg.graph import Graph
 from ...kg.terms import RDF_TYPE, is_valid_iri
 
@@ -27,21 +27,30 @@ def with_predicates(graph: Graph, predicates: Sequence[str]) -> list[Triple]:
     return list(as_triples(union_rows(graph, selects, 1)))
 
 
-def with_classes(graph: Graph, classes: Sequence[str]) -> list[Triple]:
+def with_classes(graph: Graph, classes: Sequence[str], count: int = 1) -> list[Triple]:
     selects = [
-        f"SELECT ?s (<{RDF_TYPE}> AS ?p) ({iri} AS ?o) {{ ?s a {iri} }} LIMIT 1"
+        f"SELECT ?s (<{RDF_TYPE}> AS ?p) ({iri} AS ?o) {{ ?s a {iri} }} LIMIT {count}"
         for iri in (written([class_]) for class_ in classes)
     ]
-    return list(as_triples(union_rows(graph, selects, 1)))
+    return list(as_triples(union_rows(graph, selects, count)))
 
 
 def members(graph: Graph, classes: Sequence[str], count: int) -> list[Triple]:
-    """All that is said of some members of each class."""
+    """What is said of some members of each class.
+
+    In two steps, because Virtuoso scans the whole graph to join with a limited subquery.
+    """
+    typing = with_classes(graph, classes, count)
+    named = {t.subject.value for t in typing if isinstance(t.subject, NamedNode)}
+    of_blanks = {str(t.object) for t in typing if not isinstance(t.subject, NamedNode)}
+    rows = count * _TRIPLES_A_MEMBER
     selects = [
-        f"SELECT ?s ?p ?o {{ {{ SELECT ?s {{ ?s a {written([iri])} }} LIMIT {count} }} ?s ?p ?o }}"
-        for iri in classes
+        f"SELECT ?s ?p ?o {{ ?s a {iri} ; ?p ?o }} LIMIT {rows}" for iri in sorted(of_blanks)
     ]
-    return list(as_triples(union_rows(graph, selects, count * _TRIPLES_A_MEMBER)))
+    found = list(as_triples([*rows_about(graph, named), *union_rows(graph, selects, rows)]))
+    # The limit may have cut a blank member off from its type.
+    typed = {t.subject for t in typing + found if t.predicate.value == RDF_TYPE}
+    return typing + [triple for triple in found if triple.subject in typed]
 
 
 def main_terms(graph: Graph, pattern: str) -> list[str]:
