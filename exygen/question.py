@@ -1,11 +1,14 @@
 """A question, with what is already known of its words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
+from ..kg.folding import fold
 from ..kg.pairs import Pair
 from ..kg.terms import Iri, Literal, Term
+from .wording import phrases, without
 
 # The tries of this turn, each with its "sparql" and its "error".
 Failures = Sequence[Mapping[str, Any]]
@@ -49,11 +52,34 @@ class Question:
 
     def alternatives(self, *kinds: str) -> dict[str, list[Mention]]:
         """By their words, the mentions whose likeliest meaning is of one of these kinds."""
+        return {words: group for words, group in self._groups.items() if group[0].kind in kinds}
+
+    @cached_property
+    def _groups(self) -> dict[str, list[Mention]]:
+        """Without "York" inside "New York", or a "show" that only asks for the answer."""
         groups: dict[str, list[Mention]] = {}
         for mention in self.mentions:
             if all(mention.term != known.term for known in groups.get(mention.words, ())):
                 groups.setdefault(mention.words, []).append(mention)
-        return {words: group for words, group in groups.items() if group[0].kind in kinds}
+        return {
+            words: group
+            for words, group in groups.items()
+            if not self._is_part(words, groups) and not self._is_function_word(words, group[0].kind)
+        }
+
+    def _is_part(self, words: str, others: Iterable[str]) -> bool:
+        key = f" {fold(words)} "
+        longer = [other for other in others if key in f" {fold(other)} " != key]
+        return bool(longer) and key not in f" {without(self.text, longer)} "
+
+    def _is_function_word(self, words: str, kind: str) -> bool:
+        key = tuple(fold(words).split())
+        opens = key in phrases(self.language, "requests") and fold(self.text).startswith(
+            fold(words)
+        )
+        return not key or (
+            kind == "property" and (opens or key in phrases(self.language, "negation"))
+        )
 
     def names(self) -> list[str]:
         """The words that name an entity or a value."""

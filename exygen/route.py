@@ -12,7 +12,7 @@ from ..kg.names import Names
 from ..kg.pairs import Pair
 from ..kg.profile import Profile
 from ..kg.terms import RDF_TYPE, XSD, Iri
-from .catalogue import Catalogue
+from .catalogue import Catalogue, quoted
 from .checks.emptiness import NO_ROWS, why_empty
 from .checks.patterns import Outline, outline_of
 from .checks.schema import schema_faults
@@ -28,6 +28,7 @@ from .repair.refitting import with_namesakes, with_one_reversed
 from .repair.terms import TermRepair
 from .retrieval.chunks import Triple
 from .retrieval.indexes import Indexes
+from .retrieval.near_terms import NearTerms
 from .retrieval.retriever import Context, Retriever, fitted
 from .reuse.examples import Examples
 from .tokens import canonical, constants
@@ -68,7 +69,8 @@ class ModelRoute:
     ) -> None:
         """`synthetic` and `triples` are called only to build an index, again for a new version."""
         self.model, self.method = model, method or Method()
-        self._catalogue, self._embedder = Catalogue(graph, names, profile), embedder
+        self._catalogue = Catalogue(graph, names, profile)
+        self._near_terms = NearTerms(self._catalogue, embedder)
         self._terms = TermRepair(self._catalogue)
         place, versions = chroma_url or folder, (graph_version, synthetic_version)
         self._indexes = Indexes(
@@ -82,6 +84,9 @@ class ModelRoute:
             self._indexes.index(source)
 
     def retrieve(self, question: Question) -> Context:
+        question = self._tied(question)
+        if self._hopeless(question):
+            return {}
         prompt = self._prompt(question)
         context = self._retriever.retrieve(question, small=prompt.small)
         # The other half is for the instructions, the retries and the reply.
@@ -90,6 +95,9 @@ class ModelRoute:
         return fitted(context, budget, lambda source, text: count(prompt.as_shown(source, text)))
 
     def generate(self, question: Question, context: Context, failures: Failures = ()) -> str:
+        question = self._tied(question)
+        if self._hopeless(question):
+            return DECLINE
         prompt = self._prompt(question)
         while True:
             try:
@@ -102,6 +110,10 @@ class ModelRoute:
                 context = {source: texts[: len(texts) // 2] for source, texts in context.items()}
 
     def repair(self, question: Question, reply: str, failures: Failures = ()) -> Draft:
+        question = self._tied(question)
+        if self._hopeless(question):
+            words = ", ".join(map(quoted, question.unknown))
+            return Draft(DECLINE, f"A small model is not asked to guess at {words}.", final=True)
         if reply.endswith(_CUT):
             return Draft(None, "The reply was cut off. Write one short query and nothing else.")
         if declines(reply):
@@ -138,6 +150,15 @@ class ModelRoute:
         iris = (term.value for _, term in constants(sparql) if isinstance(term, Iri))
         return [iri for iri in dict.fromkeys(iris) if iri != RDF_TYPE and not iri.startswith(XSD)]
 
+    def _tied(self, question: Question) -> Question:
+        loose = question.lacking or question.unknown
+        strict = loose and self.method.checks and self.model.small
+        return self._near_terms.tie(question) if strict else question
+
+    def _hopeless(self, question: Question) -> bool:
+        """A small model drops a word that it cannot place, so no query of its could be shown."""
+        return bool(question.unknown) and self.method.checks and self.model.small
+
     def _prompt(self, question: Question) -> Prompt:
         return Prompt(question, self._catalogue, self.model.small, self.method.grounding)
 
@@ -163,7 +184,7 @@ class ModelRoute:
             return None
 
     def _faults(self, outline: Outline, question: Question) -> Iterator[str]:
-        verdict = Verdict(outline, question, self._catalogue, self._embedder, self.model.small)
+        verdict = Verdict(outline, question, self._catalogue, self.model.small)
         profile = schema_faults(outline, self._catalogue)
         return chain(profile, structure_faults(outline), verdict.faults())
 

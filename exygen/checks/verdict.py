@@ -1,24 +1,20 @@
 """Whether a query honours its question: it leaves nothing out and, if strict, adds nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...kg.embedder import Embedder
 from ...kg.folding import fold
 from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
 from ..catalogue import Catalogue, quoted
 from ..question import Mention, Question
-from ..retrieval.chunks import cosine
 from ..tokens import comments, constants
-from ..wording import cues
+from ..wording import cues, without
 from . import operators
 from .patterns import Outline
 from .schema import LITERAL, Kinds, kinds_of
 
-# A word that was not recognised must be this close to the name of a term in the query.
-MIN_SIMILARITY = 0.5
 WAIVER = "no condition:"
 _NUMERIC = re.compile(XSD + "(.*[iI]nteger|int|long|short|decimal|float|double)")
 
@@ -28,7 +24,6 @@ class Verdict:
     outline: Outline
     question: Question
     catalogue: Catalogue
-    embedder: Embedder
     # For a small model, whose query is as often wrong as right.
     strict: bool
 
@@ -63,13 +58,20 @@ class Verdict:
 
     def _ignored_names(self) -> Iterator[str]:
         for words, group in self.question.alternatives("entity", "value").items():
-            if not any(map(self._used, group)) and not any(map(self._is_scope, group)):
+            if not self._honoured(words, group) and not any(map(self._is_scope, group)):
                 yield f"The query ignores {quoted(words)}: {self.catalogue.written(group[0].term)}."
 
     def _ignored_terms(self) -> Iterator[str]:
         for words, group in self.question.alternatives("class", "property").items():
-            if not any(map(self._used, group)):
+            if not self._honoured(words, group):
                 yield f"The query ignores {quoted(words)}: {self.catalogue.written(group[0].term)}."
+
+    def _honoured(self, words: str, group: list[Mention]) -> bool:
+        """By one meaning of the words, or by one meaning of each part: "Ohio" and "river"."""
+        if any(map(self._used, group)):
+            return True
+        parts = [it.words for it in self.question.mentions if it.words != words and self._used(it)]
+        return not without(words, parts).strip("_ ")
 
     def _used(self, mention: Mention) -> bool:
         term = mention.term
@@ -148,39 +150,24 @@ class Verdict:
         )
 
     def _unexplained_words(self) -> Iterator[str]:
+        """A capable model is believed if it added something of its own, or says why it did not."""
         question = self.question
-        words = [
-            word
-            for word in (*question.lacking, *question.unknown)
-            if not cues(word, question.language) and not any(fold(word) in t for t in self._texts)
-        ]
-        for word in self._far(words) if self.strict else self._unaccounted(words):
-            yield f"Nothing in the query stands for {quoted(word)}." + (
-                "" if self.strict else f" If it sets no condition, add a comment: # {WAIVER} {word}"
-            )
-
-    def _own_terms(self) -> list[str]:
-        iris = {term.value for term in self.outline.terms if isinstance(term, Iri)}
-        return sorted(iri for iri in iris - {RDF_TYPE, RDFS + "label"} if not iri.startswith(XSD))
-
-    def _unaccounted(self, words: Sequence[str]) -> list[str]:
-        """A capable model is believed if it used a term of its own, or says that none is needed."""
-        mentioned = {mention.term.value for mention in self.question.mentions}
-        spare = set(self._own_terms()) - mentioned - self.catalogue.profile.classes.keys()
         notes = (token.text for token in comments(self.outline.sparql))
-        waived = fold(" ".join(note for note in notes if WAIVER in note.lower()))
-        if spare or self.outline.uses("FILTER", "ORDER", "GROUP"):
-            return [word for word in words if word in self.question.lacking and not spare]
-        return [word for word in words if fold(word) not in waived]
+        said = [fold(note) for note in notes if WAIVER in note.lower()] + self._texts
+        for words in (*question.lacking, *question.unknown):
+            if not (
+                self._adds_something()
+                or cues(words, question.language)
+                or any(fold(words) in text for text in said)
+            ):
+                yield (
+                    f"Nothing in the query stands for {quoted(words)}. "
+                    f"If it sets no condition, add a comment: # {WAIVER} {words}"
+                )
 
-    def _far(self, words: Sequence[str]) -> list[str]:
-        mentioned = {mention.term.value for mention in self.question.mentions}
-        names = [self.catalogue.label(iri) for iri in self._own_terms() if iri not in mentioned]
-        if not words or not names:
-            return list(words)
-        vectors = self.embedder.embed([*words, *names])
-        return [
-            word
-            for word, vector in zip(words, vectors, strict=False)
-            if all(cosine(vector, name) < MIN_SIMILARITY for name in vectors[len(words) :])
-        ]
+    def _adds_something(self) -> bool:
+        mentioned = {mention.term for mention in self.question.mentions}
+        plain = {RDF_TYPE, RDFS + "label", *self.catalogue.profile.classes}
+        own = (term.value for term in self._binding - mentioned if isinstance(term, Iri))
+        spare = any(iri not in plain and not iri.startswith(XSD) for iri in own)
+        return spare or any(operators.added_operators(self.outline, self.question))

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from lexygen.exygen import Question
 from lexygen.exygen.models.model import CutReplyError
+from lexygen.exygen.question import Found
 from lexygen.kg.pairs import Pair
-from tests.exygen.library import PREFIXES, ScriptedModel, answer, question, route_on
+from lexygen.kg.terms import Iri
+from tests.exygen.library import ID, PREFIXES, ScriptedModel, answer, question, route_on
 
 BOOKS = "Which books are by Jane Austen?"
 BY_AUSTEN = "SELECT ?b { ?b lib:author id:a1 }"
@@ -93,11 +97,29 @@ def test_a_sound_query_passes(library, tmp_path, text, reply, small):
     assert fault(library, tmp_path, text, reply, small) is None
 
 
-@pytest.mark.parametrize("small", [False, True])
 @pytest.mark.parametrize("kind", ["unknown", "lacking"])
-def test_tall_authors_are_not_authors(library, tmp_path, small, kind):
-    found = fault(library, tmp_path, "tall authors", ALL_AUTHORS, small, **{kind: ["tall"]})
+def test_tall_authors_are_not_authors(library, tmp_path, kind):
+    found = fault(library, tmp_path, "tall authors", ALL_AUTHORS, **{kind: ["tall"]})
     assert 'Nothing in the query stands for "tall"' in found
+
+
+def test_a_small_model_is_asked_only_if_each_word_is_near_a_term(library, tmp_path):
+    model = ScriptedModel("SELECT ?h { ?a a lib:Author ; lib:hand ?h }", small=True)
+    route = route_on(library, model, tmp_path)
+    shown, failures = answer(route, library, question("tall authors", unknown=["tall"]))
+    assert (shown, len(failures), model.prompts) == (None, 1, [])
+    assert answer(route, library, question("hand of authors", lacking=["hand"]))[0] == [
+        "left",
+        "right",
+    ]
+
+
+def test_a_name_inside_a_longer_name_need_not_be_used(library, tmp_path):
+    asked = question("Who is the author of No Way Back?")
+    inner = Found("Way", Iri(ID + "c3"), "entity")
+    route = route_on(library, ScriptedModel(small=True), tmp_path)
+    reply = "SELECT ?a { id:b5 lib:author ?a }"
+    assert route.repair(replace(asked, mentions=[inner, *asked.mentions]), reply).fault is None
 
 
 def test_only_a_capable_model_may_say_that_a_word_sets_no_condition(library, tmp_path):

@@ -1,0 +1,43 @@
+"""Reproduce the figures on pairs and on the embedded model, through `lexygen eval`.
+
+    python benchmarks/model_route.py DATA [RUN ...]
+
+All runs but sciqa take many minutes. Give the same command again to resume one.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+GEOQUERY = "geoquery/graph.ttl geoquery/train.jsonl"
+CK25 = "ck25/graph.ttl ck25/questions.jsonl"
+NOBEL = "nobel/graph.ttl.gz nobel/questions.jsonl --only en --only it"
+RUNS = {
+    "sciqa": "sciqa/graph.nt.gz sciqa/valid.jsonl --examples sciqa/train.jsonl --llm none",
+    "geoquery-en": f"{GEOQUERY} --route llm --only en --lang en --sample 50",
+    "geoquery-de": f"{GEOQUERY} --route llm --only de --lang de --sample 50",
+    "additions": f"{GEOQUERY} --experiment additions --only en --lang en --sample 20",
+    "ck25-no-model": f"{CK25} --llm none",
+    "ck25": CK25,
+    "nobel-no-model": f"{NOBEL} --llm none",
+    "nobel": NOBEL,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds sciqa, geoquery and so on")
+    parser.add_argument("runs", nargs="*", help=f"some of {', '.join(RUNS)}; all by default")
+    options = parser.parse_args()
+    if unknown := set(options.runs) - RUNS.keys():
+        parser.error(f"there is no run {', '.join(sorted(unknown))}")
+    for name in options.runs or RUNS:
+        print(f"# {name}\n", flush=True)
+        command = [sys.executable, "-m", "lexygen.agent.cli", "eval", *RUNS[name].split()]
+        if status := subprocess.run(command, cwd=options.data, check=False).returncode:
+            sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()
