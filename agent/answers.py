@@ -11,6 +11,8 @@ from ..grammar.understanding import Reading
 from ..kg.errors import QueryError
 from ..kg.graph import Graph, Result
 from ..kg.names import Names
+from ..kg.terms import RDF_TYPE
+from ..kg.vocabulary import LABELS
 
 _ROWS_TOLD = 10
 _FACTS_TOLD = 12
@@ -74,12 +76,17 @@ def description(replies: Replies, name: str, result: Result, labels: Labels) -> 
     *_, property, value = result.variables
     values: dict[str, list[str]] = defaultdict(list)
     for row in result.bindings:
+        iri = row[property]["value"]
         told = _shortened(replies.value(row.get(value), labels), _CHARACTERS_TOLD)
-        if told != name and told not in values[label := replies.value(row.get(property), labels)]:
-            values[label].append(told)
+        if iri not in LABELS and told != name and told not in values[iri]:
+            values[iri].append(told)
+    if classes := values.pop(RDF_TYPE, None):
+        name += f" ({', '.join(classes[:_VALUES_TOLD])})"
+    if not values:
+        return f"{name}."
     facts = [
-        f"{label}: {replies.all_of(told[:_VALUES_TOLD], len(told[_VALUES_TOLD:]))}"
-        for label, told in values.items()
+        f"{labels[iri]}: {replies.all_of(told[:_VALUES_TOLD], len(told[_VALUES_TOLD:]))}"
+        for iri, told in values.items()
     ]
     more = ["…"] if len(facts) > _FACTS_TOLD or result.cut else []
     return _ended(

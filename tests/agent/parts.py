@@ -1,6 +1,7 @@
 """A small graph, a scripted model server, and the real command."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -89,9 +90,11 @@ def lexygen(*arguments, **options):
 
 
 @contextmanager
-def started(command, log):
+def started(command, log, **variables):
     with log.open("w") as output:
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=output, env=os.environ | variables
+        )
     try:
         yield process
     finally:
@@ -110,10 +113,10 @@ def wait_for(url, process, log):
 
 
 @contextmanager
-def serving(log, *arguments):
+def serving(log, *arguments, **variables):
     """`lexygen chat`, as a client for it and its process."""
     url = f"http://127.0.0.1:{(port := free_port())}"
-    with started([*COMMAND, "chat", *arguments, "--port", port], log) as process:
+    with started([*COMMAND, "chat", *arguments, "--port", port], log, **variables) as process:
         wait_for(f"{url}/health", process, log)
         with httpx.Client(base_url=url, timeout=120) as client:
             yield client, process

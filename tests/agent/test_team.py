@@ -2,6 +2,7 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -48,15 +49,16 @@ def test_a_conversation_begun_on_one_process_goes_on_at_the_other(
         token = accounts.new_token(accounts.add("ada", "a long password").name)
 
         def start(name):
-            monkeypatch.setenv("LEXYGEN_HOME", str(tmp_path / name))
-            return stack.enter_context(serving(tmp_path / f"{name}.log", tmp_path, "--sign-in"))
+            log, home = tmp_path / f"{name}.log", str(tmp_path / name)
+            return stack.enter_context(serving(log, tmp_path, "--sign-in", LEXYGEN_HOME=home))
 
         def ask(client, question):
             body = {"question": question, "conversation": "talk"}
             headers = {"Authorization": f"Bearer {token}"}
             return client.post("/api/ask", json=body, headers=headers).json()
 
-        (first, first_process), (second, _) = start("first"), start("second")
+        with ThreadPoolExecutor() as pool:
+            (first, first_process), (second, _) = pool.map(start, ["first", "second"])
         assert first.post("/api/ask", json={"question": "Hello"}).status_code == 401
         assert values(ask(first, "What is the team of Ada Quill?")) == ["Otters"]
         assert values(ask(second, "And of Edda Wren?")) == ["Herons"]

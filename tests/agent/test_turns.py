@@ -75,7 +75,7 @@ def test_a_guess_is_said(club):
 
 def test_about_a_thing(club):
     turn = club.ask("Tell me about Edda Wren")
-    assert turn.details.answer.startswith("Edda Wren. ")
+    assert turn.details.answer.startswith("Edda Wren (player). ")
     assert all(fact in turn.text for fact in ("team: Herons", "salary: 48,000"))
 
 
