@@ -176,6 +176,19 @@ def _counts(profile):
     return profile.triples, profile.properties, classes
 
 
+def stores(data, scratch, options):
+    """GeoQuery's English questions, on the embedded store and through Virtuoso."""
+    graph, questions = data / "geoquery/graph.ttl", scratch / "english.jsonl"
+    lines = (data / "geoquery/train.jsonl").read_text().splitlines(keepends=True)
+    questions.write_text("".join(line for line in lines if json.loads(line)["lang"] == "en"))
+    with virtuoso([graph], scratch / "virtuoso") as url:
+        for name, source in (("embedded", graph), ("Virtuoso", url)):
+            run = timed([LEXYGEN, "ask", source, "--llm", "none", "--batch", questions], scratch)
+            (scratch / "answers.jsonl").write_text(run.output)
+            row(name, run)
+            subprocess.run([options.score, questions, scratch / "answers.jsonl"], check=True)
+
+
 def lookups(data, scratch, options):
     with prepare(data / "qald9/graph.nt.gz", scratch) as found:
         select = "SELECT ?o { ?s <http://www.w3.org/2000/01/rdf-schema#label> ?o } LIMIT 300"
@@ -197,11 +210,14 @@ def lookups(data, scratch, options):
 
 
 def main():
-    tasks = {task.__name__: task for task in (shex, conformance, scale, sampling, http, lookups)}
+    tasks = {
+        task.__name__: task for task in (shex, conformance, scale, sampling, http, stores, lookups)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("--shexer-python", default=sys.executable, help="a Python that has sheXer")
+    parser.add_argument("--score", default="score", help="the program that scores answers")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tasks[options.task](options.data, Path(scratch), options)

@@ -7,6 +7,8 @@ from .terms import Iri, Literal, Term
 
 ROW_LIMIT = 10_000
 TIMEOUT = 30.0
+RESULT_BYTES_LIMIT = 256 * 2**20
+TOO_LARGE = f"The result is larger than the limit of {RESULT_BYTES_LIMIT >> 20} MB."
 
 
 @dataclass(frozen=True)

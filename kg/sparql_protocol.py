@@ -17,10 +17,10 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from .endpoint import Endpoint
 from .errors import EndpointError, QueryError, QueryTimeoutError
+from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
 
 USER_AGENT = "Lexygen/0.1 (a chat agent for knowledge graphs) SPARQLWrapper"
 RESULTS_JSON = "application/sparql-results+json"
-RESPONSE_LIMIT = 256 * 2**20
 
 _TRIES = 4
 _FIRST_PAUSE = 0.2
@@ -83,7 +83,7 @@ def _request(
     wrapper.setMethod(POST)
     wrapper.setOnlyConneg(True)
     # Not setQuery, which would send as an update whatever looks like one to it.
-    wrapper.queryString = sparql
+    wrapper.queryString = sparql.encode(errors="replace").decode()
     for name, value in parameters:
         wrapper.addParameter(name, value)
     if endpoint.user:
@@ -126,8 +126,8 @@ def _body(response: HTTPResponse, deadline: float) -> bytes:
         body += chunk
         if time.monotonic() > deadline:
             raise TimeoutError
-        if len(body) > RESPONSE_LIMIT:
-            raise QueryError(f"The result is larger than the limit of {RESPONSE_LIMIT >> 20} MB.")
+        if len(body) > RESULT_BYTES_LIMIT:
+            raise QueryError(TOO_LARGE)
     if response.length:
         raise ConnectionError(f"{response.length} bytes of the reply are missing")
     return bytes(body)

@@ -18,6 +18,7 @@ from pyoxigraph import Quad, QueryBoolean, QuerySolutions, Store
 
 from .cells import TRIPLE_COLUMNS, to_cell
 from .errors import LexygenError
+from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
 from .rdf_files import base_iri, file_format, open_rdf
 
 MEMORY_LIMIT = 4 * 2**30
@@ -57,7 +58,8 @@ def answer(store: Store, sparql: str, row_limit: int) -> dict[str, Any]:
 
 
 def _reply(message: dict[str, Any]) -> None:
-    print(json.dumps(message), flush=True)
+    line = json.dumps(message)
+    print(line if len(line) <= RESULT_BYTES_LIMIT else json.dumps({"error": TOO_LARGE}), flush=True)
 
 
 def _read_requests(requests: SimpleQueue[bytes]) -> None:

@@ -52,6 +52,10 @@ def test_a_value_can_be_queried_as_it_is_given(prepared, phrase):
     assert prepared.graph.query(f"ASK {{ ?s <{match.property}> {write_term(match.term)} }}").boolean
 
 
+def test_a_broken_character_is_no_fault(prepared):
+    assert prepared.names.exact(["x\ud800y"]) == {}
+
+
 def test_the_schema_is_no_match(prepared):
     assert prepared.names.exact(["person", "writer", "author"]) == {}
 
