@@ -54,6 +54,8 @@ class Table:
     def rows(self) -> Iterator[Row]:
         names = self.names
         for line in self.lines:
+            if line.cells == self.header.cells:
+                continue
             padded = line.cells + [""] * (len(names) - len(line.cells))
             cells = dict(reversed(list(zip(names, padded, strict=False))))
             surplus = tuple(filter(None, line.cells[len(names) :]))
@@ -126,7 +128,9 @@ def _table(
     lines: Iterator[Line], is_header: Callable[[list[str]], bool], title: str = ""
 ) -> Table | None:
     header = _header(lines, is_header)
-    return header and Table(header, [line for line in lines if line.cells != header.cells], title)
+    if header is None:
+        return None
+    return Table(header, list(lines), title)
 
 
 def _csv_lines(name: str, text: str, separator: str, *, strict: bool) -> Iterator[Line]:
@@ -159,7 +163,7 @@ def _sheets(name: str, content: bytes) -> list[tuple[str, Iterator[Line]]]:
             sheets = []
             for sheet in book.worksheets:
                 # Some programs state a wrong size, which would cut the sheet short.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 place = f"{name}[{sheet.title}]" if len(book.worksheets) > 1 else name
                 sheets.append((sheet.title, iter(_sheet_lines(place, sheet.values))))
             return sheets

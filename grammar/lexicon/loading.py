@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 
 from ...kg import spreadsheets
@@ -101,7 +102,7 @@ def _read_spreadsheet(
     for is_header, read in (
         (sheet.is_header, sheet.read_sheet),
         (paper_sheets.is_header, paper_sheets.read_frames),
-        (paper_sheets.starts_class_nouns, paper_sheets.read_class_nouns),
+        (partial(paper_sheets.starts_class_nouns, name), paper_sheets.read_class_nouns),
     ):
         if tables := find_tables(name, content, is_header):
             return (outcome for table in tables for outcome in read(table, language, terms))

@@ -168,7 +168,8 @@ def _markers(name: str, entry: Entry) -> list[list[str]]:
         return []
     return [
         [
-            f"<#{name}-prepositionalAdjunct> synsem:marker [ lexinfo:partOfSpeech lexinfo:preposition",
+            f"<#{name}-prepositionalAdjunct> synsem:marker [ a ontolex:LexicalEntry",
+            "lexinfo:partOfSpeech lexinfo:preposition",
             f"ontolex:canonicalForm [ {_written(preposition, entry.language)} ] ]",
         ]
         for preposition in entry.word.prepositions

@@ -56,13 +56,13 @@ def is_header(cells: list[str]) -> bool:
     return "syntacticframe" in map(_squeezed, cells)
 
 
-def starts_class_nouns(cells: list[str]) -> bool:
+def starts_class_nouns(name: str, cells: list[str]) -> bool:
     """Whether this is the header of a DomainOrRange.csv, or the first row of one that has none."""
     if len(cells) not in (3, 4):
         return False
-    return bool(_CLASS.fullmatch(cells[0])) or bool(
-        re.search("written.*plural", _squeezed(cells[-1]))
-    )
+    is_named_so = "domainorrange" in _squeezed(name)
+    is_header = re.search("written.*plural", _squeezed(cells[-1]))
+    return bool(is_header or (is_named_so and _CLASS.fullmatch(cells[0])))
 
 
 def _squeezed(name: str) -> str:
@@ -74,6 +74,8 @@ def read_frames(table: Table, language: str | None, terms: GraphTerms) -> Iterat
     roles = _roles(table.header.cells)
     above: _Cells = {}
     for line in table.lines:
+        if is_header(line.cells):
+            continue
         cells: _Cells = {role: [] for role in _ROLES}
         for role, cell in zip(roles, line.cells, strict=False):
             if role and written(cell):

@@ -1,6 +1,5 @@
 """The forms of a single word, from the rewrite rules and tables of a language pack."""
 
-import os.path
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -142,7 +141,9 @@ class Paradigm:
 
 
 def _recase(text: str, model: str) -> str:
-    shared = len(os.path.commonprefix([text, model.lower()]))
+    shared = len(text)
+    while not model.lower().startswith(text[:shared]):
+        shared -= 1
     if shared:
         return model[:shared] + text[shared:]
     return text.capitalize() if model[:1].isupper() else text

@@ -45,7 +45,7 @@ def relation_of(triples: Triples, node: Node | None, depth: int = 0) -> Relation
         return reduce(lambda first, second: limited(chain(first, second)), relations, SELF)
     if options := triples.one(node, "alternativePath", "unionOf"):
         relations = (relation_of(triples, option, depth) for option in triples.items(options))
-        return reduce(lambda first, second: limited(first + second), relations, ())
+        return limited(tuple(path for relation in relations for path in relation))
     if isinstance(node, NamedNode):
         return ((Step(_iri(node)),),)
     if other := triples.one(node, "inverseOf", "inversePath"):

@@ -94,7 +94,7 @@ def _words(cells: dict[str, str], frame: Frame, rules: Inflector) -> list[Word]:
     genders = _genders(cells["gender"], len(lemmas))
     prepositions = plain_prepositions(re.split("[;,/|]", cells["preposition"]), rules)
     forms = _forms(cells["forms"])
-    words = []
+    words: list[Word] = []
     for text, gender in zip(lemmas, genders, strict=True):
         lemma, shown = checked(text), None
         if frame in NOUNS:
