@@ -103,8 +103,7 @@ class _LexicalEntry:
         """The paper's generator repeats a verb as an adjective, for the passive that we derive."""
         forms = self._triples.all(self._node, "otherForm")
         moods = [mood for form in forms for mood in self._triples.names(form, "verbFormMood")]
-        has_verb = self._triples.having("directObject")
-        return self._part_of_speech == "adjective" and "participle" in moods and bool(has_verb)
+        return self._is_old and self._part_of_speech == "adjective" and "participle" in moods
 
     def _language(self) -> str:
         holders = [self._node, *self._triples.subjects("entry", self._node)]

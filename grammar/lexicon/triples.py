@@ -13,7 +13,6 @@ from pyoxigraph import BlankNode, Literal, NamedNode, parse
 
 from ...kg.errors import LexygenError
 from ...kg.rdf_files import file_format
-from ...kg.spreadsheets import decode
 from ...kg.terms import RDF, local_name
 from .problems import EntryError, Problem
 
@@ -89,7 +88,7 @@ class Triples:
     def _lines(self) -> dict[str, int]:
         lines: dict[str, int] = {}
         above = "."
-        for number, text in enumerate(decode(self._name, self._content).splitlines(), 1):
+        for number, text in enumerate(self._content.decode(errors="replace").split("\n"), 1):
             if not above.endswith((";", ",")) and (match := _STATEMENT.match(text)):
                 lines.setdefault(match[1] or match[2], number)
             above = text.strip() or above

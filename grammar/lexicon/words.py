@@ -14,12 +14,13 @@ VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
 LENGTH_LIMIT = 200
 _MISSING = re.compile(r"[X\s-]*|#N/A")
 _TERM = re.compile(r"[a-z]+:\S+")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FIRST_WORD = re.compile(r"(\w+'|\w+ )\s*(.+)")
 Forms = Sequence[tuple[Form, str]]
 
 
 def checked(lemma: str) -> str:
-    lemma = " ".join(lemma.replace("’", "'").split())
+    lemma = " ".join(_CONTROL.sub(" ", lemma).replace("’", "'").split())
     if len(lemma) > LENGTH_LIMIT:
         raise EntryError(f"A word may have at most {LENGTH_LIMIT} characters.")
     if not fold(lemma):

@@ -27,6 +27,11 @@ def forms(language, lemma, frame):
     en: official language: official languages
     de: Bundesland: Bundesländer
     de: Arzt: Ärzte
+    de: Direktor: Direktoren
+    de: Umsatz: Umsätze
+    de: Quartal: Quartale
+    it: energia: energie
+    es: primer ministro: primeros ministros
     de: Breitengrad: Breitengrade
     de: Autorin: Autorinnen
     de: chemisches Element: chemische Elemente
@@ -60,6 +65,9 @@ def test_plural(language, lemma, plural):
     de: Regie führen: führt Regie: führte Regie: Regie geführt
     de: sich befinden: befindet: befand: befunden
     it: trovarsi: trova: trovò: trovato
+    it: registrarsi: registra: registrò: registrato
+    it: accadere: accade: accadde: accaduto
+    en: occur: occurs: occurred: occurred
     it: produrre: produce: produsse: prodotto
     it: costruire: costruisce: costruì: costruito
     it: avere luogo: ha luogo: ebbe luogo: avuto luogo

@@ -14,11 +14,12 @@ from lexygen.kg.terms import Iri
 from .atlas import EX, HEADER, PROFILE, essence, load, loaded, path
 
 PREFIXES = f"""@prefix : <#> . @prefix ex: <{EX}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
-@prefix lexinfo: <http://www.lexinfo.net/ontology/2.0/lexinfo#> . @prefix oils: <http://lemon-model.net/oils#> .
+@prefix lexinfo: <http://www.lexinfo.net/ontology/2.0/lexinfo#> .
+@prefix oils: <http://lemon-model.net/oils#> .
 """
 W3C = (
-    PREFIXES
-    + "@prefix o: <http://www.w3.org/ns/lemon/ontolex#> . @prefix s: <http://www.w3.org/ns/lemon/synsem#> .\n"
+    PREFIXES + "@prefix o: <http://www.w3.org/ns/lemon/ontolex#> . "
+    "@prefix s: <http://www.w3.org/ns/lemon/synsem#> .\n"
 )
 OLD = (
     PREFIXES
@@ -49,7 +50,8 @@ def test_arguments_give_the_direction(tmp_path, prefixes):
 :sitz lexinfo:partOfSpeech lexinfo:noun ; lexinfo:gender lexinfo:masculine ;
   o:canonicalForm [ o:writtenRep "Ort"@en ] ;
   o:otherForm [ o:writtenRep "Örter" ; lexinfo:number lexinfo:plural ] ;
-  s:synBehavior [ a lexinfo:NounPPFrame ; lexinfo:copulativeArg :x ; lexinfo:prepositionalAdjunct :y ] ;
+  s:synBehavior [ a lexinfo:NounPPFrame ;
+    lexinfo:copulativeArg :x ; lexinfo:prepositionalAdjunct :y ] ;
   o:sense :one, [ o:reference ex:capital ; s:subjOfProp :y ; s:objOfProp :x ] .
 :one o:reference ex:country .
 :map s:ontoMapping :one ; s:subjOfProp :x ; s:objOfProp :y ;
@@ -64,13 +66,14 @@ def test_arguments_give_the_direction(tmp_path, prefixes):
     assert first.word == Word("Ort", "m", ("von",), ((Form.PLURAL, "Örter"),))
     assert first.sense == Sense((path("^country"),), (EX + "Country",), (EX + "City",))
     assert second.sense == Sense((path("capital"),))
-    assert first.source.endswith("WORDS.TTL:5")
+    assert first.source.endswith("WORDS.TTL:6")
 
 
 def test_adjectives(tmp_path):
     text = """:small o:canonicalForm [ o:writtenRep "small"@en ] ; o:sense [ o:reference :scale ;
   s:condition [ s:propertyDomain ex:Country ; s:propertyRange ex:City ] ] .
-:scale a oils:CovariantScalar ; oils:boundTo ex:population ; oils:degree <http://lemon-model.net/oils/low> .
+:scale a oils:CovariantScalar ; oils:boundTo ex:population ;
+  oils:degree <http://lemon-model.net/oils/low> .
 :borean o:canonicalForm [ o:writtenRep "Borean"@en ] ; lexinfo:partOfSpeech lexinfo:adjective ;
   s:synBehavior [ a lexinfo:AdjectiveAttributiveFrame ], [ a lexinfo:AdjectivePredicateFrame ] ;
   o:sense [ o:reference [ owl:onProperty ex:country ; owl:hasValue ex:Borea ] ] .
@@ -99,7 +102,7 @@ def test_adjectives(tmp_path):
 def test_a_malformed_entry_is_reported_and_the_others_load(tmp_path, text, cause):
     entries, (problem,) = load(tmp_path, f"{W3C}{text}\n{RIVER}", "a.ttl")
     assert [entry.word.lemma for entry in entries] == ["river"]
-    assert problem.place.endswith("a.ttl:4")
+    assert problem.place.endswith("a.ttl:5")
     assert cause in problem.cause
 
 

@@ -21,7 +21,8 @@ GRADABLES = (
 
 def test_a_noun_starts_at_its_owner(tmp_path):
     rows = (
-        "a,noun,masculine_il,capoluogo,XX,del,NounPPFrame,range,domain,1,ex: capital,ex:Country/ex:City,xsd:string\n"
+        "a,noun,masculine_il,capoluogo,XX,del,NounPPFrame,range,domain,1,ex: capital,"
+        "ex:Country/ex:City,xsd:string\n"
         ",,,,,,,,,2,ex:P17,,\n"
         "b,noun,-,-,abitati,di,NounPPFrame,domain,range,1,ex:country,ex:City,ex:Country\n"
     )
@@ -40,14 +41,20 @@ def test_a_plural_from_another_row_is_left_out(tmp_path):
 
 
 def test_a_separable_verb_shows_its_seam(tmp_path):
-    row = "a,TrennVerb,umleiten,leitet um,leitete um,umgeleitet,im,IntransitivePPFrame,domain,range,1,ex:flowsThrough,ex:River,ex:City\n"
+    row = (
+        "a,TrennVerb,umleiten,leitet um,leitete um,umgeleitet,im,IntransitivePPFrame,"
+        "domain,range,1,ex:flowsThrough,ex:River,ex:City\n"
+    )
     (entry,) = loaded(tmp_path, VERBS + row, "de/a.csv")
     assert (entry.frame, entry.word) == (Frame.INTRANSITIVE_PP, Word("um|leiten", None, ("in",)))
     assert entry.sense == Sense((path("flowsThrough"),), RIVER, CITY)
 
 
 def test_auxiliaries_come_off_and_an_odd_passive_is_an_entry(tmp_path):
-    row = "a,verb,cuocere,cuoce,ha cotto,è stato cotto,-,TransitiveFrame,range,domain,1,ex:country,ex:City,ex:Country,con\n"
+    row = (
+        "a,verb,cuocere,cuoce,ha cotto,è stato cotto,-,TransitiveFrame,"
+        "range,domain,1,ex:country,ex:City,ex:Country,con\n"
+    )
     active, passive = loaded(tmp_path, VERBS + row, "it/a.csv")
     assert active.word.forms == ((Form.PARTICIPLE, "cotto"),)
     assert active.sense == Sense((path("^country"),), COUNTRY, CITY)
