@@ -9,16 +9,16 @@ from ..kg.terms import Iri, Literal, Term, local_name, write_term
 from .composition.composer import Composer, World
 from .composition.phrases import Table
 from .composition.tables import is_single
-from .meaning import SELF, Column, IsA, Meaning, OneOf, Related, Step, Things, inverse
+from .meaning import SELF, Column, Extreme, IsA, Meaning, Not, OneOf, Related, Step, Things, inverse
 from .parsing.chart import Leaf
 from .parsing.scanner import WordLeaf
 from .schema.sorts import is_builtin
 from .sentence import Candidate, Parse
 from .sparql.query import compile_meaning, describe
-from .trees import find, substitute
+from .trees import find, substitute, walk
 from .understanding import Guess, Mention, Reading
 
-_TIE = 0.14
+_TIE = 0.12
 _MAX_TIES = 4
 _NAMESAKE_MARGIN = 0.4
 _CLEARLY_PROMINENT = 2.0
@@ -43,11 +43,17 @@ class Chooser:
 
     def choose(self) -> list[Choice]:
         """One choice, several to ask about, or none."""
-        candidates = [c for c in self._parse.candidates if not self._misreads_unit(c)]
+        candidates = [
+            c
+            for c in self._parse.candidates[:12]
+            if not self._misreads_unit(c) and not self._ignores_question_word(c)
+        ]
         tied = [c for c in candidates if c.item.cost < candidates[0].item.cost + _TIE][:_MAX_TIES]
         if not tied:
             return []
         chosen = tied[0]
+        # Results may decide between two senses of a word, but not between two ways to bracket.
+        tied = [c for c in tied if _outline(c.table) == _outline(chosen.table)]
         if len({self._sparql(candidate.table) for candidate in tied}) > 1:
             chosen = next((c for c in tied if self._has_results(c.table)), chosen)
         return self._settle_names(chosen, chosen.table, list(self._guesses(chosen)))
@@ -180,6 +186,15 @@ class Chooser:
         typed = [leaf for leaf in self._skipped(candidate) if leaf.category == "unit"]
         return typed, {stated[step.property] for step in steps if step.property in stated}
 
+    def _ignores_question_word(self, candidate: Candidate) -> bool:
+        if not candidate.table.yes_no:
+            return False
+        first = min(leaf.start for leaf in candidate.item.leaves)
+        return any(
+            leaf.start <= first and leaf.category in ("which", "wh")
+            for leaf in self._parse.scan.leaves
+        )
+
     def _misreads_unit(self, candidate: Candidate) -> bool:
         """Nothing is converted, so a number in miles cannot be put to a length in metres."""
         typed, stated = self._units(candidate)
@@ -268,6 +283,14 @@ class Chooser:
             follow_up=candidate.follow_up,
             describes=table.describes,
         )
+
+
+def _outline(table: Table) -> list[type]:
+    return [
+        type(node)
+        for node in walk(table.meaning)
+        if isinstance(node, Things | Extreme | Not | Column)
+    ]
 
 
 def sparql_of(world: World, table: Table, meaning: Meaning) -> str:

@@ -255,14 +255,17 @@ def _resolve(c: Composer, test: Things, measure: Column, head: Phrase) -> Things
     return None if find(test, Summary) else test
 
 
-def is_test(phrase: Phrase) -> bool:
-    conditions = phrase.things.conditions
-    first = conditions[0] if conditions else None
-    if isinstance(first, AnyOf):
-        first = first.options[0].conditions[0]
-    return not phrase.open and isinstance(first, Compare) and first.measure == Column()
-
-
 def column_to(c: Composer, relation: Relation, things: Phrase) -> Found:
     target = things.things if things.open in (relation, inverse(relation)) else things.closed
     return Found(Column(relation, target), things.sorts, 0.0)
+
+
+@action
+def tested_inside(
+    c: Composer, operator: str, attribute: Attribute, number: Decimal | None = None
+) -> Made:
+    """Above age 20; below the average price."""
+    for test, _ in (
+        compared(c, number, operator) if number is not None else compared_to_average(c, operator)
+    ):
+        yield Constraint(attribute, test=test), 0.0

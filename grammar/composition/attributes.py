@@ -60,10 +60,14 @@ def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Relat
     direct = [
         (u.relation, cost) for u in noun.usages if (cost := c.fit_usage(owner, u)) is not None
     ]
+    if not c.world.paths.is_named(owner.sorts) and not owner.sorts & c.schema.untyped:
+        direct = [(relation, cost) for relation, cost in direct if relation != SELF]
+    if noun.superlative and not noun.plural and (owner.plural or not direct):
+        return []
     if not direct:
         turned = ((inverse(u.relation), u.cost) for u in noun.usages if u.entry.source)
         direct = [(r, cost + 0.6) for r, cost in turned if owner.links and c.fit(owner, r) == 0]
-    if direct and min(cost for _, cost in direct) < 0.5:
+    if any(cost < 0.5 and relation != SELF for relation, cost in direct):
         return _best(direct)
     bridged = [
         (relation, cost + usage.cost)

@@ -28,7 +28,7 @@ from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts, is_builtin
 from ..trees import find
 from .conjunction import conjoin, scoped
-from .phrases import Made, Phrase, Table, Usage
+from .phrases import Lexeme, Made, Phrase, Table, Usage, is_test
 from .registry import ACTIONS
 
 if TYPE_CHECKING:
@@ -132,6 +132,24 @@ class Composer:
                 found.append((phrase, 0.0 if self.last.yes_no else 0.3))
         return found[self.last.yes_no :]
 
+    def gendered(self, phrase: Phrase, word: Lexeme) -> Phrase | None:
+        """A feminine plural asks for women only, which a graph may be unable to tell."""
+        if not word.feminine or not phrase.sorts & self.world.kinds.possible_agents:
+            return phrase
+        for condition in self._being_female():
+            if self.world.sorts(Things((condition,))) & phrase.sorts:
+                return self.add(phrase, condition)
+        return None if word.plural else phrase
+
+    def _being_female(self) -> Iterator[Related]:
+        found = self.world.names.exact(["female", "f"])
+        for step in self.world.kinds.genders:
+            for match in (match for matches in found.values() for match in matches):
+                if match.property == step.property or step.reversed() in self.world.links(
+                    [match.term] if isinstance(match.term, Iri) else []
+                ):
+                    yield Related(((step,),), Things((OneOf((match.term,)),)))
+
     def fit(self, phrase: Phrase, relation: Relation) -> float | None:
         """What it costs for the relation to start at the phrase, or None if it cannot."""
         if relation == SELF:
@@ -198,7 +216,7 @@ class Composer:
 
     def routes(self, start: Phrase, goal: Phrase, preposition: str = "") -> Relations:
         """The best paths for a link that the words leave vague."""
-        key = (start.sorts, start.links, goal.sorts, goal.links, preposition)
+        key = (start.sorts, start.links, goal.sorts, goal.links, preposition, is_test(goal))
         if key not in self._routes:
             self._routes[key] = list(self._written(start, goal, preposition)) or self._searched(
                 start, goal, preposition
@@ -208,13 +226,21 @@ class Composer:
     def _written(
         self, start: Phrase, goal: Phrase, preposition: str
     ) -> Iterator[tuple[Relation, float]]:
-        for usage in self.words.prepositions.get(preposition, ()):
-            paths = tuple(
-                p for p in usage.relation if self.schema.follow((p,), start.sorts) & goal.sorts
-            )
+        """A lexicon's "in" also serves for "of", and turned round for "have"."""
+        written = self.words.prepositions
+        senses = [(usage.relation, usage.cost) for usage in written.get(preposition, ())]
+        if not senses:
+            for usage in written.get(self.words.pack.locative, ()):
+                senses += [
+                    (usage.relation, usage.cost + 0.15),
+                    (inverse(usage.relation), usage.cost + 0.2),
+                ]
+        for relation, cost in senses:
+            paths = tuple(p for p in relation if self.schema.follow((p,), start.sorts) & goal.sorts)
             if paths:
+                paths = tuple(p for p in paths if len(p) == min(map(len, paths)))
                 ends = (self.fit(start, paths) or 0) + (self.fit(goal, inverse(paths)) or 0)
-                yield paths, usage.cost + ends + 0.15
+                yield paths, cost + 0.6 * ends + 0.15
 
     def _searched(self, start: Phrase, goal: Phrase, preposition: str) -> Relations:
         schema = self.schema
@@ -226,6 +252,7 @@ class Composer:
         for cost, path in self.world.paths.between(start.sorts, goal.sorts):
             first, last = self.fit(start, (path,)), self.fit(goal, inverse((path,)))
             if first is not None and last is not None and _UNTYPED_COST not in (first, last):
+                cost += self.precision_cost((path,), goal)
                 bonus = _PREPOSITION_BONUS * (path[0] in hinted)
                 scored.append((cost + 0.4 * (first + last) - bonus, path))
         scored.sort()
@@ -234,6 +261,11 @@ class Composer:
                 self.guessed.setdefault((path,), preposition)
             scored = [(cost + _RIVAL_COST, path) for cost, path in scored]
         return [((path,), cost) for cost, path in scored[:3] if cost < scored[0][0] + 0.5]
+
+    def precision_cost(self, relation: Relation, end: Phrase) -> float:
+        """A year is sooner put to a property of years, which more things have than a full date."""
+        by_year = is_test(end) and end.sorts & self.schema.years
+        return 0.25 if by_year and not self.schema.range(relation) & self.schema.years else 0.0
 
     def onward(self, relation: Relation, end: Phrase) -> Relations:
         """The relation, carried on to a wider thing: born in a town, and so in its country."""

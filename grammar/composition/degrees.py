@@ -21,7 +21,7 @@ from ..meaning import (
     inverse,
 )
 from .amounts import put_test, test_against
-from .attributes import bridged_relations
+from .attributes import bridged_relations, is_quantity
 from .composer import Composer
 from .links import time_relations
 from .nominals import is_count
@@ -121,6 +121,15 @@ def _measures(c: Composer, head: Phrase, degree: Degree) -> Iterator[tuple[Colum
     if degree.scale:
         for relation, covariant, cost in scales(c, degree.scale, head):
             yield Column(relation), covariant, cost
+    elif degree.kind == "size":
+        # With one quantity only, there is no doubt what "largest" measures.
+        steps = [
+            s
+            for s in c.world.paths.quantities(head.sorts)
+            if is_quantity(c, c.schema.values_of(s.property))
+        ]
+        if len(steps) == 1 and not head.wildcard:
+            yield Column(((steps[0],),)), True, 0.7
     elif degree.kind == "time":
         for relation, cost in time_relations(c, head, Phrase(Things(), c.schema.times)):
             yield _along_what_was_said(head, relation), True, cost
@@ -161,4 +170,12 @@ def _compare(
             continue
         for test, _ in test_against(c, ">" if more == covariant else "<", other):
             for conditions in put_test(c, test, Column(relation), head):
-                yield c.add(head, *conditions, sorts=c.schema.domain(relation)), cost
+                unlike = (
+                    isinstance(other, Phrase)
+                    and other.sorts & c.schema.nodes
+                    and not other.sorts & head.sorts
+                )
+                yield (
+                    c.add(head, *conditions, sorts=c.schema.domain(relation)),
+                    cost + 0.8 * bool(unlike),
+                )

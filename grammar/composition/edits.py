@@ -21,13 +21,24 @@ from ..meaning import (
     inverse,
 )
 from ..trees import find, substitute
-from .amounts import constrain, is_test
+from .amounts import constrain
 from .attributes import is_quantity
 from .composer import Composer
 from .degrees import rank
 from .links import link
 from .nominals import is_count
-from .phrases import Attribute, Constraint, Degree, Made, Modifier, Phrase, Sort, Table, Tables
+from .phrases import (
+    Attribute,
+    Constraint,
+    Degree,
+    Made,
+    Modifier,
+    Phrase,
+    Sort,
+    Table,
+    Tables,
+    is_test,
+)
 from .predicates import be
 from .registry import action
 from .tables import Attributes, grouped, listing, ordered, tabulate, widened
@@ -101,7 +112,9 @@ def _counterparts(c: Composer, last: Table, new: Phrase) -> Iterator[tuple[objec
             yield named, AnyOf((new.things,)) if not new.named else new.things.conditions[0], cost
         elif new.sorts & old:
             yield things, new.things, cost
-        elif (new.named and position and new.sorts & admitted) or (new.named and not position and all(c.fit(new, k.route) == 0 for k in last.columns)):
+        elif (new.named and position and new.sorts & admitted) or (
+            new.named and not position and all(c.fit(new, k.route) == 0 for k in last.columns)
+        ):
             yield things, new.things, cost + 0.3
     if new.is_bare and not new.named:
         for old_class in (k for k in last.head.things.conditions if isinstance(k, IsA)):

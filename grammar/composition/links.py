@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from ..meaning import SELF, Column, Extreme, IsA, Not, Related, Relation, Things, inverse
-from .amounts import constrain, is_test, put_test
+from ..meaning import SELF, Column, Extreme, IsA, Not, OneOf, Related, Relation, Things, inverse
+from ..trees import find
+from .amounts import constrain, put_test
 from .attributes import bridged_relations
 from .composer import Composer
-from .phrases import Constraint, Made, Modifier, Phrase, Phrases
+from .phrases import Constraint, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action
 
 
@@ -24,6 +25,14 @@ def link(
             yield c.related(replace(head, open=relation), inverse(relation), other), cost
         if owners or not head.sorts & c.schema.nodes:
             return
+    if not (head.sorts & c.schema.nodes or head.open) or not (
+        other.sorts & c.schema.nodes
+        or other.open
+        or other.named
+        or (find(other.things, OneOf)
+        and not find(other.things, Related))
+    ):
+        return
     if other.open and (cost := c.fit(head, other.open)) is not None:
         relations = [(other.open, cost)]
     elif other.open and (other.named or not other.sorts & c.schema.nodes):

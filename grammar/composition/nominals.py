@@ -5,15 +5,17 @@ from decimal import Decimal
 
 from ...kg.terms import Iri
 from ..meaning import SELF, AnyOf, Extreme, OneOf, Related, Things, inverse
-from .amounts import constrain, is_test
+from .amounts import constrain
 from .attributes import noun_relations
 from .composer import Composer
 from .conjunction import conjoin
 from .links import link
-from .phrases import Attribute, Constraint, Degree, Lexeme, Made, Modifier, Phrase
+from .phrases import Attribute, Constraint, Degree, Lexeme, Made, Modifier, Phrase, is_test
 from .registry import action
 
 _FINITE_COST = 0.4
+# Two things are not linked by sharing a value, so little can be said of values that have an owner.
+_OF_VALUES = ("_contain", "rank", "constrain")
 
 
 @action
@@ -28,7 +30,7 @@ def bare_noun(c: Composer, noun: Lexeme) -> Made:
         if usage.relation != SELF and sorts:
             yield (
                 Phrase(Things(), sorts, open=usage.relation, plural=noun.plural),
-                usage.cost + 0.12,
+                usage.cost + 0.12 + 1.0 * noun.superlative,
             )
 
 
@@ -41,7 +43,9 @@ def noun_of(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
             yield owner, cost
         else:
             things = Things((Related(inverse(relation), owner.closed),))
-            yield Phrase(things, c.reach(relation, owner.sorts), plural=noun.plural), cost
+            phrase = Phrase(things, c.reach(relation, owner.sorts), plural=noun.plural)
+            if gendered := c.gendered(phrase, noun) if noun.plural else phrase:
+                yield gendered, cost
 
 
 @action
@@ -54,7 +58,7 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
         if c.fit(name, inverse(kind.open)) == 0:
             yield replace(name, sorts=typed or name.sorts, open=kind.open), 0.0
     elif kind.is_bare and (typed or name.sorts == c.schema.untyped):
-        yield replace(name, sorts=typed or name.sorts), 0.0 if typed else 0.5
+        yield replace(name, sorts=typed or name.sorts), 0.5 * (not typed) + 0.6 * kind.plural
     elif typed and not kind.open:
         yield replace(name, things=conjoin(name.things, kind.things.conditions)), 0.5
 
@@ -62,15 +66,12 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
 @action
 def qualified(c: Composer, name: Phrase, place: Phrase) -> Made:
     """Paris, Texas."""
-    if name.links is not None:
+    if name.links is not None and not place.open:
         for phrase, cost in link(c, name, place):
-            if not any(
-                s.inverse
-                for k in phrase.things.conditions
-                if isinstance(k, Related)
-                for s in k.relation[0]
-            ):
-                yield phrase, cost
+            [relation] = [k.relation for k in phrase.things.conditions if isinstance(k, Related)]
+            # What is unique to the thing would not be given beside its name.
+            if not relation[0][0].inverse:
+                yield phrase, cost * 0.7 + 0.7 * c.world.paths.is_single_valued(inverse(relation))
 
 
 @action
@@ -89,6 +90,8 @@ def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
         return
     if not modifier.named and not modifier.open and modifier.sorts & head.sorts:
         yield c.add(head, *modifier.things.conditions, sorts=modifier.sorts), 0.1
+    elif modifier.open and not head.open and modifier.sorts & head.sorts & c.schema.nodes:
+        yield c.add(replace(head, open=modifier.open), *modifier.things.conditions), 0.0
     elif modifier.named or not (modifier.open or head.open):
         for phrase, cost in link(c, head, modifier):
             yield phrase, cost * 0.8
@@ -98,7 +101,9 @@ def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
 def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
     if head.named and not head.parts and len(_terms(head)) == 1 and modifier.function is not link:
         return
-    if is_test(head):
+    if is_test(head) or not (
+        head.open or head.sorts & c.schema.nodes or modifier.function.__name__ in _OF_VALUES
+    ):
         return
     extra = _FINITE_COST * modifier.finite + 0.6 * (head.named and len(_terms(head)) == 1)
     for phrase, cost in modifier.apply(c, head):
@@ -129,6 +134,9 @@ def either(c: Composer, left: Phrase, right: Phrase) -> Made:
     alike = left.sorts & right.sorts
     if not alike and not (left.sorts & schema.nodes and right.sorts & schema.nodes):
         return
+    if left == right:
+        yield left, 0.0
+        return
     match left.things.conditions:
         case (AnyOf(options),) if len(options) > 1:
             things = Things((AnyOf((*options, right.things)),))
@@ -139,7 +147,8 @@ def either(c: Composer, left: Phrase, right: Phrase) -> Made:
         phrase = Phrase(
             things, left.sorts | right.sorts, False, left.open, plural=True, links=links
         )
-        yield phrase, 0.0 if alike and (left.named == right.named or links) else 0.7
+        lopsided = left.is_bare != right.is_bare or (left.named != right.named and not links)
+        yield phrase, 0.7 * (not alike) + 0.7 * lopsided
 
 
 @action
@@ -164,7 +173,9 @@ def numbered(c: Composer, number: Decimal, head: Phrase) -> Made:
     """The three longest rivers; all 27 members."""
     if (extreme := head.extreme) and extreme.count is None and is_count(number):
         yield c.add(head.without_extreme(), replace(extreme, count=int(number))), 0.05
-    elif head.is_bare and number in map(c.schema.size, c.schema.terms(head.sorts)) and number > 3:
+    elif not head.named and any(
+        abs(c.schema.size(k) - number) < number / 20 for k in c.schema.terms(head.sorts)
+    ):
         yield head, 0.1
 
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..lexicon.entry import Entry
 from ..meaning import (
+    AnyOf,
     Column,
+    Compare,
     Condition,
     Extreme,
     Function,
@@ -51,6 +53,9 @@ class Lexeme:
     plural: bool = False
     # For a verb with no senses: "light" if it only links ("lie in"), "unknown" if it is a guess.
     vague: str = ""
+    # A noun such as "highest point", which is each owner's and not the highest of all.
+    superlative: bool = False
+    feminine: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +99,15 @@ class Phrase:
 
     def without_extreme(self) -> Phrase:
         return self.keeping(lambda condition: not isinstance(condition, Extreme))
+
+
+def is_test(phrase: Phrase) -> bool:
+    """Whether the phrase is an amount or a time, such as "over five" or "before 1900"."""
+    conditions = phrase.things.conditions
+    first = conditions[0] if conditions else None
+    if isinstance(first, AnyOf):
+        first = first.options[0].conditions[0]
+    return not phrase.open and isinstance(first, Compare) and first.measure == Column()
 
 
 Phrases = Iterator[tuple[Phrase, float]]
@@ -148,11 +162,12 @@ class Constraint:
 class Gap:
     """A clause that lacks what is asked for. With no verb, it only links."""
 
-    subject: Phrase
+    subject: Phrase | Constraint
     verb: Lexeme | None = None
     preposition: str = ""
     object: Phrase | None = None
     noun: Lexeme | None = None
+    negated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from ..meaning import SELF, AnyOf, Contains, Not, Position, Related, Things, inverse
-from .amounts import is_test, reaching
+from .amounts import reaching
 from .attributes import columns_for, noun_relations
 from .composer import Composer
 from .conjunction import scoped
 from .links import added_by, link, negate
-from .phrases import Attribute, Lexeme, Made, Modifier, Phrase, Phrases
+from .phrases import Attribute, Lexeme, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action
-from .verbs import in_turn
+from .verbs import in_turn, is_absence
 
 
 @action
@@ -35,6 +35,13 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
         yield c.add(head, *things.conditions, sorts=shared), 0.0
     elif other.open and other.is_bare and c.fit(head, inverse(other.open)) is not None:
         yield c.add(head, Related(inverse(other.open))), 0.3
+    elif not other.open and not head.wildcard:
+        # Two rows of two tables can be one person.
+        for route, cost in c.routes(head, other)[:1]:
+            if c.world.paths.is_single_valued(
+                route + inverse(route)
+            ) and not c.world.paths.is_named(other.sorts):
+                yield c.related(head, route, other), cost
 
 
 @action
@@ -107,7 +114,8 @@ def predicate(c: Composer, modifier: Modifier) -> Made:
 
 @action
 def negated(c: Composer, modifier: Modifier) -> Made:
-    yield Modifier(negate, (modifier,), modifier.finite), 0.0
+    doubled = any(map(is_absence, modifier.arguments))
+    yield modifier if doubled else Modifier(negate, (modifier,), modifier.finite), 0.0
 
 
 @action

@@ -3,11 +3,22 @@
 from dataclasses import replace
 
 from ..meaning import Column, Extreme, OneOf, Related, Things, inverse
-from .amounts import constrain, is_test
+from .amounts import constrain
 from .composer import Composer
 from .conjunction import scoped
 from .degrees import scales
-from .phrases import Attribute, Constraint, Degree, Gap, Lexeme, Made, Modifier, Phrase, Table
+from .phrases import (
+    Attribute,
+    Constraint,
+    Degree,
+    Gap,
+    Lexeme,
+    Made,
+    Modifier,
+    Phrase,
+    Table,
+    is_test,
+)
 from .predicates import be
 from .registry import action
 from .verbs import act, fill_gap, stranded
@@ -150,6 +161,17 @@ def whether_any(c: Composer, things: Phrase) -> Made:
 
 
 @action
-def about(c: Composer, thing: Phrase) -> Made:
-    if thing.links is not None and all(isinstance(k, OneOf) for k in thing.things.conditions):
+def about(c: Composer, thing: Phrase, word: str = "what") -> Made:
+    if (
+        word in ("who", "what")
+        and thing.links is not None
+        and all(isinstance(k, OneOf) for k in thing.things.conditions)
+    ):
         yield Table(thing, describes=True), 0.0
+
+
+@action
+def asked_owner(c: Composer, head: Phrase, subject: Phrase, noun: Lexeme) -> Made:
+    """Of which country is Lima the capital?"""
+    if head.asked:
+        yield from fill_gap(c, head, Gap(subject, noun=noun))

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..meaning import SELF, AnyOf, Column, Function, IsA, OneOf, Order, Related, Things, inverse
-from .amounts import is_test
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
 from .composer import Composer
 from .conjunction import conjoin
-from .phrases import Attribute, Degree, Made, Modifier, Phrase, Sort, Table, Tables
+from .phrases import Attribute, Degree, Made, Modifier, Phrase, Sort, Table, Tables, is_test
 from .registry import action
 
 Attributes = tuple[Attribute, ...]
@@ -21,7 +20,12 @@ _OWNERLESS_COST = 0.45
 def listing(c: Composer, head: Phrase) -> Made:
     if is_test(head) or (head.wildcard and not head.things.conditions):
         return
-    if head.named and len(head.things.conditions) == 1 and not head.counted:
+    if (
+        head.named
+        and not head.counted
+        and not head.extreme
+        and (head.asked or head.open or len(head.things.conditions) == 1)
+    ):
         return
     if (bound := c.bound(head)) is None:
         return
@@ -189,7 +193,14 @@ def widened(c: Composer, table: Table, columns: Attributes) -> Made:
 
 @action
 def grouped(c: Composer, table: Table, key: Attribute) -> Made:
-    if table.grouped or not table.aggregates or key.function:
+    if not table.aggregates or key.function:
+        return
+    if table.grouped:
+        # "Each country and the number of towns in each country" says it twice.
+        members = c.world.phrase(table.columns[-1].target)
+        keys = [*columns_for(c, key, table.head), *columns_for(c, key, members)]
+        if any(found.sorts & table.head.sorts for found in keys):
+            yield table, 0.05
         return
     for column, _, cost in columns_for(c, key, table.head):
         if column.route != SELF:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ...kg.profile import UNTYPED
 from ..meaning import SELF, Column, Function, IsA, Related, Relation, Things, inverse
-from .amounts import column_to, compared, constrain, constrain_column, is_test, put_test
+from .amounts import column_to, compared, constrain, constrain_column, put_test
 from .attributes import Found, noun_relations
 from .composer import Composer
 from .links import link, negate
@@ -21,6 +21,7 @@ from .phrases import (
     Phrase,
     Phrases,
     Usage,
+    is_test,
 )
 from .registry import action
 
@@ -33,6 +34,12 @@ _ANYTHING = Phrase(Things(), -1)
 def _preposition_cost(
     c: Composer, usage: Usage, preposition: str, complement: Phrase
 ) -> float | None:
+    if (
+        complement.wildcard == "what"
+        and preposition
+        and not c.schema.range(usage.relation) & ~c.schema.times
+    ):
+        return None
     if preposition in usage.prepositions:
         return 0.0
     adverbial = complement.wildcard in ("where", "when", "there") or is_test(complement)
@@ -54,7 +61,7 @@ def _senses(
         if base is None:
             continue
         sense, relation = usage.entry.sense, usage.relation
-        base += usage.cost
+        base += usage.cost + c.precision_cost(relation, complement)
         ends = _fit_ends(c, relation, subject, complement)
         if ends is not None:
             classes = c.mismatch(subject, sense.start_classes) + c.mismatch(
@@ -93,9 +100,29 @@ def _stretch(
             yield measure, cost
         elif not end.sorts & c.schema.numbers or end.open:
             yield from ((longer, cost + more) for longer, more in c.onward(relation, end))
-    elif (cost := c.fit(end, inverse(relation))) is not None and not start.named:
+    elif (
+        (cost := c.fit(end, inverse(relation))) is not None
+        and not start.named
+        and not _is_personal(c, relation)
+    ):
         for longer, more in c.onward(inverse(relation), start):
             yield inverse(longer), cost + more + 0.2
+
+
+def _is_personal(c: Composer, relation: Relation) -> bool:
+    return bool(c.schema.domain(relation) & c.world.kinds.persons)
+
+
+def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
+    """A prize stands for its winners, if the verb can only be said of people."""
+    persons = Phrase(Things(), c.world.kinds.persons, asked=title.asked, counted=title.counted)
+    if title.named or title.wildcard or title.open or title.sorts & c.world.kinds.possible_agents:
+        return
+    if title.sorts & c.world.kinds.awards and all(
+        c.fit(title, u.relation) is None for u in verb.usages
+    ):
+        for route, cost in c.routes(persons, title)[:1]:
+            yield c.related(persons, route, title), cost * 0.6
 
 
 def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrase:
@@ -136,6 +163,12 @@ def act(
     if verb.vague:
         yield from _act_vaguely(c, head, verb, other, preposition if as_subject else "")
         return
+    for bearers, more in _bearers(c, head, verb) if as_subject else ():
+        for phrase, cost in act(c, bearers, verb, other, preposition, True):
+            yield phrase, cost + more
+    for bearers, more in () if as_subject else _bearers(c, other, verb):
+        for phrase, cost in act(c, head, verb, bearers, preposition, False):
+            yield phrase, cost + more
     subject, complement = (head, other) if as_subject else (other, head)
     for relation, cost, usage in _senses(c, verb, subject, complement, preposition):
         relation = relation if as_subject else inverse(relation)
@@ -181,7 +214,14 @@ def _act_on_constraint(
             for phrase, cost in constrain(c, head, constraint):
                 yield phrase, cost + (_LIGHT_COST if known else _GUESS_COST)
         return
-    for things, extra in _counted_things(c, constraint.attribute):
+    counted = list(_counted_things(c, constraint.attribute))
+    counted += [
+        (b, cost + more)
+        for things, cost in counted
+        for b, more in _bearers(c, things, verb)
+        if not as_subject
+    ]
+    for things, extra in counted:
         subject, complement = (head, things) if as_subject else (things, head)
         for relation, cost, _ in _senses(c, verb, subject, complement, preposition):
             found = column_to(c, relation if as_subject else inverse(relation), things)
@@ -282,9 +322,12 @@ def _how_much(
 
 @action
 def clause(
-    c: Composer, subject: Phrase, verb: Lexeme | None = None, object: Phrase | None = None
+    c: Composer,
+    subject: Phrase | Constraint,
+    verb: Lexeme | None = None,
+    object: Phrase | None = None,
 ) -> Made:
-    if not subject.each and not (object and object.each):
+    if _can_complete(c, subject) and not (object and object.each):
         yield Gap(subject, verb, object=object), 0.0
 
 
@@ -316,35 +359,50 @@ def fronted(c: Composer, preposition: str, gap: Gap) -> Made:
         yield Modifier(fill_gap, (whole,)), 0.0
 
 
+@action
+def negated_gap(c: Composer, gap: Gap) -> Made:
+    # Italian and Spanish negate twice: "non è nato nessuno".
+    yield gap if is_absence(gap.subject) else replace(gap, negated=True), 0.0
+
+
+def is_absence(value: object) -> bool:
+    return isinstance(value, Constraint) and value.test is None and value.degree is None
+
+
 def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:
-    if gap.noun:
+    if gap.negated:
+        yield from negate(c, head, Modifier(fill_gap, (replace(gap, negated=False),)))
+    elif isinstance(gap.subject, Constraint):
+        if gap.verb and not gap.object:
+            yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
+    elif gap.noun:
         for relation, cost in noun_relations(c, gap.noun, head):
             if relation != SELF and (fit := c.fit(gap.subject, inverse(relation))) is not None:
                 yield c.related(head, relation, gap.subject), cost + fit
     elif gap.verb and gap.object:
         yield from _circumstance(c, head, gap.verb, gap.subject, gap.object)
     elif gap.verb is None or gap.verb.vague == "light":
-        yield from _whereabouts(c, head, gap)
+        yield from _whereabouts(c, head, gap.subject, gap.preposition)
     else:
         yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
 
 
-def _whereabouts(c: Composer, head: Phrase, gap: Gap) -> Phrases:
+def _whereabouts(c: Composer, head: Phrase, subject: Phrase, preposition: str) -> Phrases:
     if head.wildcard in ("who", "what", "amount"):
         return
     if head.wildcard:
         # What a thing is in holds many such things; its own parts and neighbours do not.
         paths = c.world.paths
-        goal = replace(head, sorts=head.sorts & ~gap.subject.sorts)
-        for relation, cost in c.routes(gap.subject, goal, c.words.pack.locative):
+        goal = replace(head, sorts=head.sorts & ~subject.sorts)
+        for relation, cost in c.routes(subject, goal, c.words.pack.locative):
             if len(relation[0]) == 1 and not relation[0][0].inverse:
                 part = head.wildcard == "where" and paths.is_single_valued(inverse(relation))
-                yield c.related(head, inverse(relation), gap.subject), cost + 0.6 * part
-    elif gap.preposition and not head.open:
-        for relation, cost in c.routes(gap.subject, head, gap.preposition):
-            yield c.related(head, inverse(relation), gap.subject), cost
+                yield c.related(head, inverse(relation), subject), cost + 0.6 * part
+    elif preposition and not head.open:
+        for relation, cost in c.routes(subject, head, preposition):
+            yield c.related(head, inverse(relation), subject), cost
     else:
-        yield from link(c, head, gap.subject)
+        yield from link(c, head, subject)
 
 
 def _circumstance(
@@ -357,3 +415,17 @@ def _circumstance(
         for relation, more in [(head.open, 0.3)] if head.open else c.routes(event, head)[:1]:
             if len(relation[0]) == 1 and not relation[0][0].inverse and c.fit(event, relation) == 0:
                 yield c.related(head, inverse(relation), event), cost + more
+
+
+@action
+def resumed(c: Composer, verb: Lexeme, object: Phrase | Constraint, preposition: str = "") -> Made:
+    """Has a road running through it."""
+    if _can_complete(c, object):
+        yield Modifier(act, (verb, object, preposition, False), True), 0.0
+
+
+@action
+def converse(c: Composer, verb: Lexeme, head: Phrase, object: Phrase) -> Made:
+    """The neighbouring countries of Peru."""
+    if not verb.vague and not object.each:
+        yield from act(c, head, verb, object, "", True)

@@ -10,7 +10,7 @@ from ...kg.profile import UNTYPED
 from ..inflection import inflector
 from ..lexicon.entry import Entry, Form, Frame, Sense, Word
 from ..meaning import Relation, Step, inverse
-from ..parsing.pack import pack
+from ..parsing.pack import listed, pack
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
 from .concepts import concept_index
@@ -54,7 +54,7 @@ class Idea:
     classes: tuple[str, ...] = ()
     # With a modifier, the two concepts name the term together: birth and date.
     modifier: str = ""
-    # "nouns" or "predicates", if only these of the concept's words apply.
+    # If only some of the concept's words apply: owners, values, predicates, verbs or adjectives.
     only: str = ""
 
 
@@ -194,12 +194,60 @@ class _Analyser:
         self._noun(name, Frame.NOUN_PP, Sense(relation), name.text)
         if name.unit == "key":
             return
+        if self._names_the_best(relation, name):
+            return
         whole = self._nouns_of(name, Idea("", 0.0, relation), 0.25)
         if len(name.words) == 1:
             self._verb(relation, name, name.text, "", 0.15 * whole)
         elif parts := head_and_modifier(name):
             self._aspect(relation, name, *parts)
+            self._quality(relation, name, parts[1])
+            for part in (name.words[:-1], name.words[1:]) if len(name.words) > 2 else ():
+                if not any(pack(name.language).value(fold(word), "prep") for word in part):
+                    self._noun(name, Frame.NOUN_PP, Sense(relation), " ".join(part), 0.22)
+                    for concept, _, doubt in concept_index(name.language).in_name(
+                        " ".join(part), "nouns"
+                    ):
+                        self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.25, relation))
             self._aspect(relation, name, parts[1], parts[0], participle=True)
+
+    def _names_the_best(self, relation: Relation, name: TermName) -> bool:
+        """ "Oldest building" tells that its values are buildings, of which any may be the oldest."""
+        head, modifier = head_and_modifier(name) or ("", "")
+        index, schema = concept_index(name.language), self._schema
+        classes = tuple(schema.terms(schema.range(relation) & schema.nodes & ~schema.untyped))
+        if (
+            not classes
+            or not modifier
+            or index.has_lemma(modifier)
+            or not index.in_name(modifier, "more", "less")
+        ):
+            return False
+        self._noun(name, Frame.CLASS_NOUN, Sense(start_classes=classes), head, 0.1)
+        for concept, _, doubt in index.in_name(head, "nouns"):
+            self._found.ideas.append(Idea(concept, doubt + 0.1, classes=classes))
+        return True
+
+    def _quality(self, relation: Relation, name: TermName, modifier: str) -> None:
+        """An "official language" of a country is official in it."""
+        index, own = concept_index(name.language), pack(name.language)
+        if (
+            not self._schema.range(relation) & self._schema.nodes
+            or index.in_name(modifier, "nouns")
+            or " " in modifier
+        ):
+            return
+        predicate = own.naming["predicate"].format(rest=modifier)
+        word = Word(predicate, prepositions=tuple(listed(own.naming["after_adjective"])))
+        self._entry(name, Frame.INTRANSITIVE_PP, word, Sense(inverse(relation)), 0.1)
+        for concept, _, doubt in index.in_name(modifier, "adjectives"):
+            self._found.ideas.append(
+                Idea(concept, name.doubt + doubt + 0.1, inverse(relation), only="adjectives")
+            )
+        for concept, _, doubt in index.in_name(predicate, "verbs"):
+            self._found.ideas.append(
+                Idea(concept, name.doubt + doubt + 0.1, inverse(relation), only="verbs")
+            )
 
     def _aspect(
         self, relation: Relation, name: TermName, head: str, modifier: str, participle: bool = False
@@ -220,6 +268,12 @@ class _Analyser:
         if len(name.words) <= 3:
             self._noun(name, Frame.NOUN_PP, sense, head, 0.3)
         plain = event is None and any(c in _VALUE_ASPECTS for c in heads)
+        plain = plain and not any(
+            modifier == n.text
+            for names in self._class_names.values()
+            for n in names
+            if n.doubt < 0.1
+        )
         if plain:
             self._noun(name, Frame.NOUN_PP, sense, modifier, 0.3)
         if event is not None or plain:
@@ -228,7 +282,7 @@ class _Analyser:
             ):
                 doubt += name.doubt + (0.3 if event is None else event)
                 self._found.ideas.append(
-                    Idea(concept, doubt, relation, only="" if plain else "predicates")
+                    Idea(concept, doubt, relation, only="values" if plain else "predicates")
                 )
 
     @staticmethod

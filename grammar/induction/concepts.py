@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...kg.folding import fold
 from ..inflection import inflector
-from ..lexicon.entry import Frame
+from ..lexicon.entry import Form, Frame
 from ..vocabulary import broader, kinds, vocabulary
 
 _FRAMES = {
@@ -34,20 +34,27 @@ class ConceptIndex:
     def __init__(self, language: str) -> None:
         self._inflector = inflector(language)
         self._by_lemma: dict[str, list[Evoked]] = defaultdict(list)
+        self._irregular: dict[str, list[Evoked]] = defaultdict(list)
         for concept in vocabulary(language).values():
             for field in _FRAMES:
                 for position, expression in enumerate(getattr(concept, field)):
-                    key = fold(expression.word.lemma.replace("|", ""))
-                    self._by_lemma[key].append(
-                        Evoked(concept.id, field, expression.weak, not position)
+                    word, evoked = (
+                        expression.word,
+                        Evoked(concept.id, field, expression.weak, not position),
                     )
+                    self._by_lemma[fold(word.lemma.replace("|", ""))].append(evoked)
+                    forms = [form for _, form in word.forms]
+                    if " " in word.lemma and concept.id.startswith("unit_"):
+                        forms += self._inflector.forms(word, Frame.NOUN_PP).get(Form.PLURAL, ())
+                    for form in forms:
+                        self._irregular[fold(form)].append(evoked)
         self.evoked = lru_cache(50_000)(self._evoked)
 
     def has_lemma(self, word: str) -> bool:
         return fold(word) in self._by_lemma
 
     def _evoked(self, form: str) -> tuple[Evoked, ...]:
-        found = list(self._by_lemma.get(fold(form), ()))
+        found = [*self._by_lemma.get(fold(form), ()), *self._irregular.get(fold(form), ())]
         for frame in dict.fromkeys(_FRAMES.values()):
             for lemma in self._inflector.lemmas(form, frame):
                 known = self._by_lemma.get(fold(lemma), ())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...kg.terms import Literal
 from ..lexicon.entry import Entry, Frame, Sense, Word
 from ..meaning import SELF, Relation, chain, inverse
-from ..parsing.pack import pack
+from ..parsing.pack import listed, pack
 from ..schema.paths import Paths
 from ..schema.sorts import Schema
 from ..vocabulary import Concept, Expression, vocabulary
@@ -45,7 +45,7 @@ def induce(language: str, analysis: Analysis, schema: Schema, paths: Paths) -> l
 
 def _each(frame: Frame, expressions: tuple[Expression, ...], sense: Sense, doubt: float) -> _Made:
     for position, expression in enumerate(expressions):
-        yield frame, expression, sense, doubt + 0.002 * position
+        yield frame, expression, sense, doubt + 0.01 * position
 
 
 def _verbs(expressions: tuple[Expression, ...], relation: Relation, doubt: float) -> _Made:
@@ -59,6 +59,7 @@ class _Inducer:
         self._concepts = vocabulary(language)
         self._patterns: list[str] = pack(language).naming["compounds"]
         self._predicate_pattern: str = pack(language).naming["predicate"]
+        self._after_adjective = tuple(listed(pack(language).naming["after_adjective"]))
         self._schema, self._paths = schema, paths
 
     def all(self, ideas: list[Idea]) -> _Made:
@@ -94,6 +95,11 @@ class _Inducer:
         if idea.only == "verbs":
             yield from _verbs(concept.verbs + concept.agent_verbs, relation, doubt)
             return
+        if idea.only == "adjectives":
+            yield from _verbs(tuple(map(self._predicate, concept.adjectives)), relation, doubt)
+            return
+        if idea.only == "values":
+            yield from _each(Frame.NOUN_PP, concept.nouns, Sense(relation), doubt)
         reached = schema.range(relation)
         held = self._paths.held_number(reached)
         if not idea.only:
@@ -106,7 +112,7 @@ class _Inducer:
             measure = chain(relation, held) if held else relation
             yield from _each(Frame.GRADABLE, concept.more, Sense(measure), doubt)
             yield from _each(Frame.GRADABLE, concept.less, Sense(measure, covariant=False), doubt)
-        if reached & schema.dates and idea.only:
+        if reached & schema.dates and idea.only == "predicates":
             yield from _each(Frame.ADJECTIVE, concept.adjectives, Sense(relation), doubt)
         elif reached & schema.domain(relation) & schema.nodes & ~schema.untyped:
             # "Adjacent to", "neighbouring": an adjective of a relation between likes takes an object.
@@ -115,7 +121,7 @@ class _Inducer:
 
     def _predicate(self, adjective: Expression) -> Expression:
         lemma = self._predicate_pattern.format(rest=adjective.word.lemma)
-        return Expression(Word(lemma), adjective.weak)
+        return Expression(Word(lemma, prepositions=self._after_adjective), adjective.weak)
 
     def _flags(self, idea: Idea, concept: Concept) -> _Made:
         """Yes-or-no columns and one-letter genders, as adjectives and class nouns."""

@@ -78,7 +78,9 @@ class EntityFinder:
     def _case_cost(self, span: Span, match: Match) -> float:
         """A short code such as "IT" is not the word "it"."""
         typed = self._sentence.words(*span)
-        return 0.25 * (len(typed) <= 3 and match.name.isupper() and not typed.isupper())
+        if len(typed) > 3 or not match.name.isupper() or typed.isupper():
+            return 0.0
+        return 0.25 if self._sentence.text.islower() else 0.8
 
     def _spans(self) -> Iterator[tuple[Span, float]]:
         sentence, tokens = self._sentence, self._sentence.tokens
@@ -86,10 +88,8 @@ class EntityFinder:
             for end in range(start + 1, min(len(tokens), start + _MAX_NAME_WORDS) + 1):
                 if not first.key or not tokens[end - 1].key:
                     continue
-                marked = (
-                    any(t.capitalised for t in tokens[max(start, 1) : end])
-                    or (first.text.isupper()
-                    and len(first.text) > 1)
+                marked = any(t.capitalised for t in tokens[max(start, 1) : end]) or (
+                    first.text.isupper() and len(first.text) > 1
                 )
                 if (start, end) in sentence.quoted or not all(sentence.known[start:end]):
                     yield (start, end), 0.0
@@ -102,11 +102,11 @@ class EntityFinder:
     def _spellings(self, start: int, end: int) -> Iterator[tuple[str, float]]:
         sentence, language = self._sentence, self._pack.language
         key = sentence.key(start, end)
-        yield key, 0.0
+        # As typed, since an endpoint's live look-up needs the real spelling.
+        yield sentence.words(start, end), 0.0
         if (
             end - start > 4
-            or (sentence.functional[start]
-            and end - start > 1)
+            or (sentence.functional[start] and end - start > 1)
             or (sentence.functional[end - 1] and not sentence.tokens[start].text.isupper())
         ):
             return
@@ -158,26 +158,38 @@ class EntityFinder:
                 yield from (s for s in ((start, cut), (cut, end)) if not self._is_labelled(s))
 
     def _is_labelled(self, span: Span) -> bool:
-        return any(
-            m.kind in (MatchKind.LABEL, MatchKind.VALUE)
-            and cost < 0.3
-            and (m.prominence > 3 or span[1] - span[0] > 1 or m.property)
-            for m, cost in self._found.get(span, ())
-        )
+        """Whether the words are a whole name, so that no longer name need be sought for them."""
+
+        def is_whole(match: Match) -> bool:
+            if match.property:
+                return not self._world.schema.values_of(match.property) & self._world.kinds.names
+            return match.kind is MatchKind.LABEL and (
+                match.prominence > 3 or span[1] - span[0] > 1 or bool(match.classes)
+            )
+
+        return any(cost < 0.3 and is_whole(match) for match, cost in self._found.get(span, ()))
 
     def _parts_and_typos(self, span: Span) -> None:
         sentence, names = self._sentence, self._world.names
         key, typed = sentence.key(*span), sentence.words(*span)
         ordinary = bool(concept_index(self._pack.language).evoked(typed))
+        if ordinary and span not in self._found:
+            self._translated_parts(span, typed)
         if len(key) < 2 or (ordinary and (self._pack.capitalises_nouns or not typed[0].isupper())):
             return
-        keys = [key, *(key.removesuffix(e) for e in self._pack.name_endings[:1] if key.endswith(e))]
+        keys = [
+            typed,
+            *(key.removesuffix(e) for e in self._pack.name_endings[:1] if key.endswith(e)),
+        ]
         for spelling in keys:
             if found := [
-                m for m in names.partial(spelling) if self._is_short_name(spelling, typed, m)
+                m for m in names.partial(spelling) if self._is_short_name(fold(spelling), typed, m)
             ]:
-                self._found[span] += [
-                    (m, 0.3 * (1 - m.similarity) + 0.5 * (m.property is not None)) for m in found
+                # Words that many names share, and that are ordinary words too, describe rather than name.
+                vague = 0.8 * (len(found) > 12 and any(sentence.known[slice(*span)]))
+                whole = [(m, cost + 0.3 * bool(m.property)) for m, cost in self._found[span]]
+                self._found[span] = whole + [
+                    (m, vague + 0.3 * (1 - m.similarity) + 0.5 * bool(m.property)) for m in found
                 ]
                 return
         if (
@@ -191,10 +203,37 @@ class EntityFinder:
                 any(not sentence.known[i] and i not in covered for i in range(*span))
                 or span[1] - span[0] > 1
             ):
-                least = 0.86 if span[1] - span[0] > 1 else 0.82
+                least = 0.84 if span[1] - span[0] > 1 else 0.82
                 self._found[span] += [
-                    (m, 2 * (1 - m.similarity)) for m in names.similar(key) if m.similarity >= least
+                    (m, 2 * (1 - m.similarity))
+                    for m in names.similar(typed)
+                    if m.similarity >= least
                 ]
+
+    def _translated_parts(self, span: Span, typed: str) -> None:
+        """ "Wirtschaft" for the category "Economic Sciences"."""
+        language, kinds = self._pack.language, self._world.kinds
+        groups = 0
+        for step in kinds.categories:
+            groups |= self._world.schema.range(((step,),))
+        concepts = [
+            e.concept
+            for e in concept_index(language).evoked(typed)
+            if e.field in ("nouns", "adjectives")
+        ]
+        for name in (
+            {name for concept in concepts[:3] for name, _ in _translations(concept, language)}
+            if groups
+            else ()
+        ):
+            for match in self._world.names.partial(name):
+                sorts = (
+                    self._world.schema.values_of(match.property)
+                    if match.property
+                    else self._world.schema.of_entity(match.classes)
+                )
+                if match.similarity >= 0.5 and sorts & groups & ~self._world.schema.untyped:
+                    self._found[span].append((match, 0.1))
 
     def _is_short_name(self, key: str, typed: str, match: Match) -> bool:
         """Whether people would call the thing by these of its words."""

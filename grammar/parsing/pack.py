@@ -34,7 +34,9 @@ class Pack:
         self.capitalises_nouns: bool = spelling["capitalises_nouns"]
         self.compound_links: list[str] = spelling["compound_links"]
         self.name_endings: list[str] = spelling["name_endings"]
+        self.feminine_endings = tuple(spelling["feminine_endings"])
         self.light_verbs = listed(own["verbs"]["light"])
+        self.verb_endings = tuple(own["verbs"]["endings"])
         self.writing_verbs = {fold(word) for word in listed(own["verbs"]["writing"])}
         # The preposition that answers "where?".
         self.locative: str = next(iter(own["words"]["prep"]))

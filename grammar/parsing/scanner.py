@@ -8,6 +8,8 @@ from ..composition.composer import Composer
 from ..composition.degrees import sense_condition
 from ..composition.phrases import Lexeme, Phrase, Usage
 from ..induction.concepts import concept_index, is_kind
+from ..inflection import inflector
+from ..lexicon.entry import Frame
 from ..meaning import IsA, OneOf, Things
 from ..understanding import Guess
 from .chart import Leaf
@@ -16,10 +18,18 @@ from .quantities import quantity_leaves
 from .tokens import SYMBOLS, Token, quotations, tokenize
 
 _MAX_WORDS = 7
+# Function words that are also ordinary words, and so may be part of a term's name.
+_OPEN_CLASSES = {
+    *("greatest_base", "common", "word", "year_word", "results", "top", "function", "average"),
+    *("month", "contains", "latest", "sort", "greatest", "times", "ordinal", "number_of"),
+}
 _TYPO_COST = 0.7
 # A sentence that opens with one of these wants a yes or a no, so it cannot be passed over there.
 _OPENERS = ("be", "do", "have", "exists")
 _OPENER_COST = 2.0
+# For passing over a word that is also a term of the graph, such as "name" or "list".
+_MEANINGFUL_COST = 1.2
+_NEVER_TERMS = ("request", "filler", "word", "title", "light")
 
 
 @dataclass
@@ -44,8 +54,8 @@ class Scanner:
 
     def scan(self) -> Scan:
         tokens = self._tokens
-        function = list(self._function_words())
-        functional = _covered(function, len(tokens))
+        function = self._unshadowed(list(self._function_words()))
+        functional = _covered([k for k in function if k.category not in _OPEN_CLASSES], len(tokens))
         content = [*self._content_words(functional), *quantity_leaves(tokens, self._pack)]
         particles = list(self._split_verbs(content))
         quoted = [Leaf(q.first, q.last, "quoted", q.text) for q in quotations(self._text, tokens)]
@@ -83,18 +93,24 @@ class Scanner:
         cuts = self._cuts(token.text, 3)
         if not cuts:
             return [token]
+        parts = [(token.text[a:b], token.start + a, token.start + b) for a, b in cuts]
         return [
-            Token(token.text[a:b], fold(token.text[a:b]), token.start + a, token.start + b)
-            for a, b in cuts
+            Token(text, self._whole_word(text) or fold(text), start, end)
+            for text, start, end in parts
         ]
 
     def _is_word(self, key: str) -> bool:
         return key in self._words or key in self._pack.function_words
 
+    def _whole_word(self, stem: str) -> str | None:
+        """A compound drops an ending of its first part: "höchst" in "höchstgelegen"."""
+        keys = (fold(stem + ending) for ending in self._pack.compound_links)
+        return next((key for key in keys if self._is_word(key)), None)
+
     def _is_part(self, text: str) -> bool:
         key = fold(text)
         return len(key) > 3 and (
-            self._is_word(key)
+            self._whole_word(text) is not None
             or concept_index(self._pack.language).has_lemma(text)
             or bool(self._composer.world.names.exact([key]))
         )
@@ -134,14 +150,51 @@ class Scanner:
             if key in self._words.prepositions and self._pack.value(key, "prep") is None:
                 yield Leaf(start, end, "prep", key)
 
+    def _unshadowed(self, leaves: list[Leaf]) -> list[Leaf]:
+        """ "At least" holds no superlative, and "after" before a year is no mere preposition."""
+        fixed = [k for k in leaves if k.category == "comparator" and k.end - k.start > 1]
+        dating = [
+            k
+            for k in leaves
+            if k.category == "time_comparator"
+            and self._tokens[k.end : k.end + 1]
+            and self._tokens[k.end].text[:4].isdigit()
+        ]
+
+        def shadowed(leaf: Leaf) -> bool:
+            if leaf.category in ("most", "greatest"):
+                return any(k.start < leaf.start and leaf.end == k.end for k in fixed)
+            return leaf.category == "prep" and any(
+                k.start == leaf.start and k.value in "<>" for k in dating
+            )
+
+        return [leaf for leaf in leaves if not shadowed(leaf)]
+
+    def _singular(self, position: int) -> str:
+        token = self._tokens[position]
+        return fold(
+            next(
+                iter(inflector(self._pack.language).lemmas(token.text.lower(), Frame.NOUN_PP)),
+                token.key,
+            )
+        )
+
     def _content_words(self, functional: list[bool]) -> Iterator[Leaf]:
+        singulars = [self._singular(position) for position in range(len(self._tokens))]
         for start, end, keys in self._spans():
             spellings = {" ".join(keys)}
             if not functional[start] and not functional[end - 1] and len(keys) > 1:
                 spellings |= {self._pack.plain(keys), "".join(keys)}
+                if spellings.isdisjoint(self._words.forms):
+                    spellings.add(" ".join(singulars[start:end]))
             for key in sorted(spellings):
                 if key in self._words:
-                    yield from self._word_leaves(start, end, key)
+                    # "Number of rooms" counts, unless the graph has that very name.
+                    counts = (
+                        self._pack.value(" ".join(keys[:2]), "number_of") is not None
+                        and len(keys) > 2
+                    )
+                    yield from self._word_leaves(start, end, key, 0.7 * counts)
 
     def _word_leaves(
         self, start: int, end: int, key: str, cost: float = 0.0, guess: Guess | None = None
@@ -149,14 +202,24 @@ class Scanner:
         for category, lexeme in self._words.lookup(key):
             if category in ("class", "name"):
                 for usage in lexeme.usages:
-                    if phrase := self._nominal(category, usage, lexeme):
+                    phrase = self._nominal(category, usage, lexeme)
+                    if phrase := phrase and self._composer.gendered(phrase, lexeme):
                         yield WordLeaf(
                             start, end, category, phrase, cost + usage.cost, guess, (usage,)
                         )
             else:
+                if (
+                    category == "noun"
+                    and end - start > 1
+                    and self._is_superlative(self._tokens[start:end])
+                ):
+                    lexeme = replace(lexeme, superlative=True)
                 yield WordLeaf(start, end, category, lexeme, cost, guess, lexeme.usages)
                 if lexeme.vague and category == "verb":
                     yield Leaf(start, end, "light", None, cost)
+
+    def _is_superlative(self, tokens: list[Token]) -> bool:
+        return any(c == "superlative" for t in tokens for c, _ in self._words.lookup(t.key))
 
     def _nominal(self, category: str, usage: Usage, lexeme: Lexeme) -> Phrase | None:
         world, sense = self._composer.world, usage.entry.sense
@@ -225,22 +288,67 @@ class Scanner:
         for position in unknown:
             token = self._tokens[position]
             evoked = index.evoked(token.text)
-            is_verb = not evoked or any(e.field in ("verbs", "agent_verbs") for e in evoked)
+            fields = {e.field for e in evoked}
+            is_verb = (
+                bool(fields & {"verbs", "agent_verbs"})
+                if evoked
+                else token.text.endswith(self._pack.verb_endings)
+            )
+            if fields & {"adjectives", "more", "less"} or self._stands_as_adjective(position):
+                continue
             if is_verb and token.text.isalpha() and not token.capitalised and len(token.key) > 2:
                 yield Leaf(
                     position, position + 1, "verb", Lexeme(token.text, finite=True, vague="unknown")
                 )
 
+    def _stands_as_adjective(self, position: int) -> bool:
+        """After "the", "has", "in" or "are", and with no preposition to follow."""
+        before, after = (
+            {
+                c
+                for t in self._tokens[i : i + 1]
+                for c, _ in self._pack.function_words.get(t.key, ())
+            }
+            for i in (position - 1, position + 1)
+        )
+        return (
+            bool(before & {"article", "have", "prep", "be", "how_many"})
+            and "relative" not in before
+            and ("prep" not in after or "be" not in before)
+        )
+
+    @staticmethod
+    def _opens(leaves: list[Leaf], position: int) -> bool:
+        return any(leaf.start == position and leaf.category in _OPENERS for leaf in leaves)
+
     def _skips(self, leaves: list[Leaf]) -> Iterator[Leaf]:
         costs = self._pack.skip_costs
         opening = 0
+        asking = {leaf.start for leaf in leaves if leaf.category == "wh"}
+        meaningful = {
+            (k.start, k.end)
+            for k in leaves
+            if isinstance(k, WordLeaf) and k.usages and k.usages[0].cost < 0.3
+        }
         for leaf in sorted(leaves, key=lambda leaf: leaf.start):
             if leaf.category in costs:
-                opens = leaf.start <= opening and leaf.category in _OPENERS
-                yield replace(
-                    leaf, cost=leaf.cost + (_OPENER_COST if opens else costs[leaf.category])
+                opens = leaf.start <= opening and any(
+                    (k.start, k.end) == (leaf.start, leaf.end) and k.category in _OPENERS
+                    for k in leaves
                 )
-            if leaf.start == opening and leaf.category == "comma":
+                # "Of what?" and "... die of?" ask about the preposition's object.
+                opens |= leaf.category == "prep" and (
+                    leaf.end == len(self._tokens) or leaf.end in asking
+                )
+                cost = _OPENER_COST if opens else costs[leaf.category]
+                if leaf.category in _NEVER_TERMS and (leaf.start, leaf.end) in meaningful:
+                    cost += _MEANINGFUL_COST * (leaf.start > opening or leaf.category != "request")
+                yield replace(leaf, cost=leaf.cost + cost)
+            if (
+                leaf.start == opening
+                and leaf.category in ("comma", "filler")
+                and not self._opens(leaves, opening)
+            ):
                 opening = leaf.end
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -38,22 +39,22 @@ class WordIndex:
         self.steps_by_preposition: dict[str, set[Step]] = defaultdict(set)
         # For a verb in two parts: its first word, then the rest and the whole.
         self.split_verbs: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        self._forms: dict[str, list[tuple[Form, list[Usage]]]] = defaultdict(list)
+        self.forms: dict[str, list[tuple[Form, list[Usage]]]] = defaultdict(list)
         self._light: dict[str, set[Form]] = defaultdict(set)
         self._by_word: dict[tuple[str, Frame, Word], list[Usage]] = defaultdict(list)
         for entry in self.entries:
             self._add(entry)
         for (language, frame, word), usages in self._by_word.items():
             for form, key in self._keys(language, frame, word):
-                self._forms[key].append((form, usages))
+                self.forms[key].append((form, usages))
         for lemma in pack.light_verbs:
             for form, key in self._keys(pack.language, Frame.TRANSITIVE, Word(lemma)):
                 self._light[key].add(form)
-        self._single_words = [key for key in (*self._forms, *pack.function_words) if " " not in key]
+        self._single_words = [key for key in (*self.forms, *pack.function_words) if " " not in key]
         self.lookup = lru_cache(20_000)(self._lookup)
 
     def __contains__(self, key: str) -> bool:
-        return key in self._forms or key in self._light
+        return key in self.forms or key in self._light
 
     def _add(self, entry: Entry) -> None:
         plain = {self.pack.preposition(word) for word in entry.word.prepositions}
@@ -86,18 +87,38 @@ class WordIndex:
     def _lookup(self, key: str) -> list[tuple[str, Lexeme]]:
         """The word's categories, each with all its senses of that category."""
         grouped: dict[str, dict[Usage, set[Form]]] = defaultdict(lambda: defaultdict(set))
-        for form, usages in self._forms.get(key, ()):
+        for form, usages in self.forms.get(key, ()):
             for usage in usages:
                 grouped[_CATEGORIES.get(usage.entry.frame, form.value)][usage].add(form)
         written = any(usage.entry.source for senses in grouped.values() for usage in senses)
+        # A word that is one class's own name is hardly a loose word for something else.
+        taken = any(usage.cost < 0.12 for usage in grouped.get("class", ()))
         found = []
         for category, senses in grouped.items():
             forms = set[Form]().union(*senses.values())
-            lexeme = Lexeme(key, _ranked(senses, written), plural=Form.SINGULAR not in forms)
+            usages = _ranked(senses, written, taken and category in ("class", "noun"))
+            lexeme = Lexeme(
+                key,
+                usages,
+                plural=Form.SINGULAR not in forms,
+                feminine=self._is_feminine(key, usages[0].entry),
+            )
             found += _verb(lexeme, forms) if category == "verb" else [(category, lexeme)]
         if key in self._light:
             found += _verb(Lexeme(key, vague="light"), self._light[key])
         return found
+
+    def _is_feminine(self, key: str, entry: Entry) -> bool:
+        """Whether the form is the feminine of a masculine noun, as "Autorinnen" is of "Autor"."""
+        endings = self.pack.feminine_endings
+        is_masculine = entry.frame in (Frame.CLASS_NOUN, Frame.NOUN_PP) and entry.word.gender == "m"
+        lemma = fold(entry.word.lemma)
+        return (
+            is_masculine
+            and key.endswith(endings)
+            and not lemma.endswith(endings)
+            and " " not in lemma
+        )
 
     def corrections(self, key: str) -> list[str]:
         """The known words that a typing slip could have turned into this one."""
@@ -122,13 +143,11 @@ class WordIndex:
         return iter(relations)
 
 
-def _ranked(usages: Iterable[Usage], written: bool) -> tuple[Usage, ...]:
-    scored = [
-        Usage(u.entry, u.cost + _OUTRANKED_COST, u.prepositions)
-        if written and not u.entry.source
-        else u
-        for u in usages
-    ]
+def _ranked(usages: Iterable[Usage], written: bool, taken: bool) -> tuple[Usage, ...]:
+    def outranked(usage: Usage) -> bool:
+        return not usage.entry.source and (written or (taken and usage.cost > 0.28))
+
+    scored = [replace(u, cost=u.cost + _OUTRANKED_COST) if outranked(u) else u for u in usages]
     best: dict[object, Usage] = {}
     for usage in sorted(scored, key=lambda usage: usage.cost):
         best.setdefault((usage.entry.sense, usage.prepositions), usage)

@@ -8,8 +8,8 @@ from ...kg.vocabulary import LABELS
 from ..meaning import Path, Relation, Step
 from .sorts import Schema, Sorts, is_builtin
 
-_STEP_COST = 0.45
-_SPARSE_COST = 0.35
+_STEP_COST = 0.4
+_SPARSE_COST = 0.33
 # Two things that point to the same third, such as its country, are hardly linked by that.
 _SIBLING_COST = 1.3
 _CO_OCCURRENCE_COST = 0.25
@@ -61,7 +61,12 @@ class Paths:
             return ()
         own = [move for move in self._moves(sorts) if not move.step.inverse]
         numbers = [move.step for move in own if move.reached & self._schema.numbers]
-        return ((numbers[0],),) if len(numbers) == 1 and len(own) <= 3 else ()
+        wraps = len(own) <= 3 and not any(move.reached & self._schema.nodes for move in own)
+        owned = any(self._is_functional(m.step) for m in self._moves(sorts) if m.step.inverse)
+        return ((numbers[0],),) if len(numbers) == 1 and wraps and owned else ()
+
+    def quantities(self, sorts: Sorts) -> list[Step]:
+        return [m.step for m in self._moves(sorts) if m.reached & self._schema.numbers]
 
     def _is_functional(self, step: Step) -> bool:
         used = self._schema.profile.properties.get(step.property)
@@ -72,7 +77,8 @@ class Paths:
         """The cheapest paths first. The search goes one step past the shortest."""
         found: list[Route] = []
         frontier: list[tuple[float, Path, Sorts, Sorts]] = [(0.0, (), start, start)]
-        arrivals = {move.step.reversed() for move in self._moves(goal)}
+        # A link that few of the goal's members have, such as being a capital, is a special one.
+        arrivals = {m.step.reversed(): m.cost - _STEP_COST for m in self._moves(goal)}
         for depth in range(_MAX_STEPS):
             best = min(found).cost if found else float("inf")
             longer = []
@@ -83,7 +89,7 @@ class Paths:
                     total = cost + move.cost + self._turn_cost(path, move.step, here)
                     extended = (*path, move.step)
                     if move.reached & goal and move.step in arrivals:
-                        found.append(Route(total, extended))
+                        found.append(Route(total + arrivals[move.step], extended))
                     elif rank < _BRANCHING[depth] and (new := move.reached & ~visited):
                         if new := new & self._schema.nodes & ~self._schema.untyped:
                             longer.append((total, extended, new, visited | new))

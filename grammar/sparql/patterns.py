@@ -50,7 +50,8 @@ def name_hint(things: Things) -> str:
 
 def column_hint(column: Column) -> str:
     path = column.route[0]
-    if path and not path[-1].inverse:
+    typed = column.value == SELF and any(isinstance(c, IsA) for c in column.target.conditions)
+    if path and not path[-1].inverse and not typed:
         return path[-1].property
     return name_hint(column.target)
 

@@ -55,7 +55,7 @@ class _Table:
 
     def lines(self) -> Lines:
         meaning = self._meaning
-        lenient = len(meaning.columns) > 1
+        lenient = sum(column.route != SELF for column in meaning.columns) > 1
         selected = dict.fromkeys(self._bind(column, lenient) for column in meaning.columns)
         keys = [(self._bind(order.column, False), order.descending) for order in self._order]
         closing = [
