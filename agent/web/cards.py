@@ -9,6 +9,7 @@ from ..chat import Chat
 from ..turn import Turn
 from .chart import chart_of
 from .class_picture import class_picture
+from .facts import facts_of
 from .messages import Card
 from .sparql_layout import lay_out
 from .table import Table, table_of
@@ -72,6 +73,7 @@ class Cards:
             "unknownWords": details.unknown_words,
             "standAlone": details.stand_alone,
             "table": table and _first_rows(table, turn),
+            "facts": details.describes and facts_of(turn, self.term_names(turn.language)),
             "chart": chart_of(table) if table and not (details.describes or details.cut) else None,
             "route": turn.route,
             "elapsed": turn.elapsed_ms,
@@ -111,5 +113,4 @@ def _first_rows(table: Table, turn: Turn) -> dict[str, Any]:
         "rows": table.rows[:_FIRST_ROWS],
         "held": len(table.rows),
         "total": turn.details.total if turn.details.cut else len(table.rows),
-        "describes": turn.details.describes,
     }

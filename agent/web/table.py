@@ -50,7 +50,7 @@ def table_of(
     if not (variables and bindings):
         return None
     columns = [Column(title=names.column(name), kind=_kind(bindings, name)) for name in variables]
-    rows = [[_cell(row.get(name), labels, names) for name in variables] for row in bindings]
+    rows = [[cell_of(row.get(name), labels, names) for name in variables] for row in bindings]
     return Table(columns, rows)
 
 
@@ -79,10 +79,12 @@ def _kind(bindings: list[dict[str, dict[str, str]]], variable: str) -> Kind:
     return "date" if cells and all(_years_in(cell) is not None for cell in cells) else "text"
 
 
-def _cell(bound: dict[str, str] | None, labels: Mapping[str, str], names: TermNames) -> Cell:
+def cell_of(bound: dict[str, str] | None, labels: Mapping[str, str], names: TermNames) -> Cell:
     cell = Cell(text=format_value(bound, labels, names.language))
     if bound is None or not isinstance(bound["value"], str):
         return cell
+    if bound["type"] == "uri" and bound["value"] in names.terms:
+        return Cell(text=names.term(bound["value"]))
     if bound["type"] == "uri":
         cell["iri"] = bound["value"]
     if _WEB_ADDRESS.fullmatch(bound["value"]):

@@ -2,6 +2,7 @@
 
 from ...kg.folding import fold
 from ...kg.local_names import readable_name
+from ...kg.terms import RDF_TYPE
 from ..knowledge import Knowledge
 from ..terms import term_labels
 from .texts import all_texts
@@ -11,8 +12,9 @@ class TermNames:
     def __init__(self, knowledge: Knowledge, language: str) -> None:
         self.language = language
         self._knowledge = knowledge
-        self._names: dict[str, str] = {}
+        self._names: dict[str, str] = {RDF_TYPE: all_texts()[language]["columns"]["type"]}
         terms = (*knowledge.profile.properties, *knowledge.profile.classes)
+        self.terms = frozenset(terms)
         self._by_words = {fold(readable_name(iri)): iri for iri in terms}
 
     def term(self, iri: str) -> str:

@@ -4,7 +4,7 @@ import { button, fill, html, icon } from "./dom.js";
 import { hasDetails, inspector } from "./inspector.js";
 import { questions } from "./opening.js";
 import { call, download, reporting } from "./server.js";
-import { resultTable } from "./table.js";
+import { factSheet, resultTable } from "./table.js";
 import { proposal, questionForm, wordForm } from "./teaching.js";
 
 // Whoever opens one inspector mostly wants to see the next one too.
@@ -27,7 +27,7 @@ export function answerCard(card, page) {
     card.notes.length > 0 && html("div", { class: "lx-notes" }, card.notes.map(note)),
     questions(card.choices, page),
     card.chart && chart(card.chart, page),
-    table && table.held * table.columns.length > 1 && resultTable(card, page),
+    card.facts ? factSheet(card.facts, page) : table && table.held * table.columns.length > 1 && resultTable(card, page),
     questions(card.suggestions, page, page.say("answer.suggestions")),
     html(
       "div",

@@ -8,7 +8,7 @@ const NOWHERE = /^https?:\/\/([^/]*\.)?(example(\.(org|com|net))?|invalid|test)(
 
 export function resultTable({ id, table }, page) {
   const { columns, held, total } = table;
-  const least = table.describes || held <= FIRST_PAGE + 2 ? table.rows.length : FIRST_PAGE;
+  const least = held <= FIRST_PAGE + 2 ? table.rows.length : FIRST_PAGE;
   const node = html("div", { class: "lx-table" });
   const [body, footer] = [html("tbody"), html("div", { class: "lx-tools" })];
   let [rows, shown, order] = [table.rows, least, null];
@@ -54,6 +54,15 @@ export function resultTable({ id, table }, page) {
   draw();
   const grid = html("table", {}, html("thead", {}, html("tr", {}, heads)), body);
   return fill(node, html("div", { class: "lx-scroll" }, grid), footer);
+}
+
+export function factSheet(facts, page) {
+  const lines = facts.map(({ name, values, more }) => {
+    const parts = [...values.map((cell) => content(cell, page)), more && page.say("table.others", { more })];
+    const listed = parts.filter(Boolean).map((part, n) => [n && ", ", part]);
+    return html("tr", {}, html("td", { class: "lx-fact" }, name), html("td", {}, listed));
+  });
+  return lines.length && html("div", { class: "lx-table" }, html("div", { class: "lx-scroll" }, html("table", {}, lines)));
 }
 
 // Empty cells come last in either direction, and numbers and dates before text.

@@ -1,0 +1,41 @@
+"""All about one thing: its values, gathered by property."""
+
+from collections import defaultdict
+from typing import Any
+
+from ...kg.graph import Result
+from ...kg.vocabulary import ALTERNATIVE_LABELS, LABELS
+from ..turn import Turn
+from .table import Cell, cell_of
+from .term_names import TermNames
+
+_VALUES_SHOWN = 24
+_NAMING = {*LABELS, *ALTERNATIVE_LABELS}
+
+
+def facts_of(turn: Turn, names: TermNames) -> list[dict[str, Any]]:
+    """From rows that end in a property and its value."""
+    result = Result(turn.results or {})
+    *_, property, value = result.variables
+    values: defaultdict[str, list[dict[str, str]]] = defaultdict(list)
+    for row in result.bindings:
+        if value in row and property in row and row[property]["value"] not in _NAMING:
+            values[cell_of(row[property], turn.labels, names)["text"]].append(row[value])
+    facts = []
+    for name, bound in values.items():
+        cells = [cell_of(each, turn.labels, names) for each in _in_language(bound, turn.language)]
+        cells.sort(key=_reading_order)
+        shown = cells[:_VALUES_SHOWN]
+        facts.append({"name": name, "values": shown, "more": len(cells) - len(shown)})
+    return facts
+
+
+def _in_language(values: list[dict[str, str]], language: str) -> list[dict[str, str]]:
+    """Without the translations, if there is text in `language` or in English."""
+    tags = [value.get("xml:lang", "").partition("-")[0] for value in values]
+    wanted = next((tag for tag in (language, "en") if tag in tags), None)
+    return [v for v, tag in zip(values, tags, strict=True) if not wanted or tag in ("", wanted)]
+
+
+def _reading_order(cell: Cell) -> tuple[float, str]:
+    return cell.get("rank", 0), cell["text"].casefold()
