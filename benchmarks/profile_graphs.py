@@ -43,7 +43,7 @@ import gzip, sys, pyoxigraph
 store = pyoxigraph.Store(sys.argv[2])
 store.bulk_load(gzip.open(sys.argv[1]), pyoxigraph.RdfFormat.N_TRIPLES)
 """
-ABOUT_ONE = [f"What is the population of {town}?" for town in ("Greytown", "Sylhet", "Nthrowane")]
+ABOUT_ONE = [f"What is the population of {town}?" for town in ("Sylhet", "Nthrowane")]
 ABOUT_ALL = ["How many cities are there?", "Which city has the highest population?"]
 
 

@@ -24,6 +24,11 @@ _UNTYPED_OBJECT = "FILTER(!isLiteral(?o)) FILTER NOT EXISTS { ?o a ?y FILTER(isI
 _DATATYPE = (
     f'FILTER(isLiteral(?o)) BIND(IF(LANG(?o) = "", STR(DATATYPE(?o)), "{RDF}langString") AS ?k)'
 )
+_STANDARD_DATATYPES = {
+    "http://www.openlinksw.com/schemas/virtrdf#Geometry": (
+        "http://www.opengis.net/ont/geosparql#wktLiteral"
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,7 @@ def _partitions(
         partition.object_classes[class_] = partition.object_classes.get(class_, 0) + _count(row)
     for partition, row in rows("k", _DATATYPE):
         datatype = _value(row, "k", XSD + "string")
+        datatype = _STANDARD_DATATYPES.get(datatype, datatype)
         partition.datatypes[datatype] = partition.datatypes.get(datatype, 0) + _count(row)
     return found
 
