@@ -1,8 +1,14 @@
 """Questions to SPARQL through given pairs and language models, grounded in a graph's profile."""
 
+from importlib import import_module
+from typing import Any
+
 from .method import Method
 from .models import open_model
 from .models.model import LanguageModel, ModelError
+from .profiling import GraphOptions, prepare, profile_of
+from .profiling.shex import write_shex
+from .profiling.void import write_void
 from .question import Question
 from .reuse.examples import Examples, Reuse
 from .route import Draft, ModelRoute
@@ -10,11 +16,25 @@ from .route import Draft, ModelRoute
 __all__ = [
     "Draft",
     "Examples",
+    "GraphOptions",
     "LanguageModel",
     "Method",
     "ModelError",
     "ModelRoute",
     "Question",
     "Reuse",
+    "Sampling",
     "open_model",
+    "prepare",
+    "profile_of",
+    "sample",
+    "write_shex",
+    "write_void",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Sampling needs numpy, which would slow every start.
+    if name in ("sample", "Sampling"):
+        return getattr(import_module(".profiling.sampling", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
@@ -25,12 +26,12 @@ from ..home import kept_folder
 from ..knowledge import Knowledge
 from ..settings import LANGUAGES, Settings
 from .experiments import EXPERIMENTS, method_of
-from .options import with_graph
+from .options import Command, with_graph
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _repeatable(name: str, choices: tuple[str, ...], text: str) -> Any:
+def _repeatable(name: str, choices: tuple[str, ...], text: str) -> Callable[[Command], Command]:
     kind = click.Choice(choices, case_sensitive=False)
     return click.option(name, type=kind, multiple=True, help=f"{text} Repeatable.")
 

@@ -11,6 +11,8 @@ from ...kg.embedder import Embedder
 from ...kg.pairs import Pair
 from ..catalogue import Catalogue
 from ..method import Method
+from ..profiling.shex import shapes
+from ..profiling.void import void_chunks
 from ..reuse.examples import Examples
 from .chunks import Chunk, Triple, class_chunks, cosine, pair_chunks, pair_of, triple_chunks
 
@@ -74,9 +76,6 @@ class Indexes:
         return f"{kind}-{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:16]}"
 
     def _chunks(self, source: str, given: Sequence[Pair]) -> list[Chunk]:
-        from ..profiling.shex import shapes
-        from ..profiling.void import void_chunks
-
         catalogue, grounded = self.catalogue, self.method.grounding
         if source == "pairs":
             pairs = [*given, *(self.synthetic() if self.method.synthetic else ())]

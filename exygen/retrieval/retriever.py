@@ -7,6 +7,7 @@ from itertools import zip_longest
 from ...kg.prefixes import declare_prefixes
 from ..catalogue import Catalogue
 from ..method import SOURCES, Method
+from ..profiling.shex import shapes
 from ..question import Question
 from .chunks import mask
 from .grounding import compact_shape, connecting_classes, mention_lines
@@ -64,8 +65,6 @@ class Retriever:
         ]
 
     def _shapes(self, question: Question, small: bool) -> list[str]:
-        from ..profiling.shex import shapes
-
         connecting = connecting_classes(question, self.catalogue)
         found = [fields["class"] for fields in self._search("shex", question)]
         names = list(dict.fromkeys([*connecting, *found]))[: self.method.shex_k]
