@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
 
@@ -63,8 +64,9 @@ def lexygen() -> None:
 
 def main() -> None:
     # JSON and RDF are UTF-8, whatever the console's code page.
-    if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     # The libraries make a great many lasting objects. Searching those for garbage, over and over
     # while they load and again at the exit, takes a quarter of a short command's time.
     gc.set_threshold(50_000)

@@ -1,5 +1,6 @@
 """`lexygen ask`: one question, a file of them, or a chat in the terminal."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -69,7 +70,7 @@ def read_batch(file: str) -> list[Line]:
         raise LexygenError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise LexygenError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
-    numbered = enumerate(text.split("\n"), 1)
+    numbered = enumerate(io.StringIO(text, newline=None), 1)
     return [_line(line, f"{name}, line {number}") for number, line in numbered if line.strip()]
 
 

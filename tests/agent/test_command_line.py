@@ -50,7 +50,7 @@ def test_a_batch_keeps_its_order_ids_and_conversations(graph):
         {"id": 3, "question": "What is the salary of Ada Quill?", "conversation": "other"},
         {"id": 4, "question": "And of Edda Wren?", "conversation": 0},
     ]
-    text = "\ufeff" + "\r\n\r\n".join(map(json.dumps, lines))
+    text = "\ufeff" + "\r\n\r".join(map(json.dumps, lines))
     done = run("ask", graph, "--batch", "-", input=text.encode())
     turns = [json.loads(line) for line in done.stdout.splitlines()]
     assert (done.exit_code, [turn["id"] for turn in turns]) == (0, ["a", 2, 3, 4])
