@@ -1,8 +1,9 @@
 """The grammar of one graph."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from random import Random
 
 from ..kg.embedder import Embedder
 from ..kg.graph import Graph, Result
@@ -15,6 +16,7 @@ from .induction.analysis import Analysis, analyse
 from .induction.entries import induce
 from .induction.kinds import find_kinds
 from .lexicon.entry import Entry
+from .meaning import Meaning
 from .parsing.detection import likely_languages
 from .parsing.pack import pack
 from .parsing.words import WordIndex
@@ -22,7 +24,12 @@ from .reader import Reader
 from .schema.paths import Paths
 from .schema.sorts import Schema
 from .thread import after_reading, after_result, picked
-from .understanding import Context, Outcome, Reading, Understanding
+from .understanding import Context, Mention, Outcome, Reading, Understanding
+from .wording.drawing import Drawer
+from .wording.facts import Facts
+from .wording.speaker import Speaker
+from .wording.suggestions import Suggestions
+from .wording.synthesis import answerable, worded
 
 _UNDERSTOOD = (Outcome.READING, Outcome.AMBIGUOUS, Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
 
@@ -45,6 +52,7 @@ class Grammar:
         self._written = list(entries)
         self._examples = list(examples)
         self._indexes: dict[str, WordIndex] = {}
+        self._speakers: dict[str, Speaker] = {}
         self._lock = threading.RLock()
 
     def understand(
@@ -60,6 +68,8 @@ class Grammar:
         with self._lock:
             self._written.extend(entries)
             self._indexes = {}
+            self._speakers = {}
+            vars(self).pop("_suggestions", None)
 
     def entries(self, language: str) -> list[Entry]:
         """The written entries of a language, then the induced ones."""
@@ -71,6 +81,40 @@ class Grammar:
     def explain(self, text: str, language: str | None = None) -> str:
         understanding, reader = self._read(text, language, {})
         return explanation(understanding, reader.parses if reader else [])
+
+    def paraphrase(self, meaning: Meaning, language: str) -> str:
+        """The meaning as a question that stands by itself."""
+        return self._speaker(language).question(meaning)
+
+    def term_name(self, iri: str, language: str) -> str:
+        """The noun for a class or a property."""
+        return self._speaker(language).term_name(iri)
+
+    def suggestions(self, language: str, count: int = 4, near: Sequence[Mention] = ()) -> list[str]:
+        """Questions that are known to work, first those about what `near` mentions."""
+        self._speaker(language)
+        return self._suggestions.offer(language, count, near)
+
+    def synthetic_pairs(self, count: int, languages: Sequence[str], seed: int = 0) -> list[Pair]:
+        """Up to `count` questions drawn from the graph, with queries that return something."""
+        drawer = Drawer(self._world, self._facts, Random(seed))
+        found = list(answerable(self._graph, self._schema, drawer, count))
+        return worded(found, count, languages, self.paraphrase)
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts(self._graph, self._world)
+
+    @cached_property
+    def _suggestions(self) -> Suggestions:
+        return Suggestions(self._graph, self._world, self._facts, self.paraphrase, self.understand)
+
+    def _speaker(self, language: str) -> Speaker:
+        if speaker := self._speakers.get(language):
+            return speaker
+        with self._lock:
+            speaker = Speaker(self._world, language, self._words(language).entries)
+            return self._speakers.setdefault(language, speaker)
 
     def _read(
         self, text: str, language: str | None, context: Context

@@ -1,0 +1,292 @@
+"""A set of things as a noun phrase."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from ...kg.profile import UNTYPED
+from ...kg.terms import Iri, Literal, Term
+from ..composition.composer import World
+from ..lexicon.entry import Frame
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Condition,
+    Extreme,
+    IsA,
+    OneOf,
+    Related,
+    Relation,
+    Things,
+    binds,
+    inverse,
+)
+from ..schema.sorts import Sorts
+from . import values
+from .choice import WordChoice
+from .clauses import Clause, after_noun
+from .measures import Measures
+from .phrasebook import Nominal, Noun, Phrasebook, coordinated, verbatim
+from .predicates import Predicates
+from .shapes import is_mostly_single, main_class, named, simplified
+
+_LISTED_NAMES = 25
+
+
+@dataclass
+class Description:
+    """A noun phrase, with what is said of it kept apart, for a question to make its verb of."""
+
+    head: Nominal
+    sorts: Sorts
+    clauses: list[Clause] = field(default_factory=list)
+    # "class", "name", "role" (the capital of X), "best", "among" (those of X) or "unknown".
+    kind: str = "class"
+    # For a role: its noun alone, and whose it is. For "among": the group.
+    role: Nominal | None = None
+    owner: Nominal | None = None
+    # Whether it picks out certain things, and so takes "the" wherever it stands.
+    definite: bool = False
+
+
+class Describer:
+    def __init__(self, world: World, book: Phrasebook, words: WordChoice) -> None:
+        self.world, self.book, self.words = world, book, words
+        self.predicates = Predicates(self)
+        self.measures = Measures(self)
+        self.sorts = lru_cache(5_000)(world.sorts)
+        self._name = lru_cache(5_000)(self._entity_name)
+
+    def phrase(
+        self, things: Things, within: Sorts, determiner: str = "a", noun: Noun | None = None
+    ) -> Nominal:
+        """With "a" or "each" it is singular, unless the things are certain ones."""
+        return self.whole(self.describe(things, within, noun), determiner)
+
+    def whole(self, described: Description, determiner: str) -> Nominal:
+        head = described.head
+        if head.determiner == "bare":
+            if described.definite and determiner != "bare":
+                head = head.having("the")
+            else:
+                plural = determiner not in ("a", "each")
+                others = tuple(other.having(determiner, plural) for other in head.others)
+                head = replace(head.having(determiner, plural), others=others)
+        return head.followed_by(after_noun(self.book, described.clauses))
+
+    def describe(self, things: Things, within: Sorts, noun: Noun | None = None) -> Description:
+        things = simplified(things)
+        sorts = self.sorts(things) & within or self.sorts(things)
+        rest = list(things.conditions)
+        described = self._group(rest, sorts, within) or self._head(rest, sorts, noun)
+        extremes = [c for c in rest if isinstance(c, Extreme)]
+        if described.kind in ("class", "role"):
+            self._add_adjectives(described, rest)
+        if extremes:
+            rest.remove(extremes[-1])
+        described.clauses = self.predicates.all_of(rest, sorts)
+        if extremes:
+            self.measures.add_extreme(described, extremes[-1])
+        return described
+
+    def class_phrase(self, sorts: Sorts) -> Nominal | None:
+        iri = main_class(self.world.schema, sorts)
+        noun = self.words.class_noun((iri,)) if iri else None
+        return Nominal(noun) if noun else None
+
+    def owned(self, head: Nominal, owner: Nominal) -> Nominal:
+        shows_case = owner.determiner not in ("none", "bare") and not owner.others
+        return head.followed_by(
+            self.book.fill("phrase.of" if shows_case else "phrase.of_name", owner=owner)
+        )
+
+    def names(self, terms: tuple[Term, ...], conjunction: str, within: Sorts) -> Nominal:
+        members = [
+            self._name(term.value, within)
+            if isinstance(term, Iri)
+            else self.book.fixed(values.literal(self.book, term))
+            for term in terms[:_LISTED_NAMES]
+        ]
+        if more := len(terms[_LISTED_NAMES:]):
+            members.append(self.book.fixed(self.book.fill("phrase.others", count=str(more)), True))
+        return coordinated(list(dict.fromkeys(members)), conjunction)
+
+    def _entity_name(self, iri: str, within: Sorts) -> Nominal:
+        """With its class where a thing of another class has the name, and would fit as well."""
+        names = self.world.names
+        label = names.labels([iri], self.book.language)[iri]
+        classes = names.entity(iri).classes
+        namesakes = (m.classes for m in names.exact([label]).get(label, []) if m.name == label)
+        others = (other for other in namesakes if other and other.isdisjoint(classes))
+        if any(self.world.schema.of_entity(other) & within for other in others):
+            if kind := self.class_phrase(self.world.schema.of_entity(classes)):
+                return self.apposed(kind, self.book.fixed(verbatim(label)))
+        return values.name(self.book, label)
+
+    def apposed(self, kind: Nominal, name: Nominal) -> Nominal:
+        def plain(member: Nominal) -> Nominal:
+            return self.book.fixed(member.tail if member.tail else member.noun.singular)
+
+        members = coordinated([plain(member) for member in (name, *name.others)], name.conjunction)
+        return kind.having("the", name.several and bool(name.others)).followed_by(
+            self.book.say(members)
+        )
+
+    def _group(self, rest: list[Condition], sorts: Sorts, within: Sorts) -> Description | None:
+        """Things that are named, or that a phrase of their own has picked out already."""
+        group = next((c for c in rest if isinstance(c, OneOf)), None) or next(
+            (c for c in rest if isinstance(c, AnyOf) and self._stands_alone(c, rest)), None
+        )
+        if group is None:
+            return None
+        rest.remove(group)
+        if isinstance(group, AnyOf):
+            members = [self.phrase(option, sorts, "the") for option in group.options]
+            phrase = coordinated(members, "and" if rest else "or")
+        elif not group.terms:
+            phrase = (self.class_phrase(sorts) or self.book.noun("thing")).having("that")
+        else:
+            rest[:] = [c for c in rest if not self._is_true_of(c, group)]
+            phrase = self.names(group.terms, "and" if rest else "or", within)
+        if not rest:
+            return Description(phrase, sorts, kind="name", definite=True)
+        kind = self.class_phrase(sorts) or self.book.noun("thing")
+        head = replace(kind, plural=phrase.several).followed_by(
+            self.book.fill("phrase.among", group=phrase)
+        )
+        return Description(head, sorts, kind="among", role=kind, owner=phrase, definite=True)
+
+    @staticmethod
+    def _stands_alone(choice: AnyOf, conditions: list[Condition]) -> bool:
+        if len(choice.options) == 1:
+            return True
+        others = any(binds(c) for c in conditions if c is not choice)
+        return not others and all(
+            any(isinstance(c, IsA | OneOf | AnyOf) for c in o.conditions) for o in choice.options
+        )
+
+    def _is_true_of(self, condition: Condition, group: OneOf) -> bool:
+        return isinstance(condition, IsA) and all(
+            isinstance(term, Iri)
+            and self.world.names.entity(term.value).classes & {*condition.classes}
+            for term in group.terms[:_LISTED_NAMES]
+        )
+
+    def _head(self, rest: list[Condition], sorts: Sorts, noun: Noun | None) -> Description:
+        stated = next((c for c in rest if isinstance(c, IsA)), None)
+        related = [c for c in rest if isinstance(c, Related)]
+        if noun:
+            if stated and self._goes_without_saying(stated, noun):
+                rest.remove(stated)
+            return Description(Nominal(noun, True), sorts)
+        for condition in related:
+            if described := self._kind_of(condition, stated, sorts) or self._role(
+                condition, stated, sorts, len(rest) - bool(stated) == 1
+            ):
+                rest[:] = [c for c in rest if c not in (condition, stated)]
+                return described
+        if stated and (head := self.of_classes(stated.classes)):
+            rest.remove(stated)
+            return Description(head, sorts)
+        if inferred := self.class_phrase(sorts):
+            return Description(replace(inferred, plural=True), sorts)
+        return Description(replace(self.book.noun("thing"), plural=True), sorts, kind="unknown")
+
+    def _goes_without_saying(self, stated: IsA, noun: Noun) -> bool:
+        return self.words.class_noun(stated.classes) == noun or UNTYPED in stated.classes
+
+    def of_classes(self, classes: tuple[str, ...]) -> Nominal | None:
+        classes = tuple(c for c in classes if c != UNTYPED)
+        if not classes:
+            return None
+        shared = self.words.class_noun(classes)
+        nouns = [shared] if shared else [self.words.class_noun((c,)) for c in classes]
+        return coordinated([Nominal(noun, True) for noun in nouns if noun], "or")
+
+    def _kind_of(self, related: Related, stated: IsA | None, sorts: Sorts) -> Description | None:
+        """A noun that says the condition too, such as "noble gas"."""
+        terms = named(related.target)
+        if len(terms) != 1 and related.target != Things():
+            return None
+        anything = self.world.schema.anything
+        entry = self.words.best(Frame.CLASS_NOUN, related.relation, sorts, anything, *terms)
+        if entry is None or not self.implies(related.relation, anything, stated):
+            return None
+        return Description(Nominal(self.words.inflected(entry), True), sorts)
+
+    def _role(
+        self, related: Related, stated: IsA | None, sorts: Sorts, alone: bool
+    ) -> Description | None:
+        relation, schema = inverse(related.relation), self.world.schema
+        owners = self.predicates.reached(related.relation, sorts, related.target)
+        if not self.implies(related.relation, owners, stated):
+            return None
+        is_value = not sorts & schema.nodes
+        noun = self.words.noun(relation, owners)
+        if not is_value:
+            spoken_by_verb = self.words.verb(related.relation, sorts, owners) or (
+                stated and named(related.target) and self.words.verb(relation, owners, sorts)
+            )
+            if not noun or (spoken_by_verb and (stated or not alone)):
+                return None
+            if stated and not alone and not named(related.target):
+                return None
+        if not noun:
+            return self._role_by_steps(relation, related.target, sorts, owners)
+        role = Nominal(noun, True)
+        if related.target == Things():
+            return Description(role, sorts)
+        described = self.describe(related.target, schema.follow(related.relation, sorts) or owners)
+        owner = self.whole(described, "the" if alone else "a")
+        single = is_mostly_single(schema, relation) and not owner.several
+        head = self.owned(replace(role, plural=not single), owner)
+        return Description(head, sorts, [], "role", role, owner, described.definite and alone)
+
+    def _role_by_steps(
+        self, relation: Relation, owners: Things, sorts: Sorts, start: Sorts
+    ) -> Description | None:
+        if len(relation) > 1 or relation == SELF or relation[0][-1].inverse:
+            return None
+        *before, last = relation[0]
+        if before:
+            owners = Things((Related(inverse((tuple(before),)), owners),))
+            start = self.world.schema.follow((tuple(before),), start)
+        role = Nominal(self.words.noun_or_label(last.property, start), True)
+        if owners == Things():
+            return Description(role, sorts)
+        owner = self.phrase(owners, start, "the")
+        head = self.owned(replace(role, plural=owner.several), owner)
+        return Description(head, sorts, [], "role", role, owner, definite=True)
+
+    def beyond(self, relation: Relation, start: Sorts, target: Things) -> Things:
+        """What the target says that the relation's noun does not."""
+        kept = (
+            c
+            for c in target.conditions
+            if not (isinstance(c, IsA) and self.implies(inverse(relation), start, c))
+        )
+        return Things(tuple(kept))
+
+    def implies(self, relation: Relation, end: Sorts, stated: IsA | None) -> bool:
+        """Whether all that has the relation is of the class, so that its noun may stand for both."""
+        if stated is None or UNTYPED in stated.classes:
+            return True
+        schema = self.world.schema
+        starts = schema.follow(inverse(relation), end)
+        members = schema.members_of_any(stated.classes)
+        return bool(starts) and not starts & ~members
+
+    def _add_adjectives(self, described: Description, rest: list[Condition]) -> None:
+        """Only for codes and flags, such as "F": a name says more plainly what was meant."""
+        anything = self.world.schema.anything
+        for condition in [c for c in rest if isinstance(c, Related)]:
+            match named(condition.target):
+                case (Literal() as code,) if len(code.value) < 7 and not described.head.others:
+                    relation, sorts = condition.relation, described.sorts
+                    if entry := self.words.best(Frame.ADJECTIVE, relation, sorts, anything, code):
+                        word = self.book.rewritten("attributive", entry.word.lemma)
+                        described.head = self.book.qualified(
+                            described.head, "adjective.plain", adjective=word
+                        )
+                        rest.remove(condition)

@@ -1,0 +1,95 @@
+"""Small samples of a graph's statements, to build questions around."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ...kg.errors import QueryError
+from ...kg.graph import Graph
+from ...kg.profile import UNTYPED
+from ...kg.terms import Iri, Literal, Term, is_valid_iri, write_term
+from ...kg.vocabulary import LABELS
+from ..composition.composer import World
+from ..meaning import Relation, Step
+from ..schema.sorts import Sorts, is_builtin
+
+_SAMPLE_SIZE = 150
+_SECONDS = 1.0
+_LONGEST_VALUE = 40
+_DESCRIPTIVE = ("http://www.w3.org/2004/02/skos/core#", "http://rdfs.org/ns/void#")
+
+
+class Edge(NamedTuple):
+    """A step that members of a class can take, and the class that it leads to, if any."""
+
+    start: str
+    step: Step
+    end: str | None
+    sorts: Sorts
+    triples: int
+
+    @property
+    def relation(self) -> Relation:
+        return ((self.step,),)
+
+
+class Facts:
+    def __init__(self, graph: Graph, world: World) -> None:
+        self._graph, self._world = graph, world
+        self._samples: dict[Edge, list[tuple[Term, Term]]] = {}
+
+    @cached_property
+    def edges(self) -> dict[str, list[Edge]]:
+        """By class; the classes that the graph says most about come first."""
+        schema = self._world.schema
+        found: dict[str, list[Edge]] = {}
+        classes = {c: p for c, p in schema.profile.classes.items() if _is_subject_matter(c)}
+        for iri, partition in sorted(classes.items()):
+            for prop, used in sorted(partition.properties.items()):
+                if not _is_subject_matter(prop) or prop in LABELS:
+                    continue
+                if used.datatypes:
+                    edge = Edge(iri, Step(prop), None, schema.values_of(prop), used.triples)
+                    found.setdefault(iri, []).append(edge)
+                for end, triples in sorted(used.object_classes.items()):
+                    known = end if end in classes else None
+                    sorts = schema.sort_of(end) or schema.untyped
+                    found.setdefault(iri, []).append(Edge(iri, Step(prop), known, sorts, triples))
+                    if known:
+                        back = Edge(known, Step(prop, True), iri, schema.sort_of(iri), triples)
+                        found.setdefault(known, []).append(back)
+        return dict(sorted(found.items(), key=lambda item: -_weight(item[1])))
+
+    def of(self, edge: Edge) -> list[tuple[Term, Term]]:
+        """Some members of the edge's class, each with what it reaches."""
+        if edge not in self._samples:
+            self._samples[edge] = self._sample(edge)
+        return self._samples[edge]
+
+    def _sample(self, edge: Edge) -> list[tuple[Term, Term]]:
+        subject, value = ("?end", "?start") if edge.step.inverse else ("?start", "?end")
+        try:
+            lines = [
+                f"{subject} {write_term(Iri(edge.step.property))} {value} .",
+                f"?start a {write_term(Iri(edge.start))} .",
+                f"?end a {write_term(Iri(edge.end))} ." if edge.end else "",
+            ]
+            sparql = f"SELECT ?start ?end WHERE {{ {' '.join(lines)} }} LIMIT {_SAMPLE_SIZE}"
+            rows = self._graph.query(sparql, trusted=True, timeout=_SECONDS).rows()
+        except QueryError:
+            return []
+        pairs = ((s, e) for s, e in rows if s and e and _can_be_named(s) and _can_be_named(e))
+        return sorted(pairs, key=repr)
+
+
+def _weight(edges: list[Edge]) -> float:
+    return sum(edge.triples**0.25 for edge in edges)
+
+
+def _is_subject_matter(iri: str) -> bool:
+    return iri != UNTYPED and not is_builtin(iri) and not iri.startswith(_DESCRIPTIVE)
+
+
+def _can_be_named(term: Term) -> bool:
+    if isinstance(term, Literal):
+        return 0 < len(term.value.strip()) <= _LONGEST_VALUE and term.value.isprintable()
+    return is_valid_iri(term.value)

@@ -1,0 +1,254 @@
+"""Columns as noun phrases, and the comparisons and superlatives that are built on them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...kg.terms import XSD, Literal
+from ..inflection import inflector
+from ..lexicon.entry import Entry, Form, Frame
+from ..meaning import (
+    SELF,
+    Column,
+    Compare,
+    Extreme,
+    Function,
+    Operator,
+    Related,
+    Relation,
+    Summary,
+    Things,
+    inverse,
+)
+from ..schema.sorts import Sorts
+from . import values
+from .clauses import Clause
+from .phrasebook import Nominal
+from .shapes import THAT_ONE, is_mostly_single, named, reached_by, simplified
+
+if TYPE_CHECKING:
+    from .descriptions import Describer, Description
+
+_STRICT = {Operator.GREATER: True, Operator.LESS: False}
+
+
+class Measures:
+    def __init__(self, describer: Describer) -> None:
+        self._describer, self._book, self._words = describer, describer.book, describer.words
+        self._schema, self._predicates = describer.world.schema, describer.predicates
+
+    def column(self, column: Column, sorts: Sorts) -> Nominal:
+        """Without its owner: "population", "number of rivers", "average age of the players"."""
+        book, function = self._book, column.function
+        if function is Function.COUNT:
+            counted = self.members(column, sorts).having("bare", plural=True)
+            return book.noun("number").followed_by(book.fill("phrase.counted", what=counted))
+        head = self.members(replace(column, function=None), sorts)
+        if function is None:
+            return head
+        key = function.value
+        if function in (Function.MINIMUM, Function.MAXIMUM) and self._is_time(column, sorts):
+            key = "latest" if function is Function.MAXIMUM else "earliest"
+        return book.qualified(replace(head, plural=False), f"adjective.{key}", rank="")
+
+    def members(self, column: Column, sorts: Sorts) -> Nominal:
+        """What the column reaches from one thing."""
+        describer, words = self._describer, self._words
+        relation, target, value = column.relation, column.target, column.value
+        if not target.conditions:
+            relation, value = self._split(column.route, sorts)
+        if relation == SELF and not target.conditions:
+            relation, value = value, SELF
+        if relation == SELF and value == SELF:
+            kind = describer.describe(target, sorts)
+            is_value = kind.kind == "unknown" and not sorts & self._schema.nodes
+            return self._book.noun("value") if is_value else describer.whole(kind, "bare")
+        ends = self._predicates.reached(relation, sorts, target)
+        single = is_mostly_single(self._schema, relation)
+        if value != SELF:
+            holder = self.members(Column(relation, target), sorts).having("the")
+            return describer.owned(self.members(Column(value), ends), holder)
+        noun = words.noun(relation, sorts)
+        if not noun and len(relation) == 1 == len(relation[0]) and not relation[0][0].inverse:
+            noun = words.noun_or_label(relation[0][0].property, sorts)
+        if noun:
+            target = describer.beyond(relation, sorts, target)
+        elif relation != SELF and not self._predicates.is_obvious(relation, sorts, ends):
+            target = Things((*target.conditions, Related(inverse(relation), THAT_ONE)))
+        phrase = describer.phrase(target, ends, "bare", noun)
+        return replace(phrase, plural=not single and bool(ends & ~self._schema.ordered))
+
+    def _split(self, route: Relation, sorts: Sorts) -> tuple[Relation, Relation]:
+        """The way to the holder of a value, and the value, unless one word says both."""
+        path = route[0]
+        if len(route) > 1 or len(path) < 2 or self._words.noun(route, sorts):
+            return route, SELF
+        ends = self._schema.follow(route, sorts)
+        if self._predicates.is_obvious(route, sorts, ends) or path[-1].inverse:
+            return route, SELF
+        holders = self._schema.follow((path[:-1],), sorts)
+        if self._describer.world.paths.held_number(holders) == (path[-1:],):
+            return (path[:-1],), SELF
+        return (path[:-1],), (path[-1:],)
+
+    def summary(self, things: Things, column: Column) -> Nominal:
+        """ "The average age of the singers"."""
+        describer, anything = self._describer, self._schema.anything
+        if column.function is Function.COUNT:
+            counted = describer.phrase(reached_by(things, column), anything, "bare")
+            number = self._book.noun("number").having("the")
+            return number.followed_by(self._book.fill("phrase.counted", what=counted))
+        things, column = by_holder(things, column)
+        described = describer.describe(things, anything)
+        if len(named(things)) == 1 and is_mostly_single(self._schema, column.route):
+            column = replace(column, function=None)
+        head = self.column(column, described.sorts).having("the")
+        return describer.owned(head, describer.whole(described, "the"))
+
+    def comparison(self, compare: Compare, sorts: Sorts) -> Clause:
+        book, measure, operator = self._book, compare.measure, compare.operator
+        if isinstance(compare.value, Summary):
+            return self._against(compare, compare.value, sorts)
+        if self._is_time(measure, sorts) or compare.value.datatype in (XSD + "date", XSD + "gYear"):
+            return self._at_time(measure, self._time(operator, compare.value), sorts)
+        amount = values.number(book, compare.value.value)
+        if measure.function is Function.COUNT:
+            quantity = book.fill(f"quantity.{operator}", value=amount)
+            return self._counting(
+                measure, sorts, "adjective.quantity", amount == "1", quantity=quantity
+            )
+        return self._tested(measure, book.fill(f"amount.{operator}", value=amount), sorts)
+
+    def timed(self, relation: Relation, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
+        return self._at_time(Column(relation), self._time(operator, value), sorts)
+
+    def between(self, lower: Compare, upper: Compare, sorts: Sorts) -> Clause:
+        assert isinstance(lower.value, Literal) and isinstance(upper.value, Literal)
+        book, measure = self._book, lower.measure
+        if self._is_time(measure, sorts):
+            low, high = values.date(book, lower.value), values.date(book, upper.value)
+            kind = "date" if values.is_date(lower.value) else "year"
+            return self._at_time(measure, book.fill(f"{kind}.between", low=low, high=high), sorts)
+        low, high = values.number(book, lower.value.value), values.number(book, upper.value.value)
+        span = book.fill("amount.between", low=low, high=high)
+        if measure.function is Function.COUNT:
+            return self._counting(measure, sorts, "adjective.quantity", False, quantity=span)
+        return self._tested(measure, span, sorts)
+
+    def add_extreme(self, described: Description, extreme: Extreme) -> None:
+        book, sorts, count = self._book, described.sorts, extreme.count or 1
+        ordinals = book.data["numbers"]["ordinals"]
+        is_nth = count == 1 and 0 < extreme.skip <= len(ordinals)
+        rank = ordinals[extreme.skip - 1] if is_nth else ""
+        head = replace(described.head, plural=count > 1)
+        entry = self._gradable(extreme.measure, sorts, extreme.highest)
+        if entry and described.kind in ("class", "role") and not head.others:
+            head = self._superlative(head, entry, rank)
+            described.kind = "best"
+        else:
+            described.clauses.append(self._utmost(extreme, sorts, rank))
+        if rank:
+            head = book.qualified(head, "adjective.nth", rank=rank)
+        if count > 1:
+            head = book.qualified(head, "adjective.quantity", quantity=str(count))
+        if extreme.skip and not is_nth:
+            head = head.followed_by(book.fill("phrase.skipping", count=str(extreme.skip)))
+        if (count > 1 or extreme.skip or described.kind == "role") and described.kind != "best":
+            described.kind = "best"
+        described.head, described.definite = head, True
+
+    def _superlative(self, head: Nominal, entry: Entry, rank: str) -> Nominal:
+        book = self._book
+        forms = inflector(book.language).forms(entry.word, Frame.GRADABLE)
+        positive = book.rewritten("attributive", entry.word.lemma)
+        superlative = book.rewritten("attributive", forms.get(Form.SUPERLATIVE, ("",))[0])
+        key = "superlative" if Form.SUPERLATIVE in forms else "long_superlative"
+        return book.qualified(
+            head, f"adjective.{key}", positive=positive, superlative=superlative, rank=rank
+        )
+
+    def _utmost(self, extreme: Extreme, sorts: Sorts, rank: str) -> Clause:
+        measure = extreme.measure
+        if measure.function is Function.COUNT:
+            key = "adjective.most" if extreme.highest else "adjective.fewest"
+            return self._counting(measure, sorts, key, False, rank=rank)
+        head = replace(self.column(measure, sorts), plural=False).having("the")
+        if self._is_time(measure, sorts):
+            degree = "latest" if extreme.highest else "earliest"
+        elif self._book.classified("extent", head.noun.singular):
+            degree = "largest" if extreme.highest else "smallest"
+        else:
+            degree = "highest" if extreme.highest else "lowest"
+        phrase = self._book.qualified(head, f"adjective.{degree}", rank=rank)
+        return self._predicates.having(phrase, open_ended=True)
+
+    def _counting(self, measure: Column, sorts: Sorts, key: str, one: bool, **slots: str) -> Clause:
+        def quantified(phrase: Nominal) -> Nominal:
+            determiner = "most" if "rank" in slots else "bare"
+            if one:
+                quantity = slots["quantity"].removesuffix("1")
+                phrase = replace(phrase, plural=False, before=quantity)
+                return phrase.having("one")
+            return self._book.qualified(phrase.having(determiner, True), key, **slots)
+
+        if measure.value != SELF or measure.relation == SELF:
+            return self._predicates.having(quantified(self.members(measure, sorts)), True)
+        return self._predicates.link(measure.relation, measure.target, sorts, quantified)
+
+    def _against(self, compare: Compare, other: Summary, sorts: Sorts) -> Clause:
+        book, measure, operator = self._book, compare.measure, compare.operator
+        things, column = by_holder(other.things, other.column)
+        same = column.route == measure.route and column.target == measure.target
+        if same and operator in _STRICT and len(named(things)) == 1 and not measure.function:
+            rival = self._describer.phrase(things, sorts)
+            if not self._is_time(measure, sorts):
+                head = replace(self.column(measure, sorts), plural=False).having("a")
+                larger = "_extent" * bool(book.classified("extent", head.noun.singular))
+                key = ("higher" if _STRICT[operator] else "lower") + larger
+                phrase = book.qualified(head, f"adjective.{key}")
+                return self._predicates.having(
+                    phrase.followed_by(book.fill("phrase.than", other=rival))
+                )
+        table = "against_time" if self._is_time(measure, sorts) else "against"
+        test = book.fill(f"{table}.{operator}", value=self.summary(other.things, other.column))
+        return replace(self._tested(measure, test, sorts), open_ended=True)
+
+    def _tested(self, measure: Column, test: str, sorts: Sorts) -> Clause:
+        if measure == Column():
+            return Clause(self._predicates.being("").verb, test, short=test)
+        head = replace(self.column(measure, sorts), plural=False)
+        return self._predicates.having(head.having("a").followed_by(test))
+
+    def _at_time(self, measure: Column, time: str, sorts: Sorts) -> Clause:
+        plain = not measure.function and not measure.target.conditions
+        ends = self._schema.follow(measure.route, sorts)
+        if plain and (verb := self._words.verb(measure.route, sorts, ends)):
+            if verb.frame is Frame.INTRANSITIVE_PP and self._book.classified(
+                "event", verb.word.lemma
+            ):
+                return Clause(verb.word, time)
+        return self._tested(measure, time, sorts)
+
+    def _time(self, operator: Operator, value: Literal) -> str:
+        kind = "date" if values.is_date(value) else "year"
+        return self._book.fill(f"{kind}.{operator}", value=values.date(self._book, value))
+
+    def _is_time(self, measure: Column, sorts: Sorts) -> bool:
+        ends = self._schema.follow(measure.route, sorts)
+        return (
+            measure.function is not Function.COUNT and bool(ends) and not ends & ~self._schema.times
+        )
+
+    def _gradable(self, measure: Column, sorts: Sorts, more: bool) -> Entry | None:
+        if measure.function or measure.target.conditions:
+            return None
+        return self._words.gradable(measure.route, sorts, more)
+
+
+def by_holder(things: Things, column: Column) -> tuple[Things, Column]:
+    """The maximum of "the ages of the singers" is the singers' maximum age."""
+    match simplified(things).conditions:
+        case (Related(relation, holders),) if column.route == SELF and holders.conditions:
+            return holders, Column(inverse(relation), function=column.function)
+    return things, column

@@ -1,0 +1,261 @@
+"""The conditions on a thing as clauses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...kg.terms import Literal
+from ..inflection import inflector
+from ..lexicon.entry import Entry, Frame, Word
+from ..meaning import (
+    AnyOf,
+    Compare,
+    Condition,
+    Contains,
+    Not,
+    OneOf,
+    Operator,
+    Related,
+    Relation,
+    Things,
+    inverse,
+)
+from ..schema.sorts import Sorts
+from . import values
+from .clauses import Clause, auxiliary, case_after, negated, passive
+from .phrasebook import Nominal, Noun
+from .shapes import THAT_ONE, named, simplified
+
+if TYPE_CHECKING:
+    from .descriptions import Describer
+
+# Puts "more than 3" or "the most" before a plural.
+Quantifier = Callable[[Nominal], Nominal]
+_CLEARLY_SHORTER = 0.2
+
+
+class Predicates:
+    def __init__(self, describer: Describer) -> None:
+        self._describer, self._book, self._words = describer, describer.book, describer.words
+        self._world, self._schema = describer.world, describer.world.schema
+
+    def all_of(self, conditions: list[Condition], sorts: Sorts) -> list[Clause]:
+        """The simplest first."""
+        clauses, rest = [], list(conditions)
+        while rest:
+            condition = rest.pop(0)
+            if isinstance(condition, Compare) and (upper := _upper_bound(condition, rest)):
+                rest.remove(upper)
+                clauses.append(self._describer.measures.between(condition, upper, sorts))
+            else:
+                clauses.append(self.clause(condition, sorts))
+        return sorted(clauses, key=lambda c: (c.open_ended, not c.short, c.subject is None))
+
+    def clause(self, condition: Condition, sorts: Sorts, inverted: bool = True) -> Clause:
+        """With `inverted`, the thing may be the object of the clause's verb."""
+        match condition:
+            case Related(relation, target):
+                return self.link(relation, target, sorts, inverted=inverted)
+            case Compare():
+                return self._describer.measures.comparison(condition, sorts)
+            case Contains(text, position):
+                lemma, preposition = self._book.data["verbs"][position.value]
+                return Clause(Word(lemma), values.quoted(self._book, text), preposition)
+            case Not(excluded):
+                return self._excluding(simplified(excluded), sorts, inverted)
+            case AnyOf(options) if len(options) > 1:
+                first, *others = (self._option(option, sorts) for option in options)
+                return replace(first, alternatives=(*first.alternatives, *others), open_ended=True)
+        return self.being(self._describer.phrase(Things((condition,)), sorts))
+
+    def being(self, complement: Nominal | str) -> Clause:
+        return Clause(auxiliary(self._book, "be"), complement, open_ended=_is_open(complement))
+
+    def having(self, complement: Nominal, open_ended: bool = False) -> Clause:
+        short = self._book.fill("phrase.with", what=complement)
+        return Clause(auxiliary(self._book, "have"), complement, short=short, open_ended=open_ended)
+
+    def reached(self, relation: Relation, sorts: Sorts, target: Things) -> Sorts:
+        ends = self._schema.follow(relation, sorts) or self._schema.range(relation)
+        stated = self._describer.sorts(target)
+        return ends & stated or ends or stated
+
+    def is_obvious(self, relation: Relation, start: Sorts, end: Sorts) -> bool:
+        """Whether no other path between the two could be meant, so that "have" says enough."""
+        if len(relation) > 1 or end & ~self._schema.nodes or start & end:
+            return False
+        role, kind = self._words.noun(inverse(relation), end), self._describer.class_phrase(start)
+        if role and not (kind and role.singular.lower() in kind.noun.singular.lower()):
+            return False
+        routes = self._world.paths.between(start, end)
+        if not routes or routes[0].path != relation[0]:
+            return False
+        return len(routes) == 1 or routes[1].cost > routes[0].cost + _CLEARLY_SHORTER
+
+    def link(
+        self,
+        relation: Relation,
+        target: Things,
+        sorts: Sorts,
+        quantifier: Quantifier | None = None,
+        inverted: bool = True,
+    ) -> Clause:
+        describer, target = self._describer, simplified(target)
+        ends = self.reached(relation, sorts, target)
+
+        def other(noun: Noun | None = None) -> Nominal:
+            things = describer.beyond(relation, sorts, target) if noun else target
+            within = self._schema.follow(relation, sorts) or ends
+            phrase = describer.phrase(things, within, "bare" if quantifier else "a", noun)
+            return quantifier(phrase) if quantifier else phrase
+
+        match named(target):
+            case (Literal() as value,) if ends & self._schema.times:
+                return describer.measures.timed(relation, Operator.EQUAL, value, sorts)
+        noun = self._words.noun(relation, sorts)
+        certain = not quantifier and bool(named(target) or target == THAT_ONE)
+        says_nothing = not target.conditions and (not quantifier or ends & ~self._schema.nodes)
+        if not (noun and says_nothing) and (
+            ends & self._schema.nodes or certain and self._is_place(ends)
+        ):
+            if verb := self._words.verb(relation, sorts, ends):
+                return self._acting(verb, other(), relation, sorts, ends)
+            verb = self._words.verb(inverse(relation), ends, sorts)
+            if verb and (turned := self._passive(verb, ends)):
+                agent = inflector(self._book.language).agent
+                return Clause(turned, other(), agent, open_ended=_is_open(other()))
+            if verb and inverted and (certain or (quantifier and not noun and _preposition(verb))):
+                return Clause(self._voiced(verb), "", _preposition(verb), subject=other())
+        if noun:
+            return self._with_noun(noun, target, ends, other, certain)
+        return self._wordless(relation, target, sorts, other, quantifier)
+
+    def _is_place(self, sorts: Sorts) -> bool:
+        return bool(sorts & (self._world.kinds.places | self._world.kinds.agents))
+
+    def _passive(self, verb: Entry, subject: Sorts) -> Word | None:
+        """Only for what someone does: "discovered by", but not "bordered by"."""
+        is_deed = (
+            self._book.classified("event", verb.word.lemma) or subject & self._world.kinds.agents
+        )
+        return passive(self._book, verb.word) if is_deed and not _preposition(verb) else None
+
+    def _voiced(self, verb: Entry) -> Word:
+        return (
+            self._words.stands_for_passive(verb) and passive(self._book, verb.word)
+        ) or verb.word
+
+    def _acting(
+        self, verb: Entry, other: Nominal, relation: Relation, sorts: Sorts, ends: Sorts
+    ) -> Clause:
+        preposition, short = _preposition(verb), ""
+        if not preposition and not ends & ~self._world.kinds.persons:
+            preposition = self._book.data["verbs"].get("before_person", "")
+        place = self._words.best(Frame.PREPOSITION, relation, sorts, ends)
+        if place and place.word.lemma == preposition:
+            case = case_after(self._book, verb.word, preposition)
+            short = f"{preposition} {self._book.say(other, case)}"
+        return Clause(
+            self._voiced(verb), other, preposition, short=short, open_ended=_is_open(other)
+        )
+
+    def _with_noun(
+        self, noun: Noun, target: Things, ends: Sorts, other: Callable[..., Nominal], certain: bool
+    ) -> Clause:
+        if certain and target != THAT_ONE:
+            return self.having(self._describer.apposed(Nominal(noun), other()))
+        described = self._describer.describe(target, ends)
+        if certain or described.definite:
+            complement = self._book.fill("phrase.as", what=other(), role=Nominal(noun))
+            return Clause(auxiliary(self._book, "have"), complement, open_ended=True)
+        phrase = other(noun)
+        return self.having(phrase, _is_open(phrase))
+
+    def _wordless(
+        self,
+        relation: Relation,
+        target: Things,
+        sorts: Sorts,
+        other: Callable[..., Nominal],
+        quantifier: Quantifier | None,
+    ) -> Clause:
+        """For a relation with no verb and no noun of its own."""
+        describer, ends = self._describer, self.reached(relation, sorts, target)
+        path = relation[0]
+        if place := self._words.best(Frame.PREPOSITION, relation, sorts, ends):
+            located = Word(self._book.data["verbs"]["located"])
+            entry = replace(place, word=replace(located, prepositions=(place.word.lemma,)))
+            return self._acting(
+                replace(entry, frame=Frame.INTRANSITIVE_PP), other(), relation, sorts, ends
+            )
+        is_forward = len(path) == 1 and not path[0].inverse
+        role = self._words.noun(inverse(relation), ends)
+        if not is_forward and self.is_obvious(relation, sorts, ends):
+            phrase = other()
+            if phrase.determiner in ("a", "bare") or quantifier:
+                return self.having(phrase, _is_open(phrase))
+            if len(path) > 1:
+                lemma, preposition = self._book.data["verbs"]["linked"]
+                return Clause(Word(lemma), phrase, preposition, open_ended=_is_open(phrase))
+        if not role and len(relation) > 1:
+            first, *rest = (self.link((p,), target, sorts, quantifier, False) for p in relation)
+            return replace(first, alternatives=tuple(rest), open_ended=True)
+        if not role and len(path) > 1:
+            onward = Things((Related((path[1:],), target),))
+            if not quantifier:
+                return self.link((path[:1],), onward, sorts)
+            back = Things((*target.conditions, Related(inverse(relation), THAT_ONE)))
+            return self.having(quantifier(describer.phrase(back, ends, "bare")), True)
+        if is_forward:
+            noun = self._words.noun_or_label(path[0].property, sorts)
+            return self._with_noun(
+                noun, target, ends, other, not quantifier and bool(named(target))
+            )
+        head = Nominal(role or self._words.noun_or_label(path[0].property, ends))
+        return self.being(describer.owned(head.having("role"), other()))
+
+    def _excluding(self, excluded: Things, sorts: Sorts, inverted: bool) -> Clause:
+        match excluded.conditions:
+            case (OneOf(terms),):
+                names = self._describer.names(terms, "or", sorts)
+                short = self._book.fill(
+                    "phrase.except", what=self._describer.names(terms, "and", sorts)
+                )
+                return replace(negated(self._book, self.being(names)), short=short)
+            case (Related() | Compare() | Contains() as only,):
+                is_plain = isinstance(only, Related) and bool(named(only.target))
+                clause = self.clause(only, sorts, inverted and is_plain)
+                if not clause.alternatives and not clause.negated:
+                    has = clause.verb == auxiliary(self._book, "have")
+                    return negated(self._book, clause, "not_a" if has else "no")
+        return negated(self._book, self.being(self._describer.phrase(excluded, sorts)), "not_a")
+
+    def _option(self, option: Things, sorts: Sorts) -> Clause:
+        conditions = simplified(option).conditions
+        if len(conditions) == 1:
+            return self.clause(conditions[0], sorts, inverted=False)
+        return self.being(self._describer.phrase(option, sorts))
+
+
+def _preposition(verb: Entry) -> str:
+    return (
+        verb.word.prepositions[0]
+        if verb.frame is not Frame.TRANSITIVE and verb.word.prepositions
+        else ""
+    )
+
+
+def _is_open(phrase: Nominal | str) -> bool:
+    return isinstance(phrase, Nominal) and phrase.determiner not in ("none", "name")
+
+
+def _upper_bound(lower: Compare, conditions: list[Condition]) -> Compare | None:
+    if lower.operator is not Operator.AT_LEAST or not isinstance(lower.value, Literal):
+        return None
+    for condition in conditions:
+        match condition:
+            case Compare(measure, Operator.AT_MOST, Literal()) if measure == lower.measure:
+                return condition
+    return None

@@ -1,0 +1,195 @@
+"""A meaning as a whole question."""
+
+from dataclasses import replace
+
+from ..meaning import (
+    AnyOf,
+    Column,
+    Extreme,
+    Function,
+    IsA,
+    Meaning,
+    OneOf,
+    Related,
+    Things,
+    inverse,
+)
+from .clauses import Clause, after_noun, spoken
+from .descriptions import Describer, Description
+from .measures import by_holder
+from .phrasebook import Nominal, coordinated
+from .shapes import named, reached_by, simplified
+
+
+class Questions:
+    def __init__(self, describer: Describer) -> None:
+        self._describer, self._book = describer, describer.book
+        self._measures, self._schema = describer.measures, describer.world.schema
+
+    def ask(self, meaning: Meaning) -> str:
+        book = self._book
+        meaning = replace(meaning, things=simplified(meaning.things))
+        parts = [self._whether(meaning.things) if meaning.yes_no else self._table(meaning)]
+        sorts = self._describer.sorts(meaning.things)
+        keys = [
+            book.fill(
+                "question.descending" if order.descending else "question.ascending",
+                key=self._key(order.column, sorts),
+            )
+            for order in meaning.order
+        ]
+        if keys:
+            parts.append(book.fill("question.sorted", keys=book.listed(keys, "then")))
+        if meaning.limit is not None:
+            key = "question.first_row" if meaning.limit == 1 else "question.first_rows"
+            parts.append(book.fill(key, count=str(meaning.limit)))
+        text = book.finished(" ".join(parts) + "?").removesuffix("?")
+        return book.fill("question.sentence", text=text[:1].upper() + text[1:])
+
+    def _key(self, column: Column, sorts: int) -> Nominal:
+        head = (
+            self._book.noun("name") if column == Column() else self._measures.column(column, sorts)
+        )
+        return head.having("bare", plural=False)
+
+    def _describe(self, things: Things) -> Description:
+        return self._describer.describe(things, self._schema.anything)
+
+    def _table(self, meaning: Meaning) -> str:
+        things, columns = meaning.things, meaning.columns
+        if meaning.grouped:
+            return self._grouped(meaning)
+        if len(columns) == 1 and columns[0].function is Function.COUNT:
+            return self._how_many(reached_by(things, columns[0]))
+        if len(columns) == 1 and not columns[0].function:
+            if columns[0] == Column() or not meaning.order:
+                return self._which(reached_by(things, columns[0]))
+        if len(columns) == 1 and columns[0].function:
+            return self._what(self._measures.summary(things, columns[0]))
+        if all(column.function for column in columns):
+            if len({by_holder(things, column)[0] for column in columns}) == 1:
+                columns = tuple(by_holder(things, column)[1] for column in columns)
+                things = by_holder(things, meaning.columns[0])[0]
+        return self._columns(things, columns)
+
+    def _columns(self, things: Things, columns: tuple[Column, ...]) -> str:
+        described = self._describe(things)
+        wanted = [column for column in columns if column != Column()]
+        each = len(wanted) < len(columns) and not described.definite
+        owner = self._describer.whole(described, "each" if each else "the")
+        if owner.others:
+            owner = replace(owner, conjunction="and")
+        heads = [self._measures.column(c, described.sorts).having("the") for c in wanted]
+        if not heads:
+            return self._what(owner)
+        return self._what(self._describer.owned(coordinated(heads, "and"), owner))
+
+    def _grouped(self, meaning: Meaning) -> str:
+        things, columns = meaning.things, meaning.columns
+        sorts = self._describer.sorts(things)
+        # The groups of "singers by country" are the countries of those same singers.
+        counted = {Related(c.relation, c.target) for c in columns if c.function}
+        things = Things(
+            tuple(
+                replace(c, target=Things()) if isinstance(c, Related) and c in counted else c
+                for c in things.conditions
+            )
+        )
+        group = self._describer.phrase(things, sorts, "each")
+        wanted = [column for column in columns if column != Column()]
+        if len(wanted) == 1 and wanted[0].function is Function.COUNT:
+            members = self._measures.members(wanted[0], sorts).having("how_many", plural=True)
+            return self._book.fill("question.how_many_each", asked=members, group=group)
+        heads = [self._measures.column(column, sorts).having("the") for column in wanted]
+        if not heads:
+            return self._which(things)
+        return self._book.fill(
+            "question.for_each", question=self._what(coordinated(heads, "and")), group=group
+        )
+
+    def _what(self, phrase: Nominal, key: str = "what") -> str:
+        return self._book.as_subject(self._book.fill(f"question.{key}", asked=phrase), phrase)
+
+    def _which(self, things: Things) -> str:
+        match simplified(things).conditions:
+            case (Related(relation, owners),) if len(named(owners)) > 1:
+                if self._describe(things).kind == "role":
+                    return self._columns(owners, (Column(inverse(relation)),))
+        described = self._describe(things)
+        persons = not described.sorts & ~self._describer.world.kinds.persons
+        if described.kind in ("name", "role", "best"):
+            phrase = self._describer.whole(described, "the")
+            key = "who" if persons else "about" if named(things) else "what"
+            return self._what(phrase, key)
+        stated = any(isinstance(condition, IsA) for condition in things.conditions)
+        if described.clauses and described.kind != "among" and not stated:
+            if (persons or described.kind == "unknown") and len(described.clauses) == 1:
+                agents = not described.sorts & ~self._describer.world.kinds.agents
+                pronoun = self._book.fixed("").having("who" if agents else "what")
+                return self._asking(pronoun, described.clauses)
+        return self._asking(self._asked(described, "which"), described.clauses)
+
+    def _how_many(self, things: Things) -> str:
+        described = self._describe(things)
+        if described.role and described.owner and described.kind == "role":
+            if not described.clauses and not described.owner.several:
+                asked = replace(described.role, core=described.head.core).having("how_many", True)
+                have = self._describer.predicates.having(asked).verb
+                return self._asking(asked, [Clause(have, subject=described.owner)])
+        if described.kind in ("name", "best") or any(
+            isinstance(condition, Extreme) for condition in things.conditions
+        ):
+            return self._what(self._measures.summary(things, Column(function=Function.COUNT)))
+        return self._asking(self._asked(described, "how_many", True), described.clauses)
+
+    def _asked(
+        self, described: Description, determiner: str, plural: bool | None = None
+    ) -> Nominal:
+        head = described.head
+        if described.kind == "among" and described.owner:
+            noun = replace(head.noun, singular="", plural="", declines=False)
+            group = self._book.fill("phrase.out_of", group=described.owner)
+            head = Nominal(noun, head.plural).followed_by(group)
+            determiner = determiner.replace("which", "which_one")
+        return head.having(determiner, plural)
+
+    def _asking(self, asked: Nominal, clauses: list[Clause]) -> str:
+        """The last clause is the sentence's verb; simple ones stay with the noun."""
+        book = self._book
+        if not clauses:
+            return book.as_subject(book.fill("question.exist", asked=asked), asked)
+        *others, last = clauses
+        main = [c for c in others if not (c.subject or (c.short and not c.open_ended))]
+        if last.subject:
+            main = []
+        asked = asked.followed_by(after_noun(book, [c for c in others if c not in main]))
+        if last.subject:
+            return spoken(book, last, "main", asked=asked)
+        said = book.listed([spoken(book, clause, "main") for clause in (*main, last)], "and")
+        return book.as_subject(book.fill("question.which", asked=asked, predicate=said), asked)
+
+    def _whether(self, things: Things) -> str:
+        book, describer = self._book, self._describer
+        conditions = list(things.conditions)
+        given = next((c for c in conditions if isinstance(c, OneOf)), None) or next(
+            (c for c in conditions if isinstance(c, AnyOf) and len(c.options) == 1), None
+        )
+        if given is None or len(conditions) == 1:
+            phrase = describer.phrase(things, self._schema.anything)
+            return book.as_subject(book.fill("question.any", asked=phrase), phrase)
+        conditions.remove(given)
+        sorts = describer.sorts(Things((given,)))
+        subject = describer.phrase(Things((given,)), sorts)
+        if any(isinstance(condition, IsA | Extreme) for condition in conditions):
+            rest = describer.phrase(Things(tuple(conditions)), self._schema.anything)
+            clauses = [describer.predicates.being(rest)]
+        else:
+            clauses = [describer.predicates.clause(c, sorts) for c in conditions]
+        return book.listed([self._holds(subject, clause) for clause in clauses], "and")
+
+    def _holds(self, subject: Nominal, clause: Clause) -> str:
+        if clause.subject:
+            subject, clause = clause.subject, replace(clause, subject=None, complement=subject)
+        return self._book.as_subject(
+            spoken(self._book, clause, "whether", subject=subject), subject
+        )

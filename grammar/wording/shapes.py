@@ -1,0 +1,91 @@
+"""Facts about meaning trees and types that decide how they are best said."""
+
+from ...kg.profile import UNTYPED
+from ...kg.terms import Term
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Column,
+    Compare,
+    Condition,
+    OneOf,
+    Related,
+    Relation,
+    Things,
+    inverse,
+)
+from ..schema.sorts import Schema, Sorts, is_builtin
+
+# Stands for the thing that a column starts from: "the rivers that flow through that state".
+THAT_ONE = Things((OneOf(()),))
+_MOSTLY = 1.3
+
+
+def named(things: Things) -> tuple[Term, ...]:
+    match things.conditions:
+        case (OneOf(terms),):
+            return terms
+    return ()
+
+
+def simplified(things: Things) -> Things:
+    """The same set, in the shape that takes the fewest words."""
+    conditions = tuple(c for condition in things.conditions for c in _simplified(condition))
+    match conditions:
+        case (AnyOf((only,)),):
+            return simplified(only)
+    return Things(conditions)
+
+
+def _simplified(condition: Condition) -> tuple[Condition, ...]:
+    match condition:
+        case Related(relation, target) if relation == SELF:
+            return (AnyOf((target,)),)
+        case Related(relation, Things(tests)) if len(tests) == 1:
+            match tests[0]:
+                case Compare(measure, operator, value) if measure == Column():
+                    return (Compare(Column(relation), operator, value),)
+        case AnyOf(options) if len(options) > 1:
+            if all(map(named, options)):
+                return (OneOf(tuple(term for option in options for term in named(option))),)
+            links = [c for o in options for c in o.conditions if isinstance(c, Related)]
+            alike = len({link.relation for link in links}) == 1 and len(links) == len(options)
+            if alike and all(len(o.conditions) == 1 for o in options):
+                targets = tuple(link.target for link in links)
+                if all(map(named, targets)):
+                    return (Related(links[0].relation, simplified(Things((AnyOf(targets),)))),)
+    return (condition,)
+
+
+def reached_by(things: Things, column: Column) -> Things:
+    """A column's values over all the things, as a set of their own."""
+    if column.relation != SELF:
+        things = Things((Related(inverse(column.relation), things),))
+    if column.target.conditions:
+        closed = (AnyOf((things,)),) if column.relation == SELF else things.conditions
+        things = Things((*closed, *column.target.conditions))
+    return things if column.value == SELF else Things((Related(inverse(column.value), things),))
+
+
+def main_class(schema: Schema, sorts: Sorts) -> str | None:
+    """The narrowest class that all things of these sorts belong to."""
+    if sorts & ~schema.nodes:
+        return None
+    classes = [c for c in schema.terms(sorts) if c != UNTYPED and not is_builtin(c)]
+    if not classes or len(classes) > 12:
+        return None
+    for candidate in sorted(classes, key=schema.size):
+        if all(other == candidate or schema.includes(candidate, other) for other in classes):
+            return candidate
+    return None
+
+
+def is_mostly_single(schema: Schema, relation: Relation) -> bool:
+    for step in (step for path in relation for step in path):
+        used = schema.profile.properties.get(step.property)
+        if used is None:
+            return False
+        starts = used.distinct_objects if step.inverse else used.distinct_subjects
+        if used.triples > _MOSTLY * starts:
+            return False
+    return True

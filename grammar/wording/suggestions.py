@@ -1,0 +1,174 @@
+"""Questions to offer, each of which has been worded, read back and run."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from random import Random
+
+from cachetools import LRUCache
+
+from ...kg.graph import Graph
+from ...kg.terms import Term
+from ..composition.composer import World
+from ..meaning import Meaning, OneOf, Related, Step
+from ..trees import find
+from ..understanding import Mention, Understanding
+from .drawing import Drawer, members, one
+from .facts import Edge, Facts
+from .synthesis import has_answer
+
+_STARTER_SECONDS = 1.0
+_NEAR_SECONDS = 0.035
+_QUERY_SECONDS = 0.25
+_MAIN_CLASSES = 4
+_TRIES_A_SHAPE = 4
+_LONGEST = 90
+
+# Alternatives for one suggestion: the first that works is taken.
+_Slot = Iterator[Meaning | None]
+
+
+class Suggestions:
+    def __init__(
+        self,
+        graph: Graph,
+        world: World,
+        facts: Facts,
+        paraphrase: Callable[[Meaning, str], str],
+        understand: Callable[[str, str], Understanding],
+    ) -> None:
+        self._graph, self._world, self._facts = graph, world, facts
+        self._paraphrase, self._understand = paraphrase, understand
+        self._starters: dict[str, tuple[int, list[str]]] = {}
+        self._checked: LRUCache[tuple[Meaning, str], str | None] = LRUCache(2_000)
+        self._lock = threading.Lock()
+
+    def offer(self, language: str, count: int, near: Sequence[Mention]) -> list[str]:
+        found = self._first_working(self._near(near), language, count, _NEAR_SECONDS)
+        if len(found) < count:
+            asked, starters = self._starters.get(language, (0, []))
+            if asked < count:
+                starters = self._first_working(self._varied(), language, count, _STARTER_SECONDS)
+                self._starters[language] = count, starters
+            found += [question for question in starters if question not in found]
+        return found[:count]
+
+    def _first_working(
+        self, slots: Iterator[_Slot], language: str, count: int, seconds: float
+    ) -> list[str]:
+        deadline = time.monotonic() + seconds
+        found: list[str] = []
+        for slot in slots:
+            for meaning in slot:
+                if len(found) >= count or time.monotonic() > deadline:
+                    return found
+                question = meaning and self._working(meaning, language)
+                if question and question not in found:
+                    found.append(question)
+                    break
+        return found
+
+    def _working(self, meaning: Meaning, language: str) -> str | None:
+        with self._lock:
+            if (meaning, language) in self._checked:
+                return self._checked[meaning, language]
+        question = self._paraphrase(meaning, language)
+        reading = (
+            self._understand(question, language).reading if len(question) <= _LONGEST else None
+        )
+        works = (
+            reading is not None
+            and not reading.guesses
+            and _gist(reading.meaning) == _gist(meaning)
+            and has_answer(self._graph, reading.meaning, reading.sparql, _QUERY_SECONDS)
+        )
+        with self._lock:
+            self._checked[meaning, language] = question if works else None
+        return question if works else None
+
+    def _drawer(self) -> Drawer:
+        return Drawer(self._world, self._facts, Random(0), prominent=True)
+
+    def _varied(self) -> Iterator[_Slot]:
+        """Another shape each time, and as far as possible another class and property."""
+        drawer, used = self._drawer(), set[str]()
+        shapes = (
+            *(drawer.value_of, drawer.best, drawer.counted, drawer.most, drawer.linked_to),
+            *(drawer.best_among, drawer.summarised, drawer.top, drawer.compared, drawer.grouped),
+        )
+        classes = list(self._facts.edges)[:_MAIN_CLASSES]
+
+        def slot(shape: Callable[[Edge], Meaning], turn: int) -> _Slot:
+            for iri in classes[turn % 2 :] + classes[: turn % 2]:
+                for edge in self._telling(iri):
+                    if edge.step.property not in used and (made := drawer.attempt(shape, edge)):
+                        used.add(edge.step.property)
+                        yield made
+
+        for _ in range(3):
+            for turn, shape in enumerate(shapes):
+                yield islice(slot(shape, turn), _TRIES_A_SHAPE)
+            used.clear()
+        for iri in classes:
+            yield iter([Meaning(members(iri))])
+
+    def _telling(self, iri: str) -> list[Edge]:
+        """Links and amounts that most members have, before codes and other texts."""
+        schema, size = self._world.schema, max(1, self._world.schema.size(iri))
+        dull = schema.texts | schema.untyped | self._world.kinds.identifiers
+
+        def interest(edge: Edge) -> tuple[bool, bool, float]:
+            return (
+                bool(edge.sorts & dull),
+                edge.step.inverse,
+                -round(min(1, edge.triples / size), 1),
+            )
+
+        return sorted(self._facts.edges.get(iri, ()), key=interest)
+
+    def _near(self, mentions: Sequence[Mention]) -> Iterator[_Slot]:
+        """Questions with the same names, properties and classes; several of them together first."""
+        firsts = list({m.words: m for m in reversed(mentions)}.values())[::-1]
+        properties = {m.term.value for m in mentions if m.kind == "property"}
+        classes = {m.term.value for m in mentions if m.kind == "class"}
+        drawer = self._drawer()
+
+        def closeness(edge: Edge) -> int:
+            return -2 * (edge.step.property in properties) - (edge.end in classes)
+
+        def around(mention: Mention) -> Iterator[Meaning | None]:
+            if mention.kind == "entity":
+                for edge in sorted(self._edges_of(mention.term), key=closeness):
+                    yield drawer.attempt(lambda e: drawer.value_of(e, mention.term), edge)
+                return
+            for edge in sorted(self._edges_with(mention), key=closeness)[:6]:
+                if mention.kind == "value":
+                    yield Meaning(members(edge.start, Related(edge.relation, one(mention.term))))
+                    continue
+                for shape in (drawer.best, drawer.most, drawer.linked_to, drawer.value_of):
+                    if made := drawer.attempt(shape, edge):
+                        yield made
+
+        firsts.sort(key=lambda mention: mention.kind not in ("entity", "value"))
+        for meaning in chain.from_iterable(zip_longest(*map(around, firsts[:3]))):
+            yield iter([meaning])
+
+    def _edges_of(self, entity: Term) -> list[Edge]:
+        schema, steps = self._world.schema, self._world.links([entity])
+        sorts = schema.of_entity(self._world.names.entity(entity.value).classes)
+        edges = (edge for iri in schema.terms(sorts) for edge in self._telling(iri))
+        return list({edge.step: edge for edge in edges if edge.step in steps}.values())
+
+    def _edges_with(self, mention: Mention) -> list[Edge]:
+        if mention.kind == "class":
+            return self._telling(mention.term.value)
+        step = Step(mention.property or mention.term.value)
+        return [edge for own in self._facts.edges.values() for edge in own if edge.step == step]
+
+
+def _gist(meaning: Meaning) -> tuple[set[str], set[Term], list[object]]:
+    """What two trees for the same question share, however each is nested."""
+    terms = {term for named in find(meaning, OneOf) for term in named.terms}
+    functions: list[object] = [column.function for column in meaning.columns if column.function]
+    return {step.property for step in find(meaning, Step)}, terms, functions

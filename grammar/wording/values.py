@@ -1,0 +1,69 @@
+"""Names, texts, numbers and dates, as one language writes them."""
+
+import re
+from decimal import Decimal
+from functools import cache
+
+from ...kg.terms import XSD, Literal
+from .phrasebook import Nominal, Noun, Phrasebook, verbatim
+
+_DATE = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})(T00:00:00)?Z?")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30})?([eE][-+]?[0-9]{1,2})?")
+_LOOKS_LIKE_NAME = re.compile(r"[^\W\d_][\w.'-]{2,}( [\w.'-]+){0,3}")
+_GROUPED_FROM = 10_000
+
+
+def name(book: Phrasebook, label: str) -> Nominal:
+    """Some names take an article: "the Netherlands", "die Schweiz", "la Francia"."""
+    kind = book.classified("name_article", label)
+    if not kind and book.classified("territory_article", label):
+        kind = book.classified("territory_article", label) * (label in _territories(book.language))
+    if kind in ("", "none"):
+        return book.fixed(verbatim(label))
+    gender, _, number = kind.partition(" ")
+    return Nominal(Noun(label, label, gender), bool(number), "name")
+
+
+def literal(book: Phrasebook, value: Literal) -> str:
+    if value.datatype == XSD + "boolean":
+        return book.fill("phrase.true" if value.value in ("true", "1") else "phrase.false")
+    if is_date(value):
+        return date(book, value)
+    if value.datatype not in (None, XSD + "string") and _NUMBER.fullmatch(value.value):
+        return number(book, value.value)
+    if _LOOKS_LIKE_NAME.fullmatch(value.value) and value.value[0].isupper():
+        return verbatim(value.value)
+    return quoted(book, value.value)
+
+
+def quoted(book: Phrasebook, text: str) -> str:
+    return book.fill("phrase.quoted", text=verbatim(text))
+
+
+def is_date(value: Literal) -> bool:
+    return bool(_DATE.fullmatch(value.value))
+
+
+def date(book: Phrasebook, value: Literal) -> str:
+    found = _DATE.fullmatch(value.value)
+    if not found:
+        return verbatim(value.value.lstrip("0"))
+    month = book.data["numbers"]["months"].split()[int(found[2]) - 1]
+    return book.fill("numbers.date", day=str(int(found[3])), month=month, year=found[1])
+
+
+def number(book: Phrasebook, digits: str) -> str:
+    if not _NUMBER.fullmatch(digits):
+        return verbatim(digits)
+    amount, marks = Decimal(digits), book.data["numbers"]
+    text = f"{amount:,f}" if abs(amount) >= _GROUPED_FROM else f"{amount:f}"
+    if "." in text:
+        text = text.rstrip("0").removesuffix(".")
+    return verbatim(text.translate({ord(","): marks["group"], ord("."): marks["decimal"]}))
+
+
+@cache
+def _territories(language: str) -> frozenset[str]:
+    from babel import Locale
+
+    return frozenset(Locale(language).territories.values())
