@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..grammar.replies import Replies, replies
-from ..grammar.understanding import Mention, Outcome, Understanding
+from ..grammar.understanding import Mention, Outcome, Reading, Understanding
 from ..kg.graph import Result
 from ..kg.terms import Iri
 from . import answers, limits
@@ -78,8 +78,7 @@ class _Reply:
             answer = answers.description(self._replies, next(named, ""), result, words).lstrip(". ")
         else:
             answer = answers.sentence(self._replies, result, labels, total, reading)
-        paraphrase = knowledge.grammar.paraphrase
-        understood = paraphrase(reading.meaning, self._language) if reading else None
+        understood = self._understood(reading) if reading else None
         warnings = self._guesses(plan)
         if result.cut:
             warnings.append(self._say("note.cut", len(result.bindings)))
@@ -100,6 +99,13 @@ class _Reply:
             results=result.json,
             labels=labels,
             warnings=warnings,
+        )
+
+    def _understood(self, reading: Reading) -> str:
+        question = self._knowledge.grammar.paraphrase(reading.meaning, self._language)
+        # Namesakes read alike, so the choice among them is said.
+        return (
+            question if reading.distinction in question else f"{question} ({reading.distinction})"
         )
 
     def _stand_alone(self, plan: Plan, understood: str | None) -> str | None:
@@ -136,7 +142,7 @@ class _Reply:
 
     def _set_back(self, setback: Setback) -> Turn:
         section, _, reason = setback.key.partition(".")
-        length = f"{len(self._state['message'])}"
+        length = self._replies.count(len(self._state["message"]))
         answer = self._say(setback.key, limits.QUESTION_LENGTH, cause=setback.cause, length=length)
         status: Status = "declined" if section == "decline" else "error"
         return self._turn(status, Details(answer, reason=reason))

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 
 from rapidfuzz import fuzz
 
-from ..grammar.lexicon.entry import Frame
 from ..grammar.replies import replies
 from ..kg.folding import fold
 from ..kg.names import Match, Names
-from ..kg.profile import UNTYPED
+from ..kg.profile import UNTYPED, Profile
 from ..kg.terms import RDF_TYPE, Iri, Term, is_valid_iri
 from ..kg.vocabulary import SCHEMA_CLASSES
 from .knowledge import Knowledge
@@ -27,26 +25,20 @@ class TermChoice:
 
 
 def term_labels(knowledge: Knowledge, labels: Mapping[str, str], language: str) -> dict[str, str]:
-    """The labels, with the lexicon's noun for each term that has none in `language`."""
-    nouns: dict[str, str] = {}
-    entries = knowledge.grammar.entries(language)
-    for entry in sorted(entries, key=lambda entry: (entry.source is None, entry.doubt)):
-        sense, lemma = entry.sense, entry.word.lemma.replace("|", "")
-        if entry.frame is Frame.CLASS_NOUN and not sense.relation and len(sense.start_classes) == 1:
-            nouns.setdefault(sense.start_classes[0], lemma)
-        steps = [step for path in sense.relation for step in path]
-        if entry.frame is Frame.NOUN_PP and len(steps) == 1 and not steps[0].inverse:
-            nouns.setdefault(steps[0].property, lemma)
+    """The labels, with the grammar's noun for each term that has none in `language`."""
     return {
-        iri: label if _is_labelled(knowledge, iri, language) else nouns.get(iri, label)
+        iri: knowledge.grammar.term_name(iri, language)
+        if _lacks_label(knowledge.profile, iri, language)
+        else label
         for iri, label in labels.items()
     }
 
 
-def _is_labelled(knowledge: Knowledge, iri: str, language: str) -> bool:
-    description = knowledge.profile.descriptions.get(iri)
-    labels = description.labels if description else []
-    return any((label.language or "").partition("-")[0] == language for label in labels)
+def _lacks_label(profile: Profile, iri: str, language: str) -> bool:
+    if iri not in profile.classes and iri not in profile.properties:
+        return False
+    labels = profile.descriptions[iri].labels if iri in profile.descriptions else []
+    return all((label.language or "").partition("-")[0] != language for label in labels)
 
 
 def introduction(knowledge: Knowledge, language: str) -> str:
@@ -57,7 +49,7 @@ def introduction(knowledge: Knowledge, language: str) -> str:
     labels = term_labels(
         knowledge, knowledge.names.labels(main[:_CLASSES_TOLD], language), language
     )
-    told = [f"{labels[iri]} ({words.number(Decimal(sizes[iri]))})" for iri in main[:_CLASSES_TOLD]]
+    told = [f"{labels[iri]} ({words.count(sizes[iri])})" for iri in main[:_CLASSES_TOLD]]
     if profile.sampled:
         holds = words.say("social.holds_sampled", classes=words.all_of([*labels.values()]))
     else:

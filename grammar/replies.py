@@ -34,7 +34,7 @@ class Replies:
         section, name = key.split(".")
         sentence = self._sentences[section][name]
         if count is not None:
-            values["count"] = self.number(Decimal(count))
+            values["count"] = self.count(count)
             if isinstance(sentence, dict):
                 form = "zero" if count == 0 else self._locale.plural_form(count)
                 sentence = sentence.get(form, sentence["other"])
@@ -49,6 +49,9 @@ class Replies:
 
     def one_of(self, items: Sequence[str]) -> str:
         return format_list(items, "or", self._locale)
+
+    def count(self, count: int) -> str:
+        return format_decimal(count, locale=self._locale)
 
     def number(self, number: Decimal) -> str:
         if number and not -7 < number.adjusted() < 21:

@@ -109,7 +109,7 @@ def test_greetings_and_help_get_real_answers(club, message, said):
         ("DELETE WHERE { ?s ?p ?o }", "declined", "DELETE would change the graph"),
         ("SELECT ?s WHERE { ?s ?p }", "error", "not valid SPARQL"),
         (" \0 ", "declined", "Please type a question"),
-        ("a " * limits.QUESTION_LENGTH, "declined", "the limit is 2000"),
+        ("a " * limits.QUESTION_LENGTH, "declined", "the limit is 2,000"),
         ("Who is \ud800 Zzyzx?", "declined", "Zzyzx"),
     ],
     ids=range(5),
@@ -129,6 +129,7 @@ def test_two_readings_that_rank_alike_are_asked_about(club):
     assert ohio in turn.text
     chosen = club.ask(ohio)
     assert values(chosen) == ["61000"]
+    assert "Ohio" in chosen.details.understood
     assert chosen.details.stand_alone == chosen.details.understood
 
 
