@@ -22,8 +22,17 @@ window.showCard = (node, card, send) => {
   node.className = `lx-card lx-${card.kind}-card`;
   node.lang = card.language;
   fill(node, CARDS[card.kind](card, { ...wordsIn(card.language), ask }));
+  following = true;
+  growth.observe(node);
   setTimeout(showLastQuestion, 60);
 };
+
+// Drawings get their height a moment after their card. The reader's own scrolling wins.
+let following = false;
+const growth = new ResizeObserver(() => following && showLastQuestion());
+for (const event of ["pointerdown", "wheel", "keydown"]) {
+  addEventListener(event, () => (following = false), { capture: true, passive: true });
+}
 
 // A long answer is read from its top, so its question goes to the top of the window.
 function showLastQuestion() {

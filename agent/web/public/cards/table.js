@@ -41,7 +41,7 @@ export function resultTable({ id, table }, page) {
       head.ariaSort = order?.column !== column ? "none" : order.sign > 0 ? "ascending" : "descending";
     });
     const counts = { shown, held, total };
-    const key = total === null ? "unknown_total" : shown < total ? "some" : total === 1 ? "row" : "all";
+    const key = total === null ? "unknown_total" : shown < total ? "some" : "all";
     const partly = order && total !== held && `, ${page.say("table.sorted_part", counts)}`;
     fill(
       footer,
@@ -53,7 +53,7 @@ export function resultTable({ id, table }, page) {
 
   draw();
   const grid = html("table", {}, html("thead", {}, html("tr", {}, heads)), body);
-  return fill(node, html("div", { class: "lx-scroll" }, grid), footer);
+  return fill(node, html("div", { class: "lx-scroll" }, grid), least !== total && footer);
 }
 
 export function factSheet(facts, page) {
