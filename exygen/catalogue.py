@@ -1,6 +1,7 @@
 """What the model route looks up about a graph: which terms exist, and what they are called."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +12,11 @@ from ..kg.local_names import is_opaque, readable_name
 from ..kg.names import Names
 from ..kg.prefixes import WELL_KNOWN, shorten
 from ..kg.profile import UNTYPED, Profile
-from ..kg.terms import RDF_TYPE, Iri, Literal, Term, write_term
+from ..kg.terms import RDF_TYPE, XSD, Iri, Literal, Term, write_term
 
 PROBE_SECONDS = 5.0
 MAX_TEXT = 80
+_NUMERIC = re.compile(XSD + "(.*[iI]nteger|int|long|short|decimal|float|double)")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,20 @@ class Catalogue:
         known = self.profile.classes
         return sorted(known.keys() & set(classes), key=lambda iri: (known[iri].entities, iri))
 
+    def is_scope(self, term: Term) -> bool:
+        """The only country of a graph narrows nothing down."""
+        classes = self.profile.classes
+        kinds = self.names.entity(term.value).classes if isinstance(term, Iri) else ()
+        return any(
+            classes[kind].entities == 1 and _is_hub(kind, self.profile)
+            for kind in kinds
+            if kind in classes
+        )
+
+    def is_numeric(self, predicate: str) -> bool:
+        partition = self.profile.properties.get(predicate)
+        return partition is not None and any(map(_NUMERIC.fullmatch, partition.datatypes))
+
     def holds(self, pattern: str) -> bool:
         """Whether a graph pattern matches. A probe that fails proves nothing, so it does."""
         try:
@@ -81,6 +97,15 @@ class Catalogue:
         if isinstance(term, Literal):
             return self.holds(f"?s ?p {node}")
         return self.holds(f"{{ {node} ?p ?o }} UNION {{ ?s ?p {node} }} UNION {{ ?s {node} ?o }}")
+
+
+def _is_hub(name: str, profile: Profile) -> bool:
+    """Whether every member of some larger class points to the class."""
+    return any(
+        use.object_classes.get(name, 0) >= partition.entities > 1
+        for partition in profile.classes.values()
+        for use in partition.properties.values()
+    )
 
 
 def quoted(text: str) -> str:

@@ -10,18 +10,19 @@ from collections.abc import Iterable
 from ..kg.prefixes import declare_prefixes
 from ..kg.terms import Iri, Literal, Term, write_term
 from .catalogue import Catalogue
+from .superlatives import with_limits, with_ties
 from .tokens import Edit, edited, replacing, split_prologue, term_of
 
 
 class Notation:
-    def __init__(self, catalogue: Catalogue, entities: Iterable[str] = ()) -> None:
-        """`entities` get handles."""
-        self._catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, entities: Iterable[str] | None = None) -> None:
+        """With `entities`, which get handles, it is the notation for a small model."""
+        self._catalogue, self._small = catalogue, entities is not None
         self._prefix = "e"
         while self._prefix in catalogue.prefixes:
             self._prefix += "e"
         self._entities: dict[str, str] = {}
-        for iri in dict.fromkeys(entities):
+        for iri in dict.fromkeys(entities or ()):
             self._entities[self._free_handle(iri)] = iri
         self._handles = {iri: handle for handle, iri in self._entities.items()}
 
@@ -31,7 +32,7 @@ class Notation:
 
     def for_model(self, sparql: str) -> str:
         """On one line: indentation costs a model as many tokens as the terms do."""
-        body = self._shortened(sparql)
+        body = self._shortened(with_limits(sparql) if self._small else sparql)
         pieces: list[str] = []
         end = 0
         for token in split_prologue(body)[1]:
@@ -54,7 +55,8 @@ class Notation:
             for token in split_prologue(sparql)[1]
             if token.text in self._entities
         ]
-        return declare_prefixes(self._shortened(edited(sparql, handles)), self._catalogue.prefixes)
+        body = self._shortened(edited(sparql, handles))
+        return declare_prefixes(with_ties(body) if self._small else body, self._catalogue.prefixes)
 
     def _shortened(self, sparql: str) -> str:
         """The body alone, in the one map of prefixes."""

@@ -98,7 +98,8 @@ class Prompt:
         question, terms = self.question, []
         if self.small and self.grounded:
             likeliest = [group[0] for group in question.alternatives("class", "property").values()]
-            mentions = [*likeliest, *candidates(question, "entity", "value")]
+            named = candidates(question, "entity", "value")
+            mentions = [*likeliest, *(it for it in named if not self.catalogue.is_scope(it.term))]
             terms = [self._term(m.term, notation, m.property) for m in mentions]
         return render(
             "question",
@@ -112,7 +113,7 @@ class Prompt:
         terms: list[str] = []
         named = list(self._named(pair)) if self.small and self.grounded else []
         entities = (term.value for term in named if isinstance(term, Iri))
-        notation = notation or Notation(self.catalogue, entities)
+        notation = notation or Notation(self.catalogue, entities if self.small else None)
         if self.small and self.grounded:
             used = (term for _, term in constants(pair.sparql) if isinstance(term, Iri))
             vocabulary = [t for t in used if t.value in self.catalogue.vocabulary - {RDF_TYPE}]

@@ -85,6 +85,12 @@ class Question:
         """The words that name an entity or a value."""
         return list(self.alternatives("entity", "value"))
 
+    def head(self) -> list[Mention]:
+        """The first class or property that is named, which is as a rule what is asked for."""
+        text, groups = f" {fold(self.text)} ", self.alternatives("class", "property")
+        places = {words: at for words in groups if (at := text.find(f" {fold(words)} ")) >= 0}
+        return groups[min(places, key=places.__getitem__)] if places else []
+
     def to_json(self) -> dict[str, Any]:
         return {
             "text": self.text,

@@ -79,6 +79,8 @@ def added_operators(outline: Outline, question: Question) -> Iterator[str]:
     found, present = cues_of(question).keys(), operators_of(outline)
     if found & {Cue.GREATEST, Cue.LEAST, Cue.EXTREME, Cue.MORE, Cue.LESS}:
         present.discard(Cue.COUNT)
+    if Cue.COMPARISON in present and not outline.uses("LIMIT"):
+        present -= {Cue.GREATEST, Cue.LEAST}  # higher than the highest of its values
     for cue in sorted(present & _ALLOWED_BY.keys()):
         if found.isdisjoint(_ALLOWED_BY[cue]):
             yield f"The question does not ask for {_WANTED.get(cue, f'a {cue}')}. Leave it out."

@@ -1,8 +1,7 @@
 """Whether a query honours its question: it leaves nothing out and, if strict, adds nothing."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...kg.folding import fold
@@ -10,13 +9,13 @@ from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
 from ..catalogue import Catalogue, quoted
 from ..question import Mention, Question
 from ..tokens import comments, constants
-from ..wording import cues, without
+from ..wording import Cue, cues, without
 from . import operators
 from .patterns import Outline
 from .schema import LITERAL, Kinds, kinds_of
 
 WAIVER = "no condition:"
-_NUMERIC = re.compile(XSD + "(.*[iI]nteger|int|long|short|decimal|float|double)")
+_RANKS = {Cue.GREATEST, Cue.LEAST, Cue.EXTREME}
 
 
 @dataclass
@@ -58,7 +57,7 @@ class Verdict:
 
     def _ignored_names(self) -> Iterator[str]:
         for words, group in self.question.alternatives("entity", "value").items():
-            if not self._honoured(words, group) and not any(map(self._is_scope, group)):
+            if not self._honoured(words, group) and not self.catalogue.is_scope(group[0].term):
                 yield f"The query ignores {quoted(words)}: {self.catalogue.written(group[0].term)}."
 
     def _ignored_terms(self) -> Iterator[str]:
@@ -92,12 +91,6 @@ class Verdict:
         partition = self.catalogue.profile.classes.get(name)
         return partition is not None and name in kinds and kinds <= {name, *partition.overlaps}
 
-    def _is_scope(self, mention: Mention) -> bool:
-        """The only country of a graph narrows nothing down."""
-        classes = self.catalogue.profile.classes
-        kinds = self.catalogue.classes_of(mention.term.value) if mention.kind == "entity" else ()
-        return any(classes[kind].entities == 1 for kind in kinds if kind in classes)
-
     def _added_names(self) -> Iterator[str]:
         earlier = {term for pair in self.question.history for _, term in constants(pair.sparql)}
         allowed = earlier | {mention.term for mention in self.question.mentions}
@@ -111,24 +104,21 @@ class Verdict:
                 yield f"The question does not name {self.catalogue.written(term)}."
 
     def _selects_number(self) -> bool:
-        properties = self.catalogue.profile.properties
-        return any(
-            _NUMERIC.fullmatch(datatype)
-            for pattern in self.outline.patterns
-            if pattern.object in self.outline.selected and pattern.predicate in properties
-            for datatype in properties[pattern.predicate].datatypes
-        )
+        selected = (p for p in self.outline.patterns if p.object in self.outline.selected)
+        return any(self.catalogue.is_numeric(pattern.predicate or "") for pattern in selected)
 
     def _wrong_answer(self) -> Iterator[str]:
-        """The first class or property of a question is, as a rule, what it asks for."""
-        text = fold(self.question.text)
-        groups = self.question.alternatives("class", "property")
-        places = {w: at for w in groups if (at := f" {text} ".find(f" {fold(w)} ")) >= 0}
-        if not places or not self.outline.selected:
-            return
-        head = min(places, key=places.__getitem__)
-        if not any(map(self._selected, groups[head])):
-            yield f"The question asks for {quoted(head)}. Select the variable that stands for it."
+        head = self.question.head()
+        # In "the longest river" the first word names the measure, and the second the answer.
+        if (
+            head
+            and cues(head[0].words, self.question.language).keys() & _RANKS
+            and " " not in head[0].words
+        ):
+            rest = [it for it in self.question.mentions if it.words != head[0].words]
+            head = replace(self.question, mentions=rest).head()
+        if head and self.outline.selected and not any(map(self._selected, head)):
+            yield f"The question asks for {quoted(head[0].words)}. Select what stands for it."
 
     def _selected(self, mention: Mention) -> bool:
         selected, name = set(self.outline.selected), mention.term.value

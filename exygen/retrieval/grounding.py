@@ -33,7 +33,9 @@ def connecting_classes(question: Question, catalogue: Catalogue) -> list[str]:
 def compact_shape(name: str, catalogue: Catalogue, first: set[str], limit: int) -> str:
     """A class in one line, with the properties in `first` and then its commonest."""
     own = catalogue.profile.classes[name].properties
-    ranked = sorted(own.keys() - {RDF_TYPE}, key=lambda p: (p not in first, -own[p].triples, p))
+    ranked = sorted(
+        own.keys() - {RDF_TYPE, RDFS + "label"}, key=lambda p: (p not in first, -own[p].triples, p)
+    )
     parts = []
     for iri in sorted(ranked[:limit]):
         ends = {**own[iri].datatypes, **own[iri].object_classes}

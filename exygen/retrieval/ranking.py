@@ -1,15 +1,22 @@
 """Choosing, among pairs with a similar question, those whose query is most like the one needed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ...kg.pairs import Pair
 from ...kg.terms import RDF_TYPE, XSD, Iri, Term
 from ..catalogue import Catalogue
+from ..checks.operators import cues_of, operators_of
+from ..checks.patterns import Outline
 from ..question import Question
+from ..superlatives import with_limits
 from ..tokens import canonical, constants
-from ..wording import Cue, cues, wants_yes_or_no
+from ..wording import Cue, wants_yes_or_no
 
-_TELLING = set(Cue) - {Cue.EXTREME, Cue.COMPARISON, Cue.ORDER}
+_RANKS = {Cue.GREATEST, Cue.LEAST}
+_COMPARES = {Cue.MORE, Cue.LESS}
+# Words for these are too common to tell that a question needs the operator.
+_VAGUE = {Cue.COMPARISON, Cue.ORDER}
 
 
 def best_pairs(
@@ -29,14 +36,17 @@ def best_pairs(
 class _Ranking:
     def __init__(self, question: Question, catalogue: Catalogue) -> None:
         self._question, self._catalogue = question, catalogue
-        self._cues = cues(question.text, question.language, question.names()).keys() & _TELLING
+        self._operators = _broadly(cues_of(question).keys() - _VAGUE)
+        head = question.head()
+        if head and catalogue.is_numeric(head[0].term.value):
+            self._operators.discard(Cue.COUNT)  # "how many people" asks for a stored number
         self._yes_no = bool(wants_yes_or_no(question.text, question.language))
         groups = question.alternatives("class", "property").values()
         self._terms = [{mention.term.value for mention in group} for group in groups]
-        groups = question.alternatives("entity", "value").values()
         self._names = [
             {kind for mention in group[:2] for kind in self._kinds(mention.term)}
-            for group in groups
+            for group in question.alternatives("entity", "value").values()
+            if not catalogue.is_scope(group[0].term)
         ]
 
     def fit(self, pair: Pair) -> float:
@@ -44,19 +54,19 @@ class _Ranking:
         terms = {term for _, term in constants(pair.sparql, self._catalogue.prefixes)}
         names = [self._kinds(term) for term in terms if self.is_name(term)]
         used = {term.value for term in terms if not self.is_name(term)} - {RDF_TYPE}
-        language = pair.language or self._question.language
-        differing = (cues(pair.question, language).keys() & _TELLING) ^ self._cues
+        outline = _short_outline(pair.sparql)
         covered = sum(not group.isdisjoint(used) for group in self._terms)
         alike = sum(any(not kinds.isdisjoint(name) for name in names) for kinds in self._names)
         return (
-            0.15 * covered
-            - 0.03 * len(used.difference(*self._terms))
+            0.2 * covered
+            - 0.08 * len(used.difference(*self._terms))
             + 0.15 * alike
             - 0.15 * abs(len(names) - len(self._names))
-            - 0.2 * len(differing)
-            - 0.3 * (bool(wants_yes_or_no(pair.question, language)) != self._yes_no)
-            + 0.02 * (language == self._question.language)
-            + 0.1 * (not pair.synthetic)
+            - 0.15 * len(_broadly(operators_of(outline)) ^ self._operators)
+            - 0.3 * (outline.uses("ASK") != self._yes_no)
+            - 0.002 * len(outline.tokens)
+            + 0.02 * (pair.language == self._question.language)
+            + 0.3 * (not pair.synthetic)
         )
 
     def is_name(self, part: object) -> bool:
@@ -66,3 +76,15 @@ class _Ranking:
 
     def _kinds(self, term: Term) -> frozenset[str]:
         return self._catalogue.classes_of(term.value) if isinstance(term, Iri) else frozenset({""})
+
+
+@lru_cache(maxsize=4096)
+def _short_outline(sparql: str) -> Outline:
+    """Without its patterns, which would take a parse."""
+    return Outline(with_limits(sparql), form="")
+
+
+def _broadly(operators: set[Cue]) -> set[Cue]:
+    """The highest is more like the lowest than like no ranking at all."""
+    broader = {Cue.EXTREME: _RANKS, Cue.COMPARISON: _COMPARES}
+    return operators | {cue for cue, narrower in broader.items() if narrower & operators}

@@ -70,7 +70,7 @@ class Retriever:
         names = list(dict.fromkeys([*connecting, *found]))[: self.method.shex_k]
         first = {mention.property or mention.term.value for mention in question.mentions}
         if small:
-            names = names[: min(max(len(connecting), 2), SMALL_SHAPES)]
+            names = names[: min(max(len(connecting), 1), SMALL_SHAPES)]
             return [compact_shape(name, self.catalogue, first, 12) for name in names]
         whole = shapes(self.catalogue.profile)
         return [

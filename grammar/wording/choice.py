@@ -2,21 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
+from ...kg.local_names import readable_name
 from ...kg.terms import Term
 from ..composition.composer import World
 from ..inflection import inflector
-from ..lexicon.entry import Entry, Form, Frame, Word
+from ..lexicon.entry import Entry, Form, Frame, Sense, Word
 from ..meaning import Operator, Relation, Step, inverse
 from ..parsing.pack import pack
 from ..schema.sorts import Sorts
+from ..vocabulary import vocabulary
 from .phrasebook import Noun, Phrasebook, verbatim
 
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
+_NAMES = ("country_", "region_", "language_")
 _INDUCED = 1.0
 # Beyond this doubt a word is good enough to understand, but not to say.
 _SURE = 0.29
+_OWN = 0.1
+_FOREIGN = 0.15
 _CLEAR_LEAD = 0.03
 _CACHE_SIZE = 20_000
 
@@ -25,8 +31,23 @@ def _kind(entry: Entry) -> Frame:
     return Frame.TRANSITIVE if entry.frame in _VERBS else entry.frame
 
 
+def _length(entry: Entry) -> int:
+    return len(entry.word.lemma)
+
+
+def _meant(sense: Sense) -> object:
+    return sense.relation or frozenset(sense.start_classes), sense.value
+
+
 def _rank(entry: Entry) -> float:
     return entry.doubt + _INDUCED * (entry.source is None)
+
+
+@cache
+def _common_verbs(language: str) -> frozenset[str]:
+    concepts = vocabulary(language)
+    general = (concepts[key] for key in concepts if not key.startswith(_NAMES))
+    return frozenset(e.word.lemma for c in general for e in (*c.verbs, *c.agent_verbs))
 
 
 class WordChoice:
@@ -35,10 +56,8 @@ class WordChoice:
         self._by_sense: dict[tuple[Frame, object], list[Entry]] = defaultdict(list)
         self._by_lemma: dict[tuple[Frame, str], list[Entry]] = defaultdict(list)
         for entry in sorted(entries, key=lambda e: (e.language != book.language, _rank(e))):
-            sense = entry.sense
-            meant = sense.relation or frozenset(sense.start_classes)
-            if sense.operator is Operator.EQUAL:
-                self._by_sense[_kind(entry), (meant, sense.value)].append(entry)
+            if entry.sense.operator is Operator.EQUAL:
+                self._by_sense[_kind(entry), _meant(entry.sense)].append(entry)
             self._by_lemma[_kind(entry), entry.word.lemma.lower()].append(entry)
         self.class_noun = lru_cache(_CACHE_SIZE)(self._class_noun)
         self.noun = lru_cache(_CACHE_SIZE)(self._noun)
@@ -50,18 +69,45 @@ class WordChoice:
         verb = self.best(Frame.TRANSITIVE, relation, start, end)
         if verb is None or verb.source:
             return verb
-        anything = self._schema.anything
-        nouns = (
-            self.best(Frame.NOUN_PP, relation, start, anything),
-            self.best(Frame.NOUN_PP, inverse(relation), end, anything),
+        for way, owner, value in ((relation, start, end), (inverse(relation), end, start)):
+            noun = self.best(Frame.NOUN_PP, way, owner, self._schema.anything)
+            if noun and (noun.source or self._only_noun_will_do(verb, noun, value)):
+                return None
+        return verb
+
+    def _only_noun_will_do(self, verb: Entry, noun: Entry, value: Sorts) -> bool:
+        """A name such as "breed" is read as a verb too, and nobody asks which prices it costs."""
+        own = self._own_names(Frame.NOUN_PP, noun.sense.relation)
+        if not own:
+            return False
+        classes = (frozenset([iri]) for iri in self._schema.terms(value & self._schema.nodes))
+        class_names = {name for c in classes for name in self._own_names(Frame.CLASS_NOUN, c)}
+        is_verb_too = own & self._own_names(Frame.TRANSITIVE, noun.sense.relation)
+        return bool(
+            verb.word.lemma not in _common_verbs(self._book.language)
+            or self._world.paths.held_number(value)
+            or (own & class_names and (is_verb_too or verb.word.lemma in own))
         )
-        return None if any(noun and noun.source for noun in nouns) else verb
+
+    def _own_names(self, kind: Frame, meant: object) -> set[str]:
+        """The words that come from the term's own name, in whichever language."""
+        return {
+            entry.word.lemma
+            for entry in self._by_sense.get((kind, (meant, None)), ())
+            if entry.source or entry.doubt < _OWN + _FOREIGN * (entry.language != self._book.language)
+        }
 
     def stands_for_passive(self, verb: Entry) -> bool:
-        """A lexicon may list "speak in" for a language, beside "speak" for a country."""
+        """ "Speak in" for a language, beside "speak" for a country; or "locate" for locatedIn."""
+        if verb.frame is not Frame.INTRANSITIVE_PP:
+            return False
+        forms = inflector(verb.language).forms(verb.word, verb.frame)
+        if not verb.source and verb.word.lemma not in _common_verbs(verb.language):
+            names = (readable_name(step.property) for step in verb.sense.relation[0])
+            return any(forms[Form.PARTICIPLE][0] in name.lower().split() for name in names)
         twins = self._by_lemma[Frame.TRANSITIVE, verb.word.lemma.lower()]
         back = inverse(verb.sense.relation)
-        return verb.frame is Frame.INTRANSITIVE_PP and any(
+        return any(
             twin.frame is Frame.TRANSITIVE and twin.sense.relation == back for twin in twins
         )
 
@@ -71,7 +117,11 @@ class WordChoice:
             return noun
         entries = self._by_sense.get((Frame.NOUN_PP, (relation, None)), ())
         own = [entry for entry in entries if entry.doubt <= _SURE]
-        return self.inflected(own[0]) if own else self._label(prop, quoted)
+        if own and self._is_clear(own[0], start, self._schema.anything):
+            return self.inflected(own[0])
+        names = self._own_names(Frame.NOUN_PP, relation)
+        longest = max((e for e in own if e.word.lemma in names), key=_length, default=None)
+        return self.inflected(longest) if longest else self._label(prop, quoted)
 
     def inflected(self, entry: Entry) -> Noun:
         language, word = self._book.language, self._spelling(entry)
@@ -82,16 +132,28 @@ class WordChoice:
         gender = inflector(language).gender(word) or self._book.default_gender
         if entry.language != language:
             return Noun(verbatim(texts[0]), verbatim(texts[1]), gender, declines=False)
+        texts[1] = self._book.rewritten("uncountable", texts[1])
         singular, plural = (" ".join(map(verbatim, text.split())) for text in texts)
         return Noun(singular, plural, gender)
 
     def _spelling(self, entry: Entry) -> Word:
         """Names of terms are read in lower case and with no gender; a twin may know better."""
-        twins = self._by_lemma[entry.frame, entry.word.lemma.lower()]
-        words = (t.word for t in twins if t.language == entry.language)
         if entry.source:
             return entry.word
-        return next((w for w in words if w.gender or not w.lemma.islower()), entry.word)
+        lemma, sense = entry.word.lemma, entry.sense
+        synonyms = self._by_sense[entry.frame, _meant(sense)]
+        words = [other.word for other in synonyms if other.language == entry.language]
+        twins = (word for word in words if word.lemma.lower() == lemma.lower())
+        word = next((w for w in twins if w.gender or not w.lemma.islower()), entry.word)
+        return self._seamed(word, {other.lemma for other in words})
+
+    def _seamed(self, word: Word, synonyms: set[str]) -> Word:
+        """Induction makes a compound with each link, as in Geburt(s)ort; the pack knows which."""
+        lemma, links = word.lemma, [k for k in pack(self._book.language).compound_links if k]
+        for cut in range(3, len(lemma) - 1) if links else ():
+            if sum(lemma[:cut] + link + lemma[cut:] in synonyms for link in links) > 1:
+                return replace(word, lemma=self._book.rewritten("seam", lemma[:cut]) + lemma[cut:])
+        return word
 
     def _class_noun(self, classes: tuple[str, ...]) -> Noun | None:
         """A single class always has one."""
@@ -106,7 +168,14 @@ class WordChoice:
 
     def _noun(self, relation: Relation, start: Sorts) -> Noun | None:
         entry = self.best(Frame.NOUN_PP, relation, start, self._schema.anything)
-        return self.inflected(entry) if entry else None
+        if entry is None:
+            return None
+        # "The membership of X" is a poor way to say what X is a member of.
+        if len(relation[0]) == 1 and not self._own_names(Frame.NOUN_PP, relation):
+            end = self._schema.follow(relation, start)
+            if self.verb(relation, start, end) or self.verb(inverse(relation), end, start):
+                return None
+        return self.inflected(entry)
 
     def _best(
         self, kind: Frame, relation: Relation, start: Sorts, end: Sorts, value: Term | None = None

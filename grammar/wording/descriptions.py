@@ -86,9 +86,21 @@ class Describer:
         if extremes:
             rest.remove(extremes[-1])
         described.clauses = self.predicates.all_of(rest, sorts)
+        if described.kind == "class" and self._is_one(rest):
+            described.head, described.definite = replace(described.head, plural=False), True
         if extremes:
             self.measures.add_extreme(described, extremes[-1])
         return described
+
+    def _is_one(self, conditions: list[Condition]) -> bool:
+        """Such as the department that one employee belongs to."""
+        return any(
+            isinstance(c, Related)
+            and len(named(c.target)) == 1
+            and isinstance(named(c.target)[0], Iri)
+            and is_mostly_single(self.world.schema, inverse(c.relation))
+            for c in conditions
+        )
 
     def class_phrase(self, sorts: Sorts) -> Nominal | None:
         iri = main_class(self.world.schema, sorts)

@@ -21,6 +21,7 @@ from ..meaning import (
     Operator,
     Order,
     Related,
+    Relation,
     Summary,
     Things,
     inverse,
@@ -83,7 +84,7 @@ class Drawer:
 
     def value_of(self, edge: Edge, start: Term | None = None) -> Meaning:
         start = start or self._fact(edge, 0)[0]
-        _require(self._is_named(edge.start))
+        _require(self._is_named(edge.start) and edge.relation[0] not in self._naming(edge.start))
         back = Related(inverse(edge.relation), one(start))
         return Meaning(
             members(edge.end, back) if edge.step.inverse and edge.end else Things((back,))
@@ -239,8 +240,11 @@ class Drawer:
         shared = used.distinct_objects <= _FEW_VALUES * used.triples
         return shared and not edge.step.inverse and not self._is_measure(edge)
 
+    def _naming(self, iri: str) -> Relation:
+        return self._world.paths.naming(self._schema.sort_of(iri))
+
     def _is_named(self, iri: str) -> bool:
-        return self._world.paths.is_named(self._schema.sort_of(iri))
+        return bool(self._naming(iri))
 
     def _is_measure(self, edge: Edge) -> bool:
         return bool(edge.sorts & self._schema.ordered & ~self._world.kinds.identifiers)

@@ -22,6 +22,7 @@ from ..meaning import (
     Things,
     inverse,
 )
+from ..parsing.pack import pack
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause, auxiliary, case_after, negated, passive
@@ -117,6 +118,9 @@ class Predicates:
         noun = self._words.noun(relation, sorts)
         certain = not quantifier and bool(named(target) or target == THAT_ONE)
         says_nothing = not target.conditions and (not quantifier or ends & ~self._schema.nodes)
+        if target.conditions and not self._words.verb(relation, sorts, ends):
+            if self._is_location(noun, ends) and not self._words.verb(inverse(relation), ends, sorts):
+                return self._located(other(), ends)
         if not (noun and says_nothing) and (
             ends & self._schema.nodes or certain and self._is_place(ends)
         ):
@@ -126,11 +130,27 @@ class Predicates:
             if verb and (turned := self._passive(verb, ends)):
                 agent = inflector(self._book.language).agent
                 return Clause(turned, other(), agent, open_ended=_is_open(other()))
-            if verb and inverted and (certain or (quantifier and not noun and _preposition(verb))):
+            if verb and inverted and (certain or (quantifier and not noun)):
                 return Clause(self._voiced(verb), "", _preposition(verb), subject=other())
         if noun:
             return self._with_noun(noun, target, ends, other, certain)
         return self._wordless(relation, target, sorts, other, quantifier)
+
+    def _is_location(self, noun: Noun | None, ends: Sorts) -> bool:
+        """A city "has the country Peru" only in a database; people say that it is in Peru."""
+        kind = self._describer.class_phrase(ends)
+        return bool(kind and kind.noun == noun and not ends & ~self._world.kinds.places)
+
+    def _located(self, place: Nominal, ends: Sorts, preposition: str = "") -> Clause:
+        verb = auxiliary(self._book, "located")
+        preposition = self._fitted(preposition or pack(self._book.language).locative, place, ends)
+        short = f"{preposition} {self._book.say(place, case_after(self._book, verb, preposition))}"
+        return Clause(verb, place, preposition, short=short, open_ended=_is_open(place))
+
+    def _fitted(self, preposition: str, other: Nominal, ends: Sorts) -> str:
+        kind = self._describer.class_phrase(ends) if other.determiner == "none" else None
+        fitted = kind and self._book.classified("before_name", f"{preposition} {kind.noun.singular}")
+        return fitted or preposition
 
     def _is_place(self, sorts: Sorts) -> bool:
         return bool(sorts & (self._world.kinds.places | self._world.kinds.agents))
@@ -155,8 +175,8 @@ class Predicates:
             preposition = self._book.data["verbs"].get("before_person", "")
         place = self._words.best(Frame.PREPOSITION, relation, sorts, ends)
         if place and place.word.lemma == preposition:
-            case = case_after(self._book, verb.word, preposition)
-            short = f"{preposition} {self._book.say(other, case)}"
+            short = self._located(other, ends, preposition).short
+        preposition = self._fitted(preposition, other, ends)
         return Clause(
             self._voiced(verb), other, preposition, short=short, open_ended=_is_open(other)
         )
@@ -185,11 +205,7 @@ class Predicates:
         describer, ends = self._describer, self.reached(relation, sorts, target)
         path = relation[0]
         if place := self._words.best(Frame.PREPOSITION, relation, sorts, ends):
-            located = Word(self._book.data["verbs"]["located"])
-            entry = replace(place, word=replace(located, prepositions=(place.word.lemma,)))
-            return self._acting(
-                replace(entry, frame=Frame.INTRANSITIVE_PP), other(), relation, sorts, ends
-            )
+            return self._located(other(), ends, place.word.lemma)
         is_forward = len(path) == 1 and not path[0].inverse
         role = self._words.noun(inverse(relation), ends)
         if not is_forward and self.is_obvious(relation, sorts, ends):

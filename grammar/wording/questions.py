@@ -14,7 +14,7 @@ from ..meaning import (
     Things,
     inverse,
 )
-from .clauses import Clause, after_noun, spoken
+from .clauses import Clause, after_noun, auxiliary, spoken
 from .descriptions import Describer, Description
 from .measures import by_holder
 from .phrasebook import Nominal, coordinated
@@ -98,14 +98,27 @@ class Questions:
         group = self._describer.phrase(things, sorts, "each")
         wanted = [column for column in columns if column != Column()]
         if len(wanted) == 1 and wanted[0].function is Function.COUNT:
-            members = self._measures.members(wanted[0], sorts).having("how_many", plural=True)
-            return self._book.fill("question.how_many_each", asked=members, group=group)
+            return self._how_many_each(things, wanted[0], group)
         heads = [self._measures.column(column, sorts).having("the") for column in wanted]
         if not heads:
             return self._which(things)
         return self._book.fill(
             "question.for_each", question=self._what(coordinated(heads, "and")), group=group
         )
+
+    def _how_many_each(self, groups: Things, count: Column, group: Nominal) -> str:
+        describer, sorts = self._describer, self._describer.sorts(groups)
+        relation, back = count.route, inverse(count.route)
+        ends = describer.predicates.reached(relation, sorts, count.target)
+        if count.value == SELF and not describer.words.noun(relation, sorts):
+            if describer.words.verb(back, ends, sorts) or describer.words.verb(relation, sorts, ends):
+                counted = describer.describe(count.target, ends)
+                link = describer.predicates.link(back, groups, ends, lambda _: group)
+                return self._asking(self._asked(counted, "how_many", True), [*counted.clauses, link])
+        members = self._measures.members(count, sorts).having("how_many", plural=True)
+        if sorts & self._schema.nodes:
+            return self._asking(members, [Clause(auxiliary(self._book, "have"), subject=group)])
+        return self._book.fill("question.how_many_each", asked=members, group=group)
 
     def _what(self, phrase: Nominal, key: str = "what") -> str:
         return self._book.as_subject(self._book.fill(f"question.{key}", asked=phrase), phrase)
@@ -134,7 +147,7 @@ class Questions:
         if described.role and described.owner and described.kind == "role":
             if not described.clauses and not described.owner.several:
                 asked = replace(described.role, core=described.head.core).having("how_many", True)
-                have = self._describer.predicates.having(asked).verb
+                have = auxiliary(self._book, "have")
                 return self._asking(asked, [Clause(have, subject=described.owner)])
         if described.kind in ("name", "best") or any(
             isinstance(condition, Extreme) for condition in things.conditions

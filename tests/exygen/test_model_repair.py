@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexygen.exygen import Method
+from lexygen.exygen.superlatives import with_limits, with_ties
 from tests.exygen.library import LIB, ScriptedModel, answer, question, route_on
 
 BOOKS = "Which books are by Jane Austen?"
@@ -99,3 +100,17 @@ def test_no_reply_raises(library, tmp_path):
         assert draft.fault or draft.sparql
 
     repair()
+
+
+@pytest.mark.parametrize(
+    "short",
+    [
+        "SELECT ?a WHERE { ?a lib:bornIn ?t . ?t lib:population ?n } ORDER BY DESC(?n) LIMIT 1",
+        "SELECT ?a WHERE { { SELECT ?t WHERE { ?t lib:population ?n } ORDER BY DESC(?n) LIMIT 1 }"
+        " ?a lib:bornIn ?t }",
+    ],
+)
+def test_a_small_models_superlative_keeps_its_ties(library, tmp_path, short):
+    text = "Which authors were born where the population is largest?"
+    assert ask(library, tmp_path, text, short, small=True) == (["a2", "a3"], [])
+    assert with_limits(with_ties(short)) == short

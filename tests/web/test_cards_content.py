@@ -1,0 +1,159 @@
+import csv
+import io
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexygen.agent.web.chart import chart_of
+from lexygen.agent.web.class_picture import class_picture
+from lexygen.agent.web.download import result_csv
+from lexygen.agent.web.sparql_layout import lay_out
+from lexygen.agent.web.table import table_of
+from lexygen.agent.web.texts import all_texts
+from lexygen.kg.graph import Result
+from lexygen.kg.profile import ClassPartition, Profile, PropertyPartition
+from lexygen.kg.terms import OWL, XSD
+from lexygen.kg.tokens import tokenize
+
+NAMES = SimpleNamespace(language="de", column=str, term=str, terms=())
+
+
+def typed(value, datatype="integer"):
+    return {"type": "literal", "value": str(value), "datatype": XSD + datatype}
+
+
+def text(value):
+    return {"type": "literal", "value": value}
+
+
+def results(*rows):
+    names = "abc"[: len(rows[0])]
+    bindings = [{n: cell for n, cell in zip(names, row, strict=True) if cell} for row in rows]
+    return {"head": {"vars": list(names)}, "results": {"bindings": bindings}}
+
+
+def table(*rows):
+    return table_of(results(*rows), {}, NAMES)
+
+
+def download(region, *rows):
+    return result_csv(Result(results(*rows)), {}, NAMES, region).decode("utf-8-sig")
+
+
+def test_cells_are_local_and_sort_by_value():
+    shown = table([typed("12345.5", "decimal"), typed("1867-11-07", "date")], [None, None])
+    assert [column["kind"] for column in shown.columns] == ["number", "date"]
+    number, date = shown.rows[0]
+    assert number == {"text": "12.345,5", "rank": 12345.5}
+    assert date["text"] == "7. November 1867" and 1867.8 < date["rank"] < 1867.9
+    assert shown.rows[1] == [{"text": ""}, {"text": ""}]
+
+
+@pytest.mark.parametrize("value", ["NaN", "INF", "many", "1e999"])
+def test_a_number_that_json_cannot_hold_is_text(value):
+    assert "rank" not in table([typed(value, "double")]).rows[0][0]
+
+
+@pytest.mark.parametrize(
+    ("iri", "linked"),
+    [("https://a.org/x", True), ("javascript:alert(1)", False), ("data:text/html,x", False)],
+)
+def test_only_web_addresses_are_links(iri, linked):
+    assert ("link" in table([{"type": "uri", "value": iri}]).rows[0][0]) == linked
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind", "names"),
+    [
+        ([[text("a"), typed(1)], [text("b"), typed(5)]], "highest", ["b", "a"]),
+        ([[text(n), typed(v)] for v, n in enumerate("abc")], "lowest", ["a", "b", "c"]),
+        ([[typed(2001), typed(1)], [typed(1999), typed(5)]], "time", ["1999", "2001"]),
+        ([[typed(3), typed(y, "gYear")] for y in (1990, 1980)], "time", ["1980", "1990"]),
+    ],
+)
+def test_grouped_and_dated_numbers_get_a_chart(rows, kind, names):
+    chart = chart_of(table(*rows))
+    assert (chart["kind"], [point["name"] for point in chart["points"]]) == (kind, names)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[text("a"), typed(1)]],
+        [[typed(1)], [typed(2)]],
+        [[text("a"), typed(1)], [text("a"), typed(2)]],
+        [[text("a"), typed(1901, "gYear")], [text("b"), typed(1902, "gYear")]],
+        [[text("a"), typed(1901)], [text("b"), typed(1902)]],
+    ],
+)
+def test_other_tables_get_none(rows):
+    assert chart_of(table(*rows)) is None
+
+
+@pytest.mark.parametrize(
+    ("region", "line"),
+    [
+        ("en-US", "Zürich,-1.5"),
+        ("de-DE", "Zürich;-1,5"),
+        ("de-CH", "Zürich;-1.5"),
+        ("es-MX", "Zürich,-1.5"),
+        ("", "Zürich,-1.5"),
+        ("*", "Zürich,-1.5"),
+    ],
+)
+def test_a_download_follows_the_region(region, line):
+    assert download(region, [text("Zürich"), typed("-1.5", "decimal")]).splitlines()[1] == line
+
+
+@given(st.text("=+-@ \t\r\n,;\"'a1", min_size=1), st.sampled_from(["string", "integer"]))
+def test_no_cell_of_a_download_is_a_formula(value, datatype):
+    content = download("en", [typed(value, datatype), text("end")])
+    _, (cell, end) = csv.reader(io.StringIO(content, newline=""))
+    assert end == "end" and cell.lstrip("'").strip() == value.lstrip("'").strip()
+    assert not cell.lstrip().startswith(("=", "+", "-", "@")) or float(cell) == float(value)
+
+
+def test_a_query_on_one_line_is_laid_out():
+    query = 'SELECT ?a { ?a :p 1.5 ; :q "x . }" . OPTIONAL { ?a :r ?b } FILTER(?b > -1) } LIMIT 3'
+    assert lay_out(query).splitlines() == [
+        "SELECT ?a {",
+        "  ?a :p 1.5 ;",
+        '    :q "x . }" .',
+        "  OPTIONAL {",
+        "    ?a :r ?b",
+        "  }",
+        "  FILTER(?b > -1)",
+        "}",
+        "LIMIT 3",
+    ]
+
+
+PIECES = ["{", "}", ".", ";", " ", "\n", "?a", "1", "FILTER", '"', "<a#b>", "# c", ":p", "@en", "'"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25))
+def test_a_layout_changes_no_token(pieces):
+    query = "ASK {" + "".join(pieces) + "}"
+    assert [t.text for t in tokenize(lay_out(query))] == [t.text for t in tokenize(query)]
+
+
+def test_the_picture_leaves_out_the_schema_and_repeated_classes():
+    works = {"works for": PropertyPartition(9, object_classes={"Firm": 9, "Person": 2})}
+    classes = {
+        OWL + "Class": ClassPartition(99),
+        "Person": ClassPartition(10, works),
+        "Manager": ClassPartition(4, overlaps={"Person": 4}),
+        "Firm": ClassPartition(3),
+    }
+    picture = class_picture(Profile(classes=classes), NAMES)
+    assert picture["classes"] == [{"name": "Person", "count": 10}, {"name": "Firm", "count": 3}]
+    assert picture["links"] == [{"name": "works for", "start": 0, "end": 1}]
+
+
+def test_every_language_has_every_text():
+    keys = [
+        {(part, key) for part in texts for key in texts[part]} for texts in all_texts().values()
+    ]
+    assert len(keys) == 4 and all(each == keys[0] for each in keys)

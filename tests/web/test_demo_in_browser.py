@@ -1,0 +1,191 @@
+import csv
+import io
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from .driving import Server, Visitor, button, column, inspect
+
+CITIES = (
+    "SELECT ?city ?population { ?city a demo:City ; demo:population ?population } ORDER BY ?city"
+)
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("working"), "--timeout", "300") as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def regular(browser, server):
+    visitor = Visitor(browser, server, permissions=["clipboard-read"]).arrive()
+    yield visitor
+    visitor.context.close()
+
+
+@pytest.fixture
+def visitor(regular):
+    yield regular.new_chat()
+    assert regular.faults == []
+    assert regular.outside_requests() == []
+
+
+def test_the_opening_shows_the_graph_and_a_starter_works(visitor):
+    expect(visitor.opening).to_contain_text("The countries of the world")
+    expect(visitor.opening.locator(".lx-classes")).to_contain_text("Country250")
+    card = visitor.answer_to(visitor.opening.locator(".lx-question").first.click)
+    expect(card.locator(".lx-answered")).to_be_in_viewport()
+    assert list(visitor.server.folder.iterdir()) == []
+
+
+def test_a_conversation_changes_language(visitor):
+    expect(visitor.ask("Which countries border Austria?").locator("td")).to_have_count(8)
+    card = visitor.ask("Und Spanien?")
+    expect(card).to_contain_text("Verstanden als")
+    expect(card.get_by_role("link", name="Frankreich")).to_be_visible()
+    expect(card).to_contain_text("Es gibt 5 Ergebnisse.")
+    expect(visitor.ask("¿Cuántos son?").locator(".lx-answer")).to_have_text("Hay 5.")
+
+
+def test_a_clarifying_choice(visitor):
+    card = visitor.ask("What is the population of Valencia?")
+    expect(card.locator(".lx-question")).to_have_count(2)
+    card = visitor.answer_to(card.get_by_role("button", name="Spain").click)
+    expect(card.locator(".lx-answer")).to_contain_text("824,340")
+
+
+def test_a_name_in_a_table_leads_on(visitor):
+    link = visitor.ask("Which countries border Spain?").get_by_role("link", name="Portugal")
+    expect(link).to_have_attribute("href", "https://example.org/demo/country/Portugal")
+    facts = visitor.answer_to(link.click).locator("table")
+    expect(facts.locator("tr", has_text="capital")).to_contain_text("Lisbon")
+    expect(facts).not_to_contain_text("Portogallo")
+
+
+def test_the_query_can_be_inspected_copied_and_edited(visitor):
+    card = visitor.ask("What is the capital of Spain?")
+    expect(card.locator(".lx-answer")).to_contain_text("Madrid")
+    expect(card.locator(".lx-route")).to_have_text(re.compile(r"Grammar · [\d.]+ m?s"))
+    inspector = inspect(card)
+    expect(inspector.locator("dl")).to_contain_text("demo:capital")
+    sparql = inspector.locator("pre").text_content()
+    assert "SELECT" in sparql and "Spain" in sparql
+    button(inspector, "Copy").click()
+    assert visitor.page.evaluate("navigator.clipboard.readText()").strip() == sparql
+
+    button(inspector, "Edit").click()
+    inspector.locator("textarea").fill(sparql.replace("Spain", "Peru"))
+    card = visitor.answer_to(button(inspector, "Run").click)
+    expect(card.locator(".lx-answer")).to_contain_text("Lima")
+    expect(card.locator(".lx-route")).to_contain_text("Your query")
+    card.get_by_role("button", name="This is right").click()
+    expect(card.get_by_role("textbox")).to_have_value("What is the capital of Spain?")
+
+
+def test_a_table_sorts_all_its_rows_and_downloads_them(visitor):
+    card = visitor.ask(CITIES)
+    total = int(re.search(r"10 of ([\d,]+) rows", card.inner_text())[1].replace(",", ""))
+    assert total > 1000
+    expect(card.locator(".lx-chart rect").first).to_contain_text("Shanghai")
+    card.get_by_role("button", name="Population").click()
+    expect(column(card, 1).first).to_have_text("Shanghai")
+    expect(column(card, 2).first).to_have_text("24,874,500")
+    button(card, "Show more").click()
+    expect(column(card, 1)).to_have_count(50)
+
+    content = visitor.download(button(card, "CSV"))
+    assert content.startswith(b"\xef\xbb\xbf")
+    head, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+    assert head == ["City", "City (IRI)", "Population"]
+    assert len(rows) == total
+    assert ["São Paulo", "https://example.org/demo/city/Sao_Paulo", "12400232"] in rows
+
+
+def test_a_taught_word_counts_from_its_approval_until_it_is_undone(visitor):
+    question = "What is the zorble of Japan?"
+    card = visitor.ask(question)
+    button(card, "Teach “zorble”").click()
+    card.get_by_role("searchbox").fill("currency")
+    card.get_by_role("button", name=re.compile("property · demo:currency$")).click()
+    expect(card.get_by_role("status")).to_contain_text("Proposed")
+    expect(visitor.page.locator("#lessons-button .lx-badge")).to_have_text("1")
+    expect(visitor.ask(question).locator(".lx-declined")).to_be_visible()
+
+    button(card, "Approve").click()
+    expect(visitor.answer_to(button(card, "Ask again").click)).to_contain_text("Japanese Yen")
+
+    visitor.page.locator("#lessons-button").click()
+    lessons = visitor.page.get_by_role("dialog")
+    assert b"zorble" in visitor.download(button(lessons, "Export words"))
+    button(lessons.locator("article", has_text="zorble"), "Undo").click()
+    expect(lessons).not_to_contain_text("zorble")
+    button(lessons, "Close").click()
+    expect(visitor.ask(question).locator(".lx-declined")).to_be_visible()
+
+
+def test_a_thumbs_up_on_a_follow_up_proposes_the_whole_question(visitor):
+    visitor.ask("What is the capital of Spain?")
+    card = visitor.ask("And of Kenya?")
+    card.get_by_role("button", name="This is right").click()
+    button(card, "Approve").click()
+    expect(card.get_by_role("status")).to_contain_text("Learned")
+    pair = json.loads(visitor.context.request.get("/chat/export/pairs.jsonl").text())
+    assert "capital" in pair["question"] and "Kenya" in pair["question"]
+    button(card, "Undo").click()
+    expect(card.get_by_role("status")).to_have_count(0)
+
+
+def test_a_typed_query_can_be_taught_under_a_question(visitor):
+    card = visitor.ask('SELECT ?element { ?element demo:symbol "Au" }')
+    card.get_by_role("button", name="This is right").click()
+    card.get_by_role("textbox").fill("What did the alchemists long for?")
+    button(card, "Propose").click()
+    button(card, "Approve").click()
+    expect(card.get_by_role("status")).to_contain_text("Learned")
+    answer = visitor.ask("What did the alchemists long for?")
+    expect(answer).to_contain_text("Gold")
+    expect(answer.locator(".lx-route")).to_contain_text("Saved query")
+    button(card, "Undo").click()
+    expect(card.get_by_role("status")).to_have_count(0)
+
+
+def test_slow_work_shows_its_step_blocks_no_one_and_stops(visitor, browser):
+    visitor.send(RUNAWAY)
+    expect(visitor.page.locator(".lx-working")).to_have_text("Running the query…")
+
+    # The other is in Switzerland, on a narrow, dark screen.
+    screen = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
+    other = Visitor(browser, visitor.server, "de-CH", **screen).arrive()
+    expect(other.opening).to_contain_text("Die Länder der Welt")
+    expect(other.page.locator("html")).to_have_class("dark")
+    card = other.ask(CITIES)
+    box = card.locator(".lx-scroll").bounding_box()
+    assert box["x"] + box["width"] <= 375
+    button(other.page, "Hilfe").click()
+    expect(other.page.get_by_role("dialog")).to_contain_text("Mit Ihrem Graphen sprechen")
+    other.context.close()
+
+    visitor.page.reload()
+    expect(visitor.page.locator(".lx-working")).to_be_visible()
+    visitor.page.locator("#stop-button").click()
+    expect(visitor.page.locator(".lx-notice")).to_contain_text("Stopped")
+    expect(visitor.ask("What is the capital of Peru?")).to_contain_text("Lima")
+
+
+def test_a_chat_is_resumed_after_a_crash(visitor):
+    visitor.ask("SELECT ?year (COUNT(*) AS ?count) { ?e demo:discoveryYear ?year } GROUP BY ?year")
+    visitor.ask("Which countries border Austria?")
+    thread = visitor.thread()
+    visitor.page.goto("about:blank")
+    visitor.server.crash_and_restart()
+
+    visitor.arrive().page.locator(f'a[href="/thread/{thread}"]').click()
+    expect(visitor.answers).to_have_count(2)
+    expect(visitor.answers.first.locator(".lx-course")).to_be_attached()
+    expect(visitor.answers.last.locator("td")).to_have_count(8)
+    expect(inspect(visitor.answers.last)).to_contain_text("demo:borders")
+    expect(visitor.ask("How many?").locator(".lx-answer")).to_have_text("There are 8.")
