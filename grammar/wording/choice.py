@@ -94,7 +94,8 @@ class WordChoice:
         return {
             entry.word.lemma
             for entry in self._by_sense.get((kind, (meant, None)), ())
-            if entry.source or entry.doubt < _OWN + _FOREIGN * (entry.language != self._book.language)
+            if entry.source
+            or entry.doubt < _OWN + _FOREIGN * (entry.language != self._book.language)
         }
 
     def stands_for_passive(self, verb: Entry) -> bool:
@@ -107,9 +108,7 @@ class WordChoice:
             return any(forms[Form.PARTICIPLE][0] in name.lower().split() for name in names)
         twins = self._by_lemma[Frame.TRANSITIVE, verb.word.lemma.lower()]
         back = inverse(verb.sense.relation)
-        return any(
-            twin.frame is Frame.TRANSITIVE and twin.sense.relation == back for twin in twins
-        )
+        return any(twin.frame is Frame.TRANSITIVE and twin.sense.relation == back for twin in twins)
 
     def noun_or_label(self, prop: str, start: Sorts, quoted: bool = True) -> Noun:
         relation = ((Step(prop),),)

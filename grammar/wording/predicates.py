@@ -119,7 +119,9 @@ class Predicates:
         certain = not quantifier and bool(named(target) or target == THAT_ONE)
         says_nothing = not target.conditions and (not quantifier or ends & ~self._schema.nodes)
         if target.conditions and not self._words.verb(relation, sorts, ends):
-            if self._is_location(noun, ends) and not self._words.verb(inverse(relation), ends, sorts):
+            if self._is_location(noun, ends) and not self._words.verb(
+                inverse(relation), ends, sorts
+            ):
                 return self._located(other(), ends)
         if not (noun and says_nothing) and (
             ends & self._schema.nodes or certain and self._is_place(ends)
@@ -149,7 +151,9 @@ class Predicates:
 
     def _fitted(self, preposition: str, other: Nominal, ends: Sorts) -> str:
         kind = self._describer.class_phrase(ends) if other.determiner == "none" else None
-        fitted = kind and self._book.classified("before_name", f"{preposition} {kind.noun.singular}")
+        fitted = kind and self._book.classified(
+            "before_name", f"{preposition} {kind.noun.singular}"
+        )
         return fitted or preposition
 
     def _is_place(self, sorts: Sorts) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..meaning import (
+    SELF,
     AnyOf,
     Column,
     Extreme,
@@ -111,10 +112,14 @@ class Questions:
         relation, back = count.route, inverse(count.route)
         ends = describer.predicates.reached(relation, sorts, count.target)
         if count.value == SELF and not describer.words.noun(relation, sorts):
-            if describer.words.verb(back, ends, sorts) or describer.words.verb(relation, sorts, ends):
+            if describer.words.verb(back, ends, sorts) or describer.words.verb(
+                relation, sorts, ends
+            ):
                 counted = describer.describe(count.target, ends)
                 link = describer.predicates.link(back, groups, ends, lambda _: group)
-                return self._asking(self._asked(counted, "how_many", True), [*counted.clauses, link])
+                return self._asking(
+                    self._asked(counted, "how_many", True), [*counted.clauses, link]
+                )
         members = self._measures.members(count, sorts).having("how_many", plural=True)
         if sorts & self._schema.nodes:
             return self._asking(members, [Clause(auxiliary(self._book, "have"), subject=group)])
