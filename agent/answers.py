@@ -1,5 +1,7 @@
 """A result, and the sentence that tells it."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -9,16 +11,22 @@ from ..grammar.meaning import Function
 from ..grammar.replies import Replies
 from ..grammar.understanding import Reading
 from ..kg.errors import QueryError
+from ..kg.folding import fold
 from ..kg.graph import Graph, Result
 from ..kg.names import Names
-from ..kg.terms import RDF_TYPE
-from ..kg.vocabulary import LABELS
+from ..kg.terms import RDF_TYPE, XSD
+from ..kg.vocabulary import ALTERNATIVE_LABELS, LABELS
+from .turn import Backlink
 
 _ROWS_TOLD = 10
 _FACTS_TOLD = 12
 _VALUES_TOLD = 4
 _CHARACTERS_TOLD = 120
 _COUNTING_SECONDS = 5.0
+_NUMBER = re.compile(
+    re.escape(XSD)
+    + r"(decimal|double|float|\w*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort|[bB]yte))"
+)
 
 Labels = Mapping[str, str]
 
@@ -27,6 +35,30 @@ def labels_for(names: Names, result: Result, language: str) -> dict[str, str]:
     cells = (cell for row in result.bindings for cell in row.values())
     iris = dict.fromkeys(cell["value"] for cell in cells if cell["type"] == "uri")
     return names.labels(iris, language) if iris else {}
+
+
+def in_reading_order(result: Result, labels: Labels) -> Result:
+    """For a query with no order of its own: numbers by size, and names by the alphabet."""
+
+    def place(cell: Mapping[str, Any] | None) -> tuple[float, str]:
+        if cell is None:
+            return math.inf, ""
+        number, value = number_in(cell), str(cell["value"])
+        return math.inf if number is None else number, fold(labels.get(value, value))
+
+    variables = result.variables
+    rows = sorted(result.bindings, key=lambda row: [place(row.get(name)) for name in variables])
+    return Result({**result.json, "results": {"bindings": rows}}, result.cut) if rows else result
+
+
+def number_in(cell: Mapping[str, str]) -> float | None:
+    if not _NUMBER.fullmatch(cell.get("datatype", "")):
+        return None
+    try:
+        number = float(cell["value"])
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
 
 
 def is_empty(result: Result) -> bool:
@@ -78,7 +110,7 @@ def description(replies: Replies, name: str, result: Result, labels: Labels) -> 
     for row in result.bindings:
         iri = row[property]["value"]
         told = _shortened(replies.value(row.get(value), labels), _CHARACTERS_TOLD)
-        if iri not in LABELS and told != name and told not in values[iri]:
+        if iri not in (*LABELS, *ALTERNATIVE_LABELS) and told != name and told not in values[iri]:
             values[iri].append(told)
     if classes := values.pop(RDF_TYPE, None):
         name += f" ({', '.join(classes[:_VALUES_TOLD])})"
@@ -92,6 +124,13 @@ def description(replies: Replies, name: str, result: Result, labels: Labels) -> 
     return _ended(
         replies.say("answer.about", name=name, facts="; ".join(facts[:_FACTS_TOLD] + more))
     )
+
+
+def backlink_line(replies: Replies, backlink: Backlink) -> str:
+    told, total = list(backlink["labels"].values())[:_VALUES_TOLD], backlink["total"]
+    told = [_shortened(label, _CHARACTERS_TOLD) for label in told]
+    things = ", ".join([*told, "…"]) if total is None else replies.all_of(told, total - len(told))
+    return _ended(f"{backlink['question']} {things}.")
 
 
 def _counts(reading: Reading | None) -> bool:

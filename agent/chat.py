@@ -13,6 +13,8 @@ from dataclasses import replace
 from typing import Any, Self, cast
 from weakref import WeakValueDictionary
 
+from langsmith import tracing_context
+
 from ..grammar.understanding import Outcome
 from ..kg.errors import LexygenError
 from ..kg.graph import Result
@@ -192,7 +194,9 @@ def _watched(progress: Progress | None) -> Iterator[None]:
     watching = PROGRESS.set(progress)
     stopping = STOP.set(progress.stop_requested if progress else None)
     try:
-        yield
+        # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
+        with tracing_context(enabled=False):
+            yield
     finally:
         PROGRESS.reset(watching)
         STOP.reset(stopping)

@@ -1,5 +1,7 @@
 """What a conversation keeps of a turn, and what the model is told of it."""
 
+from dataclasses import replace
+
 from ..grammar import Grammar
 from ..grammar.parsing.pack import pack
 from ..grammar.understanding import Understanding
@@ -19,7 +21,9 @@ def remembered(grammar: Grammar, state: State) -> Memory:
     if "understanding" in state and (result or not plan):
         memory["context"] = state["understanding"].context
     if plan and result:
-        memory["context"] = grammar.remember(memory.get("context", {}), result, plan.reading)
+        # "The second one" is the second that was shown.
+        shown = replace(result, json=turn.results or result.json)
+        memory["context"] = grammar.remember(memory.get("context", {}), shown, plan.reading)
         question = turn.details.understood or ("" if plan.route == "user" else state["message"])
         history = [*before.get("history", []), (question, plan.sparql)]
         # Older turns are no help with a query too long to show.

@@ -1,20 +1,28 @@
 """From the state at the end of a turn to the turn that the user gets."""
 
+import logging
+import re
 from dataclasses import replace
 from typing import Any
 
 from ..grammar.replies import Replies, replies
 from ..grammar.understanding import Mention, Outcome, Reading, Understanding
+from ..kg.errors import LexygenError
 from ..kg.graph import Result
 from ..kg.terms import Iri
 from . import answers, limits
+from .backlinks import backlinks, named_thing
 from .knowledge import Knowledge
 from .state import Plan, Setback, State
-from .terms import introduction, term_labels
+from .terms import comment_on, introduction, term_labels
 from .turn import Details, Status, Turn
 
 _SUGGESTIONS = 3
 _SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
+# Also in a subquery, whose order the stores keep.
+_ORDERED = re.compile(r"\bORDER BY\b")
+
+_log = logging.getLogger("lexygen")
 
 
 def compose(knowledge: Knowledge, state: State) -> Turn:
@@ -69,27 +77,23 @@ class _Reply:
         knowledge, reading = self._knowledge, plan.reading
         labels = answers.labels_for(knowledge.names, result, self._language)
         total = answers.total_rows(knowledge.graph, plan.sparql, result)
-        describes = bool(reading and reading.describes and total != 0)
-        if reading and describes:
-            named = (
-                each["label"] for each in self._shown(reading.mentions) if each["kind"] == "entity"
-            )
-            words = term_labels(knowledge, labels, self._language)
-            answer = answers.description(self._replies, next(named, ""), result, words).lstrip(". ")
+        if reading and not (result.cut or reading.describes or _ORDERED.search(plan.sparql)):
+            result = answers.in_reading_order(result, labels)
+        if reading and reading.describes and total != 0:
+            told = self._description(reading, result, labels)
         else:
-            answer = answers.sentence(self._replies, result, labels, total, reading)
+            told = Details(answers.sentence(self._replies, result, labels, total, reading))
         understood = self._understood(reading) if reading else None
         warnings = self._guesses(plan)
         if result.cut:
             warnings.append(self._say("note.cut", len(result.bindings)))
-        details = Details(
-            answer,
+        details = replace(
+            told,
             notes=[*self._origin(plan, understood), *warnings],
             understood=understood or None,
             stand_alone=self._stand_alone(plan, understood),
             total=total,
             cut=result.cut,
-            describes=describes,
         )
         status: Status = "empty" if answers.is_empty(result) else "answered"
         return self._turn(
@@ -101,8 +105,26 @@ class _Reply:
             warnings=warnings,
         )
 
-    def _understood(self, reading: Reading) -> str:
-        question = self._knowledge.grammar.paraphrase(reading.meaning, self._language)
+    def _description(self, reading: Reading, result: Result, labels: dict[str, str]) -> Details:
+        knowledge, language = self._knowledge, self._language
+        name, links = "", []
+        if thing := named_thing(reading.meaning):
+            name = knowledge.names.labels([thing.value], language)[thing.value]
+            links = backlinks(knowledge, thing, result, language)
+        words = term_labels(knowledge, labels, language)
+        told = [answers.description(self._replies, name, result, words).lstrip(". ")]
+        told += [answers.backlink_line(self._replies, link) for link in links]
+        return Details(" ".join(told), describes=True, subject=name, backlinks=links)
+
+    def _understood(self, reading: Reading) -> str | None:
+        try:
+            question = self._knowledge.grammar.paraphrase(reading.meaning, self._language)
+        except LexygenError:
+            raise
+        except Exception:
+            # The answer is sound, and its query can still be read.
+            _log.exception("A reading could not be put into words. Please report this.")
+            return None
         # Namesakes read alike, so the choice among them is said.
         return (
             question if reading.distinction in question else f"{question} ({reading.distinction})"
@@ -194,6 +216,7 @@ class _Reply:
                 "term": mention.term.value,
                 "kind": mention.kind,
                 "label": labels.get(mention.term.value, mention.term.value),
+                "comment": comment_on(self._knowledge.profile, mention.term.value, self._language),
             }
             for mention in mentions
         ]

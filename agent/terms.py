@@ -1,5 +1,6 @@
 """The graph's classes, properties and entities, as a person would name and look for them."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from ..kg.vocabulary import SCHEMA_CLASSES
 from .knowledge import Knowledge
 
 _CLASSES_TOLD = 8
+_COMMENT_LENGTH = 200
 _LEAST_SIMILARITY = 70
 
 
@@ -39,6 +41,14 @@ def _lacks_label(profile: Profile, iri: str, language: str) -> bool:
         return False
     labels = profile.descriptions[iri].labels if iri in profile.descriptions else []
     return all((label.language or "").partition("-")[0] != language for label in labels)
+
+
+def comment_on(profile: Profile, iri: str, language: str) -> str:
+    """The start of what the graph says of a class or a property, such as its unit."""
+    comments = profile.descriptions[iri].comments if iri in profile.descriptions else []
+    texts = {(each.language or "").partition("-")[0]: each.value for each in comments}
+    text = texts.get(language) or texts.get("") or texts.get("en", "")
+    return textwrap.shorten(text, _COMMENT_LENGTH, placeholder=" …")
 
 
 def introduction(knowledge: Knowledge, language: str) -> str:

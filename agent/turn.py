@@ -16,6 +16,16 @@ class Attempt(TypedDict):
     error: str | None
 
 
+class Backlink(TypedDict):
+    """The things that point at a described thing by one property."""
+
+    question: str
+    sparql: str
+    # The first of them, by IRI.
+    labels: dict[str, str]
+    total: int | None
+
+
 @dataclass(frozen=True)
 class Details:
     """What a face may show beside the public keys. All text is plain, and must be escaped."""
@@ -31,14 +41,16 @@ class Details:
     # The number of rows, cut ones included; None if it is not known.
     total: int | None = None
     cut: bool = False
-    # Whether the rows are the properties and values of one thing.
+    # Whether the rows are the properties and values of one thing, and that thing's name.
     describes: bool = False
+    subject: str = ""
+    backlinks: list[Backlink] = field(default_factory=list)
     # Sent as the next message, each picks one reading.
     choices: list[str] = field(default_factory=list)
     # Why the turn was declined or failed, as a code.
     reason: str | None = None
     unknown_words: list[str] = field(default_factory=list)
-    # Each has `words`, `term`, `kind` and `label`.
+    # Each has `words`, `term`, `kind`, `label` and the graph's `comment` on the term.
     mentions: list[dict[str, str]] = field(default_factory=list)
     # What the model was shown, by index.
     retrieved: dict[str, list[str]] = field(default_factory=dict)

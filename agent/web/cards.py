@@ -78,6 +78,10 @@ class Cards:
             "route": turn.route,
             "elapsed": turn.elapsed_ms,
             "sparql": turn.sparql and lay_out(turn.sparql),
+            "backlinks": [
+                {"question": each["question"], "sparql": each["sparql"]}
+                for each in details.backlinks
+            ],
             "mentions": [
                 {**each, "short": each["kind"] != "value" and self.short(each["term"])}
                 for each in details.mentions
@@ -94,13 +98,12 @@ class Cards:
 def _sentence(turn: Turn, table: Table | None) -> str:
     """The agent's sentence spells out the first rows, which above a table would only repeat it."""
     details = turn.details
+    texts: dict[str, str] = all_texts()[turn.language]["answer"]
+    if details.subject:
+        return texts["described"].format(name=details.subject)
     if table is None or len(table.rows) * len(table.columns) <= _CELLS_IN_A_SENTENCE:
         return details.answer or turn.text
-    texts: dict[str, str] = all_texts()[turn.language]["answer"]
-    if details.describes:
-        names = [each["label"] for each in details.mentions if each["kind"] == "entity"]
-        return texts["described"].format(name=names[0]) if names else details.answer
-    if len(table.rows) == 1:
+    if details.describes or len(table.rows) == 1:
         return details.answer
     total = details.total if details.cut else len(table.rows)
     count = replies(turn.language).number(Decimal(total or len(table.rows)))

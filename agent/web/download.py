@@ -11,7 +11,7 @@ from babel.numbers import get_decimal_symbol
 
 from ...kg.graph import Result
 from ...kg.terms import local_name
-from .table import number_in
+from ..answers import number_in
 from .term_names import TermNames
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")

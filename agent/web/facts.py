@@ -5,7 +5,7 @@ from typing import Any
 
 from ...kg.graph import Result
 from ...kg.vocabulary import ALTERNATIVE_LABELS, LABELS
-from ..turn import Turn
+from ..turn import Backlink, Turn
 from .table import Cell, cell_of
 from .term_names import TermNames
 
@@ -27,7 +27,17 @@ def facts_of(turn: Turn, names: TermNames) -> list[dict[str, Any]]:
         cells.sort(key=_reading_order)
         shown = cells[:_VALUES_SHOWN]
         facts.append({"name": name, "values": shown, "more": len(cells) - len(shown)})
-    return facts
+    return facts + [_pointing(backlink, names) for backlink in turn.details.backlinks]
+
+
+def _pointing(backlink: Backlink, names: TermNames) -> dict[str, Any]:
+    labels, total = backlink["labels"], backlink["total"]
+    return {
+        "name": backlink["question"],
+        "values": [cell_of({"type": "uri", "value": iri}, labels, names) for iri in labels],
+        "more": None if total is None else total - len(labels),
+        "askable": True,
+    }
 
 
 def _in_language(values: list[dict[str, str]], language: str) -> list[dict[str, str]]:

@@ -1,6 +1,5 @@
 """A result as rows that a person can read and a page can sort."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,12 +8,9 @@ from typing import Any, Literal, NotRequired, TypedDict
 from ...grammar.replies import format_value
 from ...kg.graph import Result
 from ...kg.terms import XSD
+from ..answers import number_in
 from .term_names import TermNames
 
-_NUMBER = re.compile(
-    re.escape(XSD)
-    + r"(decimal|double|float|\w*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort|[bB]yte))"
-)
 _DATES = {XSD + name for name in ("date", "dateTime", "dateTimeStamp", "gYear", "gYearMonth")}
 _DATE = re.compile(r"(-?\d{4,9})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d):(\d\d))?)?)?")
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -52,16 +48,6 @@ def table_of(
     columns = [Column(title=names.column(name), kind=_kind(bindings, name)) for name in variables]
     rows = [[cell_of(row.get(name), labels, names) for name in variables] for row in bindings]
     return Table(columns, rows)
-
-
-def number_in(cell: Mapping[str, str]) -> float | None:
-    if not _NUMBER.fullmatch(cell.get("datatype", "")):
-        return None
-    try:
-        number = float(cell["value"])
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
 
 
 def _years_in(cell: Mapping[str, str]) -> float | None:

@@ -1,7 +1,10 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
+import langsmith
 import pytest
+from langsmith.utils import tracing_is_enabled
 
 from lexygen.agent import Turn, limits
 from lexygen.agent.progress import Progress
@@ -77,6 +80,44 @@ def test_about_a_thing(club):
     turn = club.ask("Tell me about Edda Wren")
     assert turn.details.answer.startswith("Edda Wren (player). ")
     assert all(fact in turn.text for fact in ("team: Herons", "salary: 48,000"))
+
+
+def test_about_a_thing_that_is_only_pointed_at(club):
+    turn = club.ask("Tell me about Dario Stone")
+    (backlink,) = turn.details.backlinks
+    assert f"{backlink['question']} Bruno Vale and Edda Wren." in turn.details.answer
+    assert values(club.ask(backlink["question"], None)) == ["Bruno Vale", "Edda Wren"]
+
+
+def test_a_link_in_both_directions_is_told_once_and_a_long_one_is_counted(demo):
+    backlinks = demo.ask("Tell me about Germany", None).details.backlinks
+    assert not any("borders" in each["sparql"] for each in backlinks)
+    cities = demo.ask("How many cities are in Germany?", None)
+    assert len(backlinks[0]["labels"]) < backlinks[0]["total"] == int(values(cities)[0])
+
+
+def test_rows_are_shown_by_name_unless_an_order_was_asked(demo):
+    listed = demo.ask("Welche Länder grenzen an die Schweiz?", None).details.answer
+    assert listed.endswith("Deutschland, Frankreich, Italien, Liechtenstein und Österreich.")
+    ranked = demo.ask("What are the 3 largest countries?", None).details.answer
+    assert ranked.index("Russia") < ranked.index("Canada")
+
+
+def test_a_fault_in_the_paraphrase_does_not_cost_the_answer(club, monkeypatch, caplog):
+    monkeypatch.setattr(club.knowledge.grammar, "paraphrase", lambda *_: {}["lacking"])
+    assert club.ask("What is the team of Ada Quill?").text == "The answer is Otters."
+    assert "Please report this" in caplog.text
+
+
+def test_no_turn_is_traced_whatever_the_environment_says(club):
+    traced = []
+    progress = Progress(lambda step: traced.append(tracing_is_enabled()))
+    langsmith.configure(enabled=True, client=Mock())
+    try:
+        club.ask("What is the team of Ada Quill?", progress=progress)
+    finally:
+        langsmith.configure(enabled=None, client=None)
+    assert traced == [False] * 3
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ export function inspector(card, page) {
   const retrieved = Object.entries(card.retrieved).filter(([, texts]) => texts.length);
   return [
     card.sparql && query(card.sparql, page),
+    card.backlinks.map(({ question, sparql }) => html("details", {}, html("summary", {}, question), query(sparql, page))),
     card.mentions.length > 0 && section(say("inspector.matched"), mentions(card.mentions, page)),
     card.failures.map(({ sparql, error }, n) =>
       section(say("inspector.failure", { number: n + 1 }), html("p", { class: "lx-problem" }, error), query(sparql, page)),
@@ -63,9 +64,14 @@ function query(sparql, { say, ask }) {
 }
 
 function mentions(matched, { say }) {
-  const lines = matched.map(({ words, label, kind, term, short }) => [
+  const lines = matched.map(({ words, label, kind, term, short, comment }) => [
     html("dt", {}, words),
-    html("dd", { title: term }, label, " ", html("small", {}, say(`kinds.${kind}`), short && [" · ", html("code", {}, short)])),
+    html(
+      "dd",
+      { title: term },
+      [label, " "],
+      html("small", {}, say(`kinds.${kind}`), short && [" · ", html("code", {}, short)], comment && [" · ", comment]),
+    ),
   ]);
   return html("dl", {}, lines);
 }

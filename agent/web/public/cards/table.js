@@ -57,8 +57,9 @@ export function resultTable({ id, table }, page) {
 }
 
 export function factSheet(facts, page) {
-  const lines = facts.map(({ name, values, more }) => {
-    const parts = [...values.map((cell) => content(cell, page)), more && page.say("table.others", { more })];
+  const lines = facts.map(({ name, values, more, askable }) => {
+    const rest = more === null ? "…" : more && page.say("table.others", { more });
+    const parts = [...values.map((cell) => content(cell, page)), rest && askable ? button("rest", () => page.ask(name), rest) : rest];
     const listed = parts.filter(Boolean).map((part, n) => [n && ", ", part]);
     return html("tr", {}, html("td", { class: "lx-fact" }, name), html("td", {}, listed));
   });
