@@ -20,6 +20,10 @@ from .users import User
 _NAME = re.compile(r"[\w.@+-]{1,100}")
 
 
+class TooManySignInsError(LexygenError):
+    """Someone may be guessing this name's password."""
+
+
 class Accounts:
     """A name is the same in any letter case."""
 
@@ -60,12 +64,11 @@ class Accounts:
 
     def sign_in(self, name: str, password: str) -> User | None:
         name, secret = name.strip().lower(), password.encode(errors="replace")
-        if not _NAME.fullmatch(name) or self._sign_ins.wait_for(name):
+        if not _NAME.fullmatch(name):
             return None
-        with self._storage.reading() as connection:
-            known = connection.scalar(
-                select(accounts.c.password_hash).where(accounts.c.name == name)
-            )
+        if self._sign_ins.wait_for(name):
+            raise TooManySignInsError(f"The limit is {self._sign_ins.per_minute} tries a minute.")
+        known = self._password_hash(name)
         with self._hashing, suppress(VerificationError):
             if known is None:
                 # Takes as long as a check, so that the time does not tell who has an account.
@@ -74,6 +77,14 @@ class Accounts:
             self._hasher.verify(known, secret)
             return self.user(name)
         return None
+
+    def stamp(self, name: str) -> str | None:
+        """For a browser's session. It changes whenever the password is set."""
+        known = self._password_hash(name)
+        return known and _hashed(known)
+
+    def stamped(self, name: str, stamp: str) -> User | None:
+        return self.user(name) if stamp and stamp == self.stamp(name) else None
 
     def new_token(self, name: str) -> str:
         token = f"lxg_{secrets.token_urlsafe(32)}"
@@ -90,6 +101,12 @@ class Accounts:
     def bearer(self, token: str) -> User | None:
         found = self.users(tokens.c.hash == _hashed(token), tokens.c.owner == accounts.c.name)
         return found[0] if found else None
+
+    def _password_hash(self, name: str) -> str | None:
+        statement = select(accounts.c.password_hash).where(accounts.c.name == name)
+        with self._storage.reading() as connection:
+            known: str | None = connection.scalar(statement)
+        return known
 
     def _existing(self, name: str) -> str:
         if (user := self.user(name)) is None:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
+    from ..accounts import Accounts
     from ..chat import Chat
-    from .sign_in import Accounts
 
 __all__ = ["mount_chat"]
 

@@ -13,6 +13,7 @@ from filelock import FileLock
 from ...kg.errors import LexygenError
 from ...kg.resources import ROOT
 from ..home import cache_folder
+from ..limits import SIGN_INS_PER_MINUTE
 from .texts import WEB, all_texts
 
 CHAINLIT = Path(str(distribution("chainlit").locate_file("chainlit")))
@@ -68,6 +69,9 @@ def _translation(texts: dict[str, Any]) -> str:
     translation["auth"]["login"]["title"] = texts["sign_in"]
     translation["auth"]["login"]["form"]["email"] = texts["name"]
     translation["auth"]["login"]["errors"]["unauthorized"] = texts["wrong_password"]
+    # The page looks an error up by the reason phrase of its HTTP status.
+    too_many = texts["too_many_tries"].format(limit=SIGN_INS_PER_MINUTE)
+    translation["auth"]["login"]["errors"]["too many requests"] = too_many
     translation["threadHistory"]["sidebar"]["empty"] = texts["no_chats"]
     return json.dumps(translation)
 

@@ -72,8 +72,8 @@ class Conversations:
         await self._follow(work)
 
     async def _answer(self, message: cl.Message) -> None:
-        key = name, thread = _chat_of(_websocket())
-        if (user := await self._visitors.user(name)) is None:
+        key = _, thread = _chat_of(_websocket())
+        if (user := await self._visitors.holder(_websocket().token)) is None:
             await cl.context.emitter.emit("reload", {})
             return
         id, steps = str(uuid.uuid4()), ["parse"]

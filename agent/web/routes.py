@@ -5,9 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-import chainlit as cl
-from chainlit.auth import get_current_user
-from fastapi import APIRouter, Body, Depends, Header, HTTPException, Response
+from chainlit.auth import get_token_from_cookies
+from fastapi import APIRouter, Body, Depends, Header, HTTPException, Request, Response
 
 from ...kg.folding import fold
 from ..chat import Chat
@@ -22,9 +21,9 @@ from .sign_in import Visitors
 from .table import Cell
 
 
-def _signed_in(visitors: Visitors) -> Callable[[cl.User], Awaitable[User]]:
-    async def user(visitor: Annotated[cl.User, Depends(get_current_user)]) -> User:
-        if found := await visitors.user(visitor.identifier):
+def _signed_in(visitors: Visitors) -> Callable[[Request], Awaitable[User]]:
+    async def user(request: Request) -> User:
+        if found := await visitors.holder(get_token_from_cookies(request.cookies)):
             return found
         raise HTTPException(401, "Sign in first.")
 

@@ -1,23 +1,21 @@
 """Chainlit and the cards' own routes as one application."""
 
-from contextlib import suppress
 from urllib.parse import urlencode
 
 import chainlit as cl
 from chainlit.auth import create_jwt, get_token_from_cookies, set_auth_cookie
-from chainlit.auth.jwt import decode_jwt
 from chainlit.config import config
 from chainlit.server import app as chainlit_app
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
-from jwt import InvalidTokenError
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...kg.errors import LexygenError
+from ..accounts import Accounts
 from ..chat import Chat
 from ..users import LOCAL_USER
 from .app_root import FRONTEND
@@ -26,7 +24,7 @@ from .conversation import Conversations
 from .data_layer import DataLayer
 from .history import History
 from .routes import lesson_routes, turn_routes
-from .sign_in import Accounts, Visitors
+from .sign_in import Visitors
 from .texts import interface_language
 
 # Chainlit's page has inline scripts, and compiles custom elements in the browser.
@@ -99,10 +97,7 @@ class _Gate:
 
     async def _check_credentials(self, connection: HTTPConnection) -> bool:
         """Chainlit trusts a token until it expires, even after its account is removed."""
-        user = None
-        if token := get_token_from_cookies(connection.cookies):
-            with suppress(InvalidTokenError):
-                user = await self._visitors.user(decode_jwt(token).identifier)
+        user = await self._visitors.holder(get_token_from_cookies(connection.cookies))
         unwanted = {b"authorization"} if user else {b"authorization", b"cookie"}
         headers = connection.scope["headers"]
         connection.scope["headers"] = [header for header in headers if header[0] not in unwanted]

@@ -132,7 +132,8 @@ def test_a_bad_body_is_no_server_error(server, body, status):
 
 
 @pytest.fixture
-def accounts(club):
+def accounts(club, monkeypatch):
+    monkeypatch.setattr(limits, "SIGN_INS_PER_MINUTE", 2)
     accounts = Accounts(club.storage)
     yield accounts
     for user in accounts.users():
@@ -169,8 +170,9 @@ def test_sign_in_stores_only_hashes_and_limits_guesses(accounts, home):
     assert token.encode() not in stored
     assert accounts.sign_in(" SAM", PASSWORD) == User("sam", steward=True)
     assert accounts.sign_in("nobody", PASSWORD) is None
-    assert not any(accounts.sign_in("sam", "guess") for _ in range(limits.SIGN_INS_PER_MINUTE))
-    assert accounts.sign_in("sam", PASSWORD) is None
+    assert accounts.sign_in("sam", "guess") is None
+    with pytest.raises(LexygenError, match="2 tries a minute"):
+        accounts.sign_in("sam", PASSWORD)
     accounts.remove("sam")
     accounts.add("sam", PASSWORD)
     assert accounts.bearer(token) is None

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lexygen.agent.accounts import Accounts
+from lexygen.agent.limits import SIGN_INS_PER_MINUTE
 from lexygen.agent.storage.database import Storage
 from lexygen.agent.turn import Details, Turn
 from lexygen.agent.web.history import History
@@ -186,6 +187,20 @@ def test_only_a_steward_approves(first, signed_in):
     button(steward.page, "Approve").click()
     expect(steward.page.get_by_role("dialog")).to_contain_text("approved by steward")
     expect(first.new_chat().ask("How many gizmos are there?")).to_contain_text("There are 4.")
+
+
+def test_a_new_password_ends_an_open_chat(signed_in, storage):
+    visitor = signed_in("second").arrive()
+    Accounts(storage).add("second", PASSWORD)
+    visitor.send(TOOLS)
+    expect(visitor.page.locator("#password")).to_be_visible()
+
+    for _ in range(SIGN_INS_PER_MINUTE):
+        visitor.context.request.post("/login", form={"username": "second", "password": "guess"})
+    visitor.page.fill("#email", "second")
+    visitor.page.fill("#password", PASSWORD)
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("10 tries a minute")
 
 
 def test_a_removed_account_is_out_at_once(signed_in, storage):
