@@ -12,7 +12,7 @@ run: $(INSTALLED)
 	$(BIN)/lexygen chat $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # mypy and the import check need a folder named lexygen, which the link supplies.
 lint: $(INSTALLED)
