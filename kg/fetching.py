@@ -43,10 +43,9 @@ def in_parallel(work: Callable[[_In], _Out], items: Sequence[_In]) -> list[_Out]
 
 
 def all_rows(graph: Graph, select: str, limit: int = 10**7) -> Iterator[Row]:
-    """Up to `limit` rows, in pages if the store cuts them.
+    """Up to `limit` rows, in pages if the store cuts them. Ignoring OFFSET is an error.
 
-    The pages are not sorted, because Virtuoso sorts no more than 10,000 rows. Stores keep their
-    order all the same; one that ignores OFFSET is an error.
+    Nothing is sorted, so this is cheap on any graph, but the pages may overlap and miss rows.
     """
     offset, previous = 0, None
     while offset < limit:
@@ -60,6 +59,22 @@ def all_rows(graph: Graph, select: str, limit: int = 10**7) -> Iterator[Row]:
         if not rows or (len(rows) < size and not result.cut):
             return
         offset, previous = offset + len(rows), rows
+
+
+def every_row(graph: Graph, select: str, keys: str) -> list[Row]:
+    """The whole result of a query whose rows differ in the variables `keys`, or QueryError.
+
+    With several threads to a query, Virtuoso gives groups in another order each time.
+    """
+    result = graph.query(select, trusted=True, row_limit=PAGE)
+    if not result.cut:
+        return result.bindings
+    # In a subquery, because Virtuoso refuses ORDER BY beside a limit past 10,000.
+    rows = list(all_rows(graph, f"SELECT * {{ {{ {select} ORDER BY {keys} }} }}"))
+    # The pages hold as many rows as the result, so one that is missed shows as another repeated.
+    if len(set(map(repr, rows))) < len(rows):
+        raise QueryError("The endpoint cuts results, and its pages of them overlap.")
+    return rows
 
 
 def as_triples(rows: Iterable[Row]) -> Iterator[Triple]:
@@ -107,7 +122,7 @@ def degrees(graph: Graph, iris: Iterable[str]) -> Counter[str]:
         # In each branch, or Oxigraph scans the whole graph before it joins.
         nodes = f"VALUES ?n {{ {written(batch)} }}"
         pattern = f"{{ {nodes} ?n ?p ?o }} UNION {{ {nodes} ?s ?p ?n }}"
-        return list(all_rows(graph, f"SELECT ?n (COUNT(*) AS ?k) {{ {pattern} }} GROUP BY ?n"))
+        return every_row(graph, f"SELECT ?n (COUNT(*) AS ?k) {{ {pattern} }} GROUP BY ?n", "?n")
 
     found = in_parallel(fetch, batches(sorted(filter(is_valid_iri, iris))))
     return Counter({row["n"]["value"]: int(row["k"]["value"]) for rows in found for row in rows})

@@ -51,8 +51,12 @@ class TripleTable:
                 continue
             first: dict[object, int] = {}
             for number in np.flatnonzero(datatype_of == position).tolist():
+                text = self.terms[number].value
+                # Python would read these as numbers; to a store they are ill-formed, and distinct.
+                if "_" in text or text != text.strip() or not text.isascii():
+                    continue
                 try:
-                    same = first.setdefault(read(self.terms[number].value), number)
+                    same = first.setdefault(read(text), number)
                 except (ValueError, ArithmeticError, TypeError):
                     continue
                 if same != number:

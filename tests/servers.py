@@ -32,6 +32,8 @@ DisableUnixSocket = 1
 DirsAllowed = {folder}
 NumberOfBuffers = 40000
 MaxQueryMem = 1G
+ThreadsPerQuery = 4
+AsyncQueueMaxThreads = 10
 [HTTPServer]
 ServerPort = 127.0.0.1:{http_port}
 ServerThreads = 10

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from ...kg.errors import EndpointError, QueryError
-from ...kg.fetching import BATCH, PAGE, Row, all_rows, in_parallel, written
+from ...kg.fetching import BATCH, PAGE, Row, every_row, in_parallel, written
 from ...kg.graph import Graph
 from ...kg.profile import UNTYPED, ClassPartition, Profile, PropertyPartition
 from ...kg.terms import RDF, XSD, is_valid_iri
@@ -41,9 +41,12 @@ class _Aggregate:
     # The keys that it is not yet narrowed to one value of.
     free: tuple[str, ...] = ("p",)
 
+    @property
+    def grouped(self) -> str:
+        return " ".join(f"?{key}" for key in self.keys)
+
     def __str__(self) -> str:
-        grouped = " ".join(f"?{key}" for key in self.keys)
-        return f"SELECT {grouped} {self.counts} {{ {self.pattern} }} GROUP BY {grouped}"
+        return f"SELECT {self.grouped} {self.counts} {{ {self.pattern} }} GROUP BY {self.grouped}"
 
     def narrowed(self, values: list[str]) -> "_Aggregate":
         key = self.free[0]
@@ -149,7 +152,7 @@ class _Counter:
                 raise
         if among and len(among) == 1:
             if len(aggregate.free) == 1:
-                return list(all_rows(self._graph, str(asked)))
+                return every_row(self._graph, str(asked), asked.grouped)
             aggregate, among = replace(asked, free=aggregate.free[1:]), None
             asked = aggregate
         parts = (cap and not among and self._packed(asked, cap)) or self._halves(aggregate, among)
@@ -159,9 +162,10 @@ class _Counter:
     def _packed(self, aggregate: _Aggregate, cap: int) -> list[list[str]]:
         """Parts that each just fit under the cap, by asking how many rows each value has."""
         key = aggregate.free[0]
-        sizes = f"SELECT ?{key} (COUNT(*) AS ?size) {{ {{ {aggregate} }} }} GROUP BY ?{key}"
+        groups = f"SELECT DISTINCT {aggregate.grouped} {{ {aggregate.pattern} }}"
+        sizes = f"SELECT ?{key} (COUNT(*) AS ?size) {{ {{ {groups} }} }} GROUP BY ?{key}"
         with suppress(QueryError):
-            rows = all_rows(self._graph, sizes)
+            rows = every_row(self._graph, sizes, f"?{key}")
             return list(_pack({_value(row, key): _count(row, "size") for row in rows}, cap))
         return []
 
@@ -173,7 +177,7 @@ class _Counter:
     def _all(self, key: str) -> list[str]:
         if key not in self._values:
             pattern = _TYPED_SUBJECT if key == "c" else "?s ?p ?o"
-            rows = all_rows(self._graph, f"SELECT DISTINCT ?{key} {{ {pattern} }}")
+            rows = every_row(self._graph, f"SELECT DISTINCT ?{key} {{ {pattern} }}", f"?{key}")
             self._values[key] = sorted(filter(is_valid_iri, (_value(row, key) for row in rows)))
         return self._values[key]
 

@@ -82,10 +82,10 @@ def _counts(whole: Graph, graph: Graph, options: GraphOptions) -> tuple[Profile,
         return count_by_queries(metered), []
     except EndpointError:
         raise
-    except QueryError:
+    except QueryError as error:
         return sampled_profile(graph, options.step_budget), [
             "The endpoint could not be counted in full, so its profile comes from a sample"
-            " and may lack rare classes and properties."
+            f" and may lack rare classes and properties. {error}"
         ]
 
 

@@ -4,7 +4,7 @@ import random
 import re
 
 from ...kg.errors import QueryTimeoutError
-from ...kg.fetching import all_rows
+from ...kg.fetching import every_row
 from ...kg.remote import Backend, RemoteGraph
 
 LARGEST = 10
@@ -31,9 +31,10 @@ def data_graphs(graph: RemoteGraph) -> list[str]:
         return []
     select = "SELECT ?g (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } } GROUP BY ?g"
     try:
-        sizes = {row["g"]["value"]: int(row["n"]["value"]) for row in all_rows(graph, select)}
+        rows = every_row(graph, select, "?g")
     except QueryTimeoutError:
         return []
+    sizes = {row["g"]["value"]: int(row["n"]["value"]) for row in rows}
     return sorted((iri for iri in sizes if not _SYSTEM.search(iri)), key=lambda g: (-sizes[g], g))
 
 

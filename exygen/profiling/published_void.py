@@ -8,7 +8,7 @@ from typing import Any
 from pyoxigraph import Quad, Triple
 
 from ...kg.errors import EndpointError, LexygenError, QueryError
-from ...kg.fetching import all_rows, as_triples, written
+from ...kg.fetching import as_triples, every_row, written
 from ...kg.graph import Graph
 from ...kg.profile import UNTYPED, ClassPartition, Profile, PropertyPartition
 from ...kg.rdf_files import read_quads
@@ -38,7 +38,9 @@ def void_from_endpoint(whole: Graph, data: Graph) -> Profile | None:
     try:
         for scope in ("GRAPH ?g { %s }", "%s"):
             if whole.query(f"ASK {{ {scope % partition} }}", trusted=True).boolean:
-                rows = all_rows(whole, f"SELECT ?s ?p ?o {{ {scope % triples} }}")
+                rows = every_row(
+                    whole, f"SELECT DISTINCT ?s ?p ?o {{ {scope % triples} }}", "?s ?p ?o"
+                )
                 profile = _Description(as_triples(rows)).profile()
                 return profile if profile and _describes(profile, data) else None
     except EndpointError:

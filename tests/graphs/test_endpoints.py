@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
@@ -130,6 +132,7 @@ def test_past_the_budget_the_profile_is_sampled_and_says_so(wide, wide_endpoint,
     with prepare(wide_endpoint, tmp_path, GraphOptions(profile_budget=0)) as prepared:
         assert prepared.profile.sampled
         assert "sample" in prepared.warnings[0]
+        assert "budget of 0 s" in prepared.warnings[0]
         assert prepared.profile.properties.keys() == wide.profile.properties.keys()
         assert prepared.profile.classes.keys() == wide.profile.classes.keys()
         assert "Counted on a sample" in write_void(prepared.profile)
@@ -158,6 +161,31 @@ def test_a_silent_cut_is_found_out(wide, grouping):
 
     with pytest.raises(QueryError, match="do not add up"):
         count_by_queries(Silent())
+
+
+class Shuffling:
+    """Cuts at 30 rows, and gives them in another order each time unless it `sorts` them."""
+
+    def __init__(self, graph, sorts):
+        self._graph, self._sorts, self._draw = graph, sorts, random.Random(0)
+
+    def query(self, sparql, **options):
+        whole, _, page = sparql.partition(" LIMIT ")
+        result = self._graph.query(whole, **options)
+        rows = result.bindings
+        if not (self._sorts and "ORDER BY" in whole):
+            self._draw.shuffle(rows)
+        rows = rows[int(page.partition(" OFFSET ")[2] or 0) :]
+        return Result(result.json | {"results": {"bindings": rows[:30]}}, cut=len(rows) > 30)
+
+
+def test_counts_survive_a_store_that_keeps_no_order(wide):
+    assert counts(count_by_queries(Shuffling(wide.graph, sorts=True))) == counts(wide.profile)
+
+
+def test_pages_that_overlap_are_never_taken_as_whole(wide):
+    with pytest.raises(QueryError, match="overlap"):
+        count_by_queries(Shuffling(wide.graph, sorts=False))
 
 
 def test_the_largest_graphs_and_as_many_from_the_tail_are_chosen():

@@ -74,10 +74,11 @@ def test_the_profile_has_overlaps_descriptions_samples_and_prefixes(library):
 
 
 def test_numbers_are_counted_by_value_as_in_the_store(tmp_path):
-    (tmp_path / "g.ttl").write_text(f'<a:s> <a:p> 1.5, 1.50, 7, 07, "x"^^<{XSD}decimal> .')
+    ill_formed = ", ".join(f'"{text}"^^<{XSD}decimal>' for text in ("x", "1.5 ", "0_1.5"))
+    (tmp_path / "g.ttl").write_text(f"<a:s> <a:p> 1.5, 1.50, 7, 07, {ill_formed} .")
     with prepare(tmp_path / "g.ttl", tmp_path / "cache") as prepared:
         stored = prepared.graph.query("SELECT * { ?s ?p ?o }").bindings
-        assert prepared.profile.triples == len(stored) == 3
+        assert prepared.profile.triples == len(stored) == 5
 
 
 def test_samples_are_spread_over_the_values(wide):
