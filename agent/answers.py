@@ -9,6 +9,7 @@ from typing import Any
 from ..exygen.tokens import split_prologue
 from ..grammar.meaning import Function
 from ..grammar.replies import Replies
+from ..grammar.replies import replies as replies_in
 from ..grammar.understanding import Reading
 from ..kg.errors import QueryError
 from ..kg.folding import fold
@@ -16,7 +17,7 @@ from ..kg.graph import Graph, Result
 from ..kg.names import Names
 from ..kg.terms import RDF_TYPE, XSD
 from ..kg.vocabulary import ALTERNATIVE_LABELS, LABELS
-from .turn import Backlink
+from .turn import Backlink, Turn
 
 _ROWS_TOLD = 10
 _FACTS_TOLD = 12
@@ -97,10 +98,19 @@ def sentence(
         return _ended(
             replies.say("answer.value", value=_row(replies, result, rows[0], labels, None))
         )
-    told = [_row(replies, result, row, labels, _CHARACTERS_TOLD) for row in rows[:_ROWS_TOLD]]
+    told = [_row(replies, result, row, labels, _CHARACTERS_TOLD) for row in rows[: _ROWS_TOLD + 1]]
     if total is None:
         return replies.say("answer.at_least", len(rows), rows=", ".join([*told, "…"])).rstrip(".")
-    return _ended(replies.say("answer.rows", total, rows=replies.all_of(told, total - len(told))))
+    return _ended(replies.say("answer.rows", total, rows=replies.first_of(told, _ROWS_TOLD, total)))
+
+
+def above_table(turn: Turn) -> str:
+    """The sentence without its rows, which a table would only repeat."""
+    total, rows = turn.details.total, Result(turn.results or {}).bindings
+    if len(rows) < 2:
+        return turn.details.answer
+    key = "answer.table" if total else "answer.cut_table"
+    return replies_in(turn.language).say(key, total or len(rows))
 
 
 def description(replies: Replies, name: str, result: Result, labels: Labels) -> str:
@@ -117,7 +127,7 @@ def description(replies: Replies, name: str, result: Result, labels: Labels) -> 
     if not values:
         return f"{name}."
     facts = [
-        f"{labels[iri]}: {replies.all_of(told[:_VALUES_TOLD], len(told[_VALUES_TOLD:]))}"
+        f"{labels[iri]}: {replies.first_of(sorted(told, key=fold), _VALUES_TOLD)}"
         for iri, told in values.items()
     ]
     more = ["…"] if len(facts) > _FACTS_TOLD or result.cut else []
@@ -127,9 +137,11 @@ def description(replies: Replies, name: str, result: Result, labels: Labels) -> 
 
 
 def backlink_line(replies: Replies, backlink: Backlink) -> str:
-    told, total = list(backlink["labels"].values())[:_VALUES_TOLD], backlink["total"]
-    told = [_shortened(label, _CHARACTERS_TOLD) for label in told]
-    things = ", ".join([*told, "…"]) if total is None else replies.all_of(told, total - len(told))
+    told = [_shortened(label, _CHARACTERS_TOLD) for label in backlink["labels"].values()]
+    if (total := backlink["total"]) is None:
+        things = ", ".join([*told[:_VALUES_TOLD], "…"])
+    else:
+        things = replies.first_of(told, _VALUES_TOLD, total)
     return _ended(f"{backlink['question']} {things}.")
 
 

@@ -149,6 +149,8 @@ def _named_by(graph: str) -> dict[str, Any]:
         return _checked({"graph": graph}, Path(), "GRAPH")
     path = Path(graph).expanduser()
     if not graph or not path.exists():
+        if graph.endswith("?"):
+            raise LexygenError(f'Name a graph before the question: lexygen ask demo "{graph}"')
         raise LexygenError(
             f"{graph or 'The graph'} does not exist. Give an RDF file, a folder of them, an "
             f"endpoint URL, a {FILE_NAME}, or a preset: {', '.join(presets)}."

@@ -56,15 +56,16 @@ def introduction(knowledge: Knowledge, language: str) -> str:
     profile, words = knowledge.profile, replies(language)
     sizes = {iri: partition.entities for iri, partition in profile.classes.items()}
     main = sorted(_classes(knowledge), key=lambda iri: -sizes[iri])
-    labels = term_labels(
-        knowledge, knowledge.names.labels(main[:_CLASSES_TOLD], language), language
-    )
-    told = [f"{labels[iri]} ({words.count(sizes[iri])})" for iri in main[:_CLASSES_TOLD]]
+    first = main[: _CLASSES_TOLD + 1]
+    labels = term_labels(knowledge, knowledge.names.labels(first, language), language)
+    told = [f"{labels[iri]} ({words.count(sizes[iri])})" for iri in first]
     if profile.sampled:
         holds = words.say("social.holds_sampled", classes=words.all_of([*labels.values()]))
     else:
         key = "social.holds" if told else "social.holds_untyped"
-        holds = words.say(key, profile.triples, classes=words.all_of(told, len(main) - len(told)))
+        holds = words.say(
+            key, profile.triples, classes=words.first_of(told, _CLASSES_TOLD, len(main))
+        )
     return f"{knowledge.settings.described(language)} {holds}".strip()
 
 

@@ -20,6 +20,7 @@ from ..kg.terms import XSD, local_name
 _NUMERIC = re.compile(r"decimal|double|float|.*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort)")
 # Longer fractions are the tail of a division, and are rounded.
 _EXACT_PLACES = 6
+_END_OF_YEARS = 2200
 
 
 class Replies:
@@ -47,6 +48,12 @@ class Replies:
         items = [*items, self.say("marks.more", more)] if more else items
         return format_list(items, "standard", self._locale)
 
+    def first_of(self, items: Sequence[str], most: int, total: int | None = None) -> str:
+        """Of `total` things, which start with `items`. A name is no longer than "1 more"."""
+        total = len(items) if total is None else total
+        told = items[: most + (total == most + 1)]
+        return self.all_of(told, total - len(told))
+
     def one_of(self, items: Sequence[str]) -> str:
         return format_list(items, "or", self._locale)
 
@@ -58,8 +65,8 @@ class Replies:
             return format_scientific(number, "0.######E0", self._locale)
         if -int(number.normalize().as_tuple().exponent) > _EXACT_PLACES:
             number = round(number, max(2, 3 - number.adjusted()))
-        # Four digits are not grouped: in most graphs a year is a plain integer.
-        grouped = abs(number) >= 10_000
+        # In most graphs a year is a plain integer.
+        grouped = number != int(number) or abs(number) >= _END_OF_YEARS
         return format_decimal(
             number, locale=self._locale, decimal_quantization=False, group_separator=grouped
         )

@@ -73,7 +73,10 @@ def _option(name: str, type: Any, help: str) -> Callable[[Command], Command]:
 @_option("target", _SHARE, "The coverage at which the strategy coverage ends.")
 @_option("seed", click.INT, "The same seed gives the same sample.")
 def sample(settings: Settings, **options: Any) -> None:
-    """Print a sample of the graph as N-Triples, and its coverage to standard error."""
+    """Print a sample of the graph as N-Triples.
+
+    Its coverage goes to standard error.
+    """
     from ..knowledge import Knowledge
 
     with Knowledge(settings) as knowledge:

@@ -23,7 +23,7 @@ _LEAST_FREE_BYTES = 200_000_000
 @click.command()
 @with_graph_or_demo
 def doctor(settings: Settings) -> None:
-    """Check the folders, database, graph and models, and name each fix."""
+    """Check folders, database, graph and models; name each fix."""
     from ..knowledge import Knowledge
 
     failed: list[str] = []

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 # An escape sequence in a label could rewrite the screen.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CELL_WIDTH = 70
+_FIGURE = re.compile(r"-?[\d.,]*")
 
 
 def plain(text: str) -> str:
@@ -17,9 +18,14 @@ def columns(
 ) -> Iterator[str]:
     table = [[_cell(cell, width) for cell in row] for row in [header, *rows]]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    sides = [
+        ">" if all(map(_FIGURE.fullmatch, column[1:])) else "<"
+        for column in zip(*table, strict=True)
+    ]
     table.insert(1, ["-" * width for width in widths])
     for row in table:
-        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        cells = zip(row, sides, widths, strict=True)
+        yield "  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip()
 
 
 def _cell(cell: object, width: int) -> str:

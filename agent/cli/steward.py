@@ -26,7 +26,7 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON 
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True)
 @_json_option
 def failures(settings: Settings, top: int, as_json: bool) -> None:
-    """List the questions that failed most, and that still have no answer."""
+    """List the questions that failed most, and still do."""
     with _opened(settings) as chat:
         found = [asdict(failure) for failure in islice(chat.open_failures(), top)]
     _print(found, ["times", "reason", "words", "question"], as_json, "No question has failed.")

@@ -1,5 +1,6 @@
 """Turns as a person reads them in a terminal."""
 
+import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,13 +9,14 @@ from contextlib import suppress
 import click
 
 from ...grammar.replies import replies
+from ..answers import above_table
 from ..chat import Chat
 from ..progress import Progress
 from ..turn import Turn
 from .plain import columns, plain
 
 _ROWS_SHOWN = 50
-_ROWS_IN_SENTENCE = 10
+_ROWS_IN_SENTENCE = 11
 _LEAVING = ("exit", "quit", ":q")
 
 
@@ -53,7 +55,7 @@ class Terminal:
         say, starters = replies(self._language).say, self._chat.suggestions(self._language)
         lines = [self._chat.introduction(self._language), say("decline.suggestions")]
         lines += [*(f"- {question}" for question in starters), say("terminal.leaving")]
-        click.echo(plain("\n".join(lines)), err=True)
+        click.echo(_wrapped(plain("\n".join(lines))), err=True)
 
     def _show_step(self, step: str) -> None:
         if sys.stderr.isatty():
@@ -64,13 +66,22 @@ class Terminal:
 
 def show_turn(turn: Turn) -> None:
     answer, _, notes = plain(turn.text).partition("\n")
-    click.secho(answer, bold=True)
+    table = list(_table(turn))
+    click.secho(_wrapped(plain(above_table(turn)) if table else answer), bold=True)
     if notes:
-        click.echo(notes)
-    if table := list(_table(turn)):
+        click.echo(_wrapped(notes))
+    if table:
         click.echo("\n" + "\n".join(table))
     if turn.sparql:
         click.secho("\n" + textwrap.indent(plain(turn.sparql.strip()), "    ") + "\n", dim=True)
+
+
+def _wrapped(text: str) -> str:
+    """A terminal would break its lines in the middle of a word. A pipe gets them whole."""
+    if not sys.stdout.isatty():
+        return text
+    wrapper = textwrap.TextWrapper(shutil.get_terminal_size().columns, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, text.splitlines()))
 
 
 def _table(turn: Turn) -> Iterable[str]:

@@ -1,10 +1,10 @@
 """The opening and each turn as plain data, from which the page draws a card."""
 
-from decimal import Decimal
 from typing import Any
 
 from ...grammar.replies import replies
 from ...kg.prefixes import shorten
+from ..answers import above_table
 from ..chat import Chat
 from ..turn import Turn
 from .chart import chart_of
@@ -96,18 +96,11 @@ class Cards:
 
 
 def _sentence(turn: Turn, table: Table | None) -> str:
-    """The agent's sentence spells out the first rows, which above a table would only repeat it."""
     details = turn.details
-    texts: dict[str, str] = all_texts()[turn.language]["answer"]
     if details.subject:
-        return texts["described"].format(name=details.subject)
-    if table is None or len(table.rows) * len(table.columns) <= _CELLS_IN_A_SENTENCE:
-        return details.answer or turn.text
-    if details.describes or len(table.rows) == 1:
-        return details.answer
-    total = details.total if details.cut else len(table.rows)
-    count = replies(turn.language).number(Decimal(total or len(table.rows)))
-    return texts["results" if total else "more_results"].format(count=count)
+        return str(all_texts()[turn.language]["answer"]["described"]).format(name=details.subject)
+    is_short = table is None or len(table.rows) * len(table.columns) <= _CELLS_IN_A_SENTENCE
+    return (details.answer or turn.text) if is_short or details.describes else above_table(turn)
 
 
 def _first_rows(table: Table, turn: Turn) -> dict[str, Any]:

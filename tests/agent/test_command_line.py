@@ -70,6 +70,19 @@ def test_the_terminal_is_one_conversation(graph):
     assert "Hello" not in printed
 
 
+def test_a_table_in_the_terminal_is_not_told_twice(graph):
+    printed = run("ask", graph, "SELECT ?p ?pay { ?p ex:salary ?pay } ORDER BY ?pay").stdout
+    assert printed.splitlines()[:7] == [
+        "There are 3 results.",
+        "",
+        "p                   pay",
+        "----------  -----------",
+        "Edda Wren        48,000",
+        "Bruno Vale       52,000",
+        "Ada Quill   1,234,567.5",
+    ]
+
+
 def test_a_label_cannot_steer_the_terminal():
     assert plain("a\x1b[2J\x9b1m\rb\n\ud800") == "a [2J 1m b\n?"
 
@@ -78,6 +91,7 @@ def test_a_label_cannot_steer_the_terminal():
     ("arguments", "cause"),
     [
         ("ask missing.ttl Hi", "missing.ttl does not exist"),
+        ("ask Anyone?", 'lexygen ask demo "Anyone?"'),
         ("ask broken.ttl Hi", "line 3"),
         ("ask {closed} Hi", "127.0.0.1"),
         ("ask club.ttl Hi --lexicon missing.csv", "missing.csv"),

@@ -36,6 +36,8 @@ def test_each_language_has_every_sentence_with_the_same_gaps(language):
         ("1234567.5", "decimal", "de", "1.234.567,5"),
         ("-47000000", "integer", "it", "-47.000.000"),
         ("1898", "integer", "es", "1898"),
+        ("2638", "integer", "en", "2,638"),
+        ("1064.18", "decimal", "de", "1.064,18"),
         ("4.7E7", "double", "en", "47,000,000"),
         ("33.333333333333333333", "decimal", "de", "33,33"),
         ("0.00008988", "decimal", "en", "0.00008988"),
@@ -58,6 +60,11 @@ def test_each_language_has_every_sentence_with_the_same_gaps(language):
 def test_values_are_written_as_the_language_writes_them(value, datatype, language, shown):
     cell = {"type": "literal", "value": value, "datatype": XSD + datatype}
     assert format_value(cell, {}, language) == shown
+
+
+def test_one_last_item_is_named():
+    assert replies("en").first_of("abc", 2) == "a, b, and c"
+    assert replies("en").first_of("abc", 2, total=4) == "a, b, and 2 more"
 
 
 def test_braces_in_a_value_stay_text():
