@@ -14,13 +14,17 @@ from .composition.composer import World
 from .explanations import explanation, lexicalized_rules
 from .induction.analysis import Analysis, analyse
 from .induction.entries import induce
+from .induction.evidence import Evidence
 from .induction.kinds import find_kinds
+from .induction.similarity import Similarity
+from .induction.trials import with_entries
 from .lexicon.entry import Entry
 from .meaning import Meaning
 from .parsing.detection import likely_languages
 from .parsing.pack import pack
 from .parsing.words import WordIndex
 from .reader import Reader
+from .schema.neighbours import Neighbours
 from .schema.paths import Paths
 from .schema.sorts import Schema
 from .thread import after_reading, after_result, picked
@@ -70,10 +74,15 @@ class Grammar:
             self._indexes = {}
             self._speakers = {}
             vars(self).pop("_suggestions", None)
+            vars(self).pop("_evidence", None)
 
     def entries(self, language: str) -> list[Entry]:
         """The written entries of a language, then the induced ones."""
         return [entry for entry in self._words(language).entries if entry.language == language]
+
+    def learned_entries(self, language: str) -> list[Entry]:
+        """All that the examples teach. This reads every pair; a turn reads only those it needs."""
+        return self._evidence.all_entries(self._words(language))
 
     def rules(self, entry: Entry) -> list[str]:
         return lexicalized_rules(entry)
@@ -107,7 +116,10 @@ class Grammar:
 
     @cached_property
     def _suggestions(self) -> Suggestions:
-        return Suggestions(self._graph, self._world, self._facts, self.paraphrase, self.understand)
+        def understand(text: str, language: str) -> Understanding:
+            return self._read(text, language, {}, guess=False)[0]
+
+        return Suggestions(self._graph, self._world, self._facts, self.paraphrase, understand)
 
     def _speaker(self, language: str) -> Speaker:
         if speaker := self._speakers.get(language):
@@ -117,7 +129,7 @@ class Grammar:
             return self._speakers.setdefault(language, speaker)
 
     def _read(
-        self, text: str, language: str | None, context: Context
+        self, text: str, language: str | None, context: Context, *, guess: bool = True
     ) -> tuple[Understanding, Reader | None]:
         if context.get("pending") and (choice := picked(self._world, context, text)):
             spoken = language or context["language"]
@@ -125,11 +137,33 @@ class Grammar:
             return Understanding(spoken, Outcome.READING, choice.reading, context=after), None
         tried = []
         for code in [language] if language else likely_languages(text, context.get("language")):
-            reader = Reader(self._graph, self._world, self._words(code), context)
-            tried.append((reader.read(text), reader))
+            tried.append(self._read_in(text, code, context))
             if tried[-1][0].outcome in _UNDERSTOOD:
                 return tried[-1]
+        understanding, reader = tried[0]
+        if guess and self._embedder and understanding.outcome is Outcome.UNKNOWN_WORDS:
+            return self._similarity.reread(text, context, reader.parses[-1]) or tried[0]
         return tried[0]
+
+    def _read_in(self, text: str, language: str, context: Context) -> tuple[Understanding, Reader]:
+        words = self._words(language)
+        reader = Reader(self._graph, self._world, words, context)
+        understanding = reader.read(text)
+        if self._examples and (learned := self._evidence.entries_for(words, reader.parses)):
+            taught = Reader(self._graph, self._world, with_entries(words, learned), context)
+            second = taught.read(text)
+            if second.outcome in _UNDERSTOOD or understanding.outcome not in _UNDERSTOOD:
+                return second, taught
+        return understanding, reader
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._graph, self._world, self._examples)
+
+    @cached_property
+    def _similarity(self) -> Similarity:
+        assert self._embedder
+        return Similarity(self._graph, self._world, self._analysis, self._embedder)
 
     @cached_property
     def _analysis(self) -> Analysis:
@@ -137,9 +171,9 @@ class Grammar:
 
     @cached_property
     def _world(self) -> World:
-        return World(
-            self._schema, self._paths, find_kinds(self._schema, self._analysis), self._names
-        )
+        kinds = find_kinds(self._schema, self._analysis)
+        neighbours = Neighbours(self._graph, self._schema)
+        return World(self._schema, self._paths, kinds, self._names, neighbours)
 
     def _words(self, language: str) -> WordIndex:
         if index := self._indexes.get(language):

@@ -85,6 +85,11 @@ class Inflector:
     def looks_like_verb(self, text: str) -> bool:
         return bool(re.search(self._pack["verb"]["looks"], text))
 
+    def affixes(self, word: str) -> set[str]:
+        """The kinds of derivation that the word's spelling suggests: "opposite" or "doer"."""
+        patterns = self._pack["affixes"].items()
+        return {kind for kind, pattern in patterns if re.search(pattern, word.lower())}
+
     def is_participle(self, word: str) -> bool:
         return bool(re.search(self._pack["verb"]["participle_looks"], word))
 

@@ -129,7 +129,8 @@ def _entries(knowledge: Knowledge, *, written: bool = False) -> list[Entry]:
     languages = _languages(knowledge.settings)
     if written:
         return [entry for entry in knowledge.entries if entry.language in languages]
-    return [entry for language in languages for entry in knowledge.grammar.entries(language)]
+    grammar = knowledge.grammar
+    return [e for code in languages for e in grammar.entries(code) + grammar.learned_entries(code)]
 
 
 def _of_word(word: str, entries: list[Entry]) -> list[Entry]:
