@@ -73,6 +73,22 @@ def timed(c: Composer, time: int | date, operator: str = "=") -> Made:
 
 
 @action
+def during(c: Composer, period: tuple[int, int] | tuple[date, date], operator: str = "=") -> Made:
+    first, last = period
+    if operator != "=":
+        yield from timed(c, first if operator in ("<", ">=") else last, operator)
+    else:
+        sorts = c.schema.dates if isinstance(first, date) else c.schema.times
+        yield _test(sorts, (">=", literal(first)), ("<=", literal(last))), 0.0
+
+
+@action
+def lasting(c: Composer, length: Literal, operator: str = "=") -> Made:
+    if c.schema.durations:
+        yield _test(c.schema.durations, (operator, length)), 0.0
+
+
+@action
 def between(c: Composer, low: Decimal | int | date, high: Decimal | int | date) -> Made:
     sorts = c.schema.numbers | c.schema.years if isinstance(low, Decimal) else c.schema.times
     yield _test(sorts, (">=", literal(low)), ("<=", literal(high))), 0.0
@@ -95,7 +111,9 @@ def compared_in(c: Composer, operator: str, attribute: Attribute, other: Phrase 
         yield Constraint(attribute, test=test, counting=True), 0.1
 
 
-def test_against(c: Composer, operator: str, other: Phrase | Decimal | str) -> Made:
+def test_against(c: Composer, operator: str, other: Phrase | Decimal | Literal | str) -> Made:
+    if isinstance(other, Literal):
+        return lasting(c, other, operator)
     if isinstance(other, Decimal):
         return compared(c, other, operator)
     return (
@@ -213,6 +231,8 @@ def put_test(
         each = [next(put_test(c, part, measure, head), ()) for part in test.parts]
         if all(each):
             yield tuple(condition for conditions in each for condition in conditions)
+        return
+    if not measure.function and not c.schema.range(measure.route) & test.sorts:
         return
     resolved = _resolve(c, test.things, measure, head)
     if resolved is None:

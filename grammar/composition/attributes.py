@@ -60,7 +60,8 @@ def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Relat
     direct = [
         (u.relation, cost) for u in noun.usages if (cost := c.fit_usage(owner, u)) is not None
     ]
-    if not c.world.paths.is_named(owner.sorts) and not owner.sorts & c.schema.untyped:
+    is_text = not owner.sorts & ~c.schema.texts
+    if not (c.world.paths.is_named(owner.sorts) or is_text or owner.sorts & c.schema.untyped):
         direct = [(relation, cost) for relation, cost in direct if relation != SELF]
     if noun.superlative and not noun.plural and (owner.plural or not direct):
         return []
@@ -126,6 +127,12 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
 
 def is_quantity(c: Composer, sorts: Sorts) -> bool:
     return bool(sorts & c.schema.numbers & ~c.world.kinds.identifiers)
+
+
+def sole_quantity(c: Composer, head: Phrase) -> Column | None:
+    steps = c.world.paths.quantities(head.sorts)
+    steps = [step for step in steps if is_quantity(c, c.schema.values_of(step.property))]
+    return Column(((steps[0],),)) if len(steps) == 1 and not head.wildcard else None
 
 
 def as_measure(c: Composer, found: Found, head: Phrase) -> Found | None:

@@ -16,6 +16,7 @@ from ..meaning import (
     Condition,
     IsA,
     OneOf,
+    Path,
     Related,
     Relation,
     Step,
@@ -24,7 +25,8 @@ from ..meaning import (
     chain,
     inverse,
 )
-from ..schema.paths import Paths
+from ..schema.neighbours import Neighbours
+from ..schema.paths import Paths, Route
 from ..schema.sorts import Schema, Sorts, is_builtin
 from ..trees import find
 from .conjunction import conjoin, scoped
@@ -53,6 +55,7 @@ class World:
     paths: Paths
     kinds: Kinds
     names: Names
+    neighbours: Neighbours
 
     def links(self, terms: Iterable[Term]) -> frozenset[Step]:
         steps: set[Step] = set()
@@ -157,13 +160,23 @@ class Composer:
         schema = self.schema
         domain = schema.domain(relation)
         if phrase.links is None:
-            return 0.0 if domain & phrase.sorts else None
+            return self._oddness(phrase, relation) if domain & phrase.sorts else None
         has_it = any(path and path[0] in phrase.links for path in relation)
         if has_it and (domain & phrase.sorts or schema.profile.sampled):
             return 0.0
         if domain & phrase.sorts & ~schema.untyped:
             return _LACKING_COST
         return _UNTYPED_COST if domain & phrase.sorts else None
+
+    def _oddness(self, phrase: Phrase, relation: Relation) -> float:
+        """Where some member of any class has any property, it counts how many do."""
+        typed = phrase.classes or phrase.wildcard in ("who", "where")
+        if not self.schema.is_sprawling or not typed:
+            return 0.0
+        kinds = self.world.kinds
+        sorts = kinds.agents if phrase.wildcard == "who" else phrase.sorts
+        share = self.world.paths.typicality(relation[0][0], sorts)
+        return 0.1 if share is None else 0.4 * (1 - min(1.0, 3 * share) ** 0.5)
 
     def fit_usage(self, phrase: Phrase, usage: Usage) -> float | None:
         cost = self.fit(phrase, usage.relation)
@@ -216,7 +229,15 @@ class Composer:
 
     def routes(self, start: Phrase, goal: Phrase, preposition: str = "") -> Relations:
         """The best paths for a link that the words leave vague."""
-        key = (start.sorts, start.links, goal.sorts, goal.links, preposition, is_test(goal))
+        key: tuple[object, ...] = (
+            start.sorts,
+            start.links,
+            goal.sorts,
+            goal.links,
+            preposition,
+            is_test(goal),
+        )
+        key += (start.classes, goal.classes) if self.schema.is_sprawling else ((), ())
         if key not in self._routes:
             self._routes[key] = list(self._written(start, goal, preposition)) or self._searched(
                 start, goal, preposition
@@ -245,11 +266,17 @@ class Composer:
     def _searched(self, start: Phrase, goal: Phrase, preposition: str) -> Relations:
         schema = self.schema
         # Between things of one kind, any link is a relation that the question would have named.
-        if start.sorts & goal.sorts & schema.nodes & ~schema.untyped:
+        alike = start.sorts & goal.sorts & schema.nodes & ~schema.untyped
+        if alike and not (schema.is_sprawling and goal.named):
             return []
-        hinted = self.words.steps_by_preposition.get(preposition, ())
+        hinted = self.words.steps_by_preposition.get(preposition, set())
         scored = []
-        for cost, path in self.world.paths.between(start.sorts, goal.sorts):
+        found = (
+            self._attested(start, goal, preposition)
+            if schema.is_sprawling
+            else self.world.paths.between(start.sorts, goal.sorts)
+        )
+        for cost, path in found:
             first, last = self.fit(start, (path,)), self.fit(goal, inverse((path,)))
             if first is not None and last is not None and _UNTYPED_COST not in (first, last):
                 cost += self.precision_cost((path,), goal)
@@ -261,6 +288,26 @@ class Composer:
                 self.guessed.setdefault((path,), preposition)
             scored = [(cost + _RIVAL_COST, path) for cost, path in scored]
         return [((path,), cost) for cost, path in scored[:3] if cost < scored[0][0] + 0.5]
+
+    def _attested(self, start: Phrase, goal: Phrase, preposition: str) -> list[Route]:
+        """In a sprawling graph some path joins any two types, so a link needs better evidence."""
+        for members, entity, turned in ((start, goal, False), (goal, start, True)):
+            if members.classes and entity.links is not None and not members.named:
+                terms = tuple(find(entity.things, Iri)[:4])
+                counts = self.world.neighbours.steps(members.classes, terms)
+                most = max(counts.values(), default=0)
+                return [
+                    Route(0.9 - 0.5 * count / most, (step.reversed() if turned else step,))
+                    for step, count in counts.items()
+                ]
+        kinds = self.world.kinds
+        if preposition not in ("", self.words.pack.locative) or not goal.sorts & kinds.places:
+            return []
+        return [
+            Route(0.45 + 0.03 * rank, (step,))
+            for rank, step in enumerate(kinds.whereabouts)
+            if self.schema.take(step, start.sorts) & goal.sorts
+        ]
 
     def precision_cost(self, relation: Relation, end: Phrase) -> float:
         """A year is sooner put to a property of years, which more things have than a full date."""
@@ -275,8 +322,14 @@ class Composer:
         return [
             (chain(relation, route), cost + 0.15)
             for route, cost in self.routes(middle, end)
-            if not any(step.inverse for step in route[0]) and len(route[0]) <= 2
+            if len(route[0]) <= 2 and self._leads_outward(route[0])
         ][:2]
+
+    def _leads_outward(self, path: Path) -> bool:
+        """Along the links, or back only into a node that joins two things, as an order's line."""
+        first, *rest = path
+        joining = rest and not self.schema.range(((first,),)) & ~self.world.paths.junctions
+        return not any(step.inverse for step in (rest if joining else path))
 
     def measurable(self, relation: Relation, start: Sorts) -> Relation | None:
         """The relation if it leads to numbers or dates, or on through a node that holds just one."""

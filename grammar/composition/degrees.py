@@ -21,7 +21,7 @@ from ..meaning import (
     inverse,
 )
 from .amounts import put_test, test_against
-from .attributes import bridged_relations, is_quantity
+from .attributes import bridged_relations, sole_quantity
 from .composer import Composer
 from .links import time_relations
 from .nominals import is_count
@@ -123,13 +123,8 @@ def _measures(c: Composer, head: Phrase, degree: Degree) -> Iterator[tuple[Colum
             yield Column(relation), covariant, cost
     elif degree.kind == "size":
         # With one quantity only, there is no doubt what "largest" measures.
-        steps = [
-            s
-            for s in c.world.paths.quantities(head.sorts)
-            if is_quantity(c, c.schema.values_of(s.property))
-        ]
-        if len(steps) == 1 and not head.wildcard:
-            yield Column(((steps[0],),)), True, 0.7
+        if column := sole_quantity(c, head):
+            yield column, True, 0.7
     elif degree.kind == "time":
         for relation, cost in time_relations(c, head, Phrase(Things(), c.schema.times)):
             yield _along_what_was_said(head, relation), True, cost
@@ -152,13 +147,13 @@ def _along_what_was_said(head: Phrase, relation: Relation) -> Column:
 
 @action
 def comparison(
-    c: Composer, scale: Lexeme, other: Phrase | Decimal | str, operator: str = ">"
+    c: Composer, scale: Lexeme, other: Phrase | Decimal | Literal | str, operator: str = ">"
 ) -> Made:
     yield Modifier(_compare, (scale, other, operator == ">")), 0.0
 
 
 def _compare(
-    c: Composer, head: Phrase, scale: Lexeme, other: Phrase | Decimal | str, more: bool
+    c: Composer, head: Phrase, scale: Lexeme, other: Phrase | Decimal | Literal | str, more: bool
 ) -> Phrases:
     for relation, covariant, cost in scales(c, scale, head):
         # "Older than 30" says nothing that a date of birth alone could be compared with.

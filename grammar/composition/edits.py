@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
-from ...kg.terms import XSD, Literal
+from ...kg.terms import XSD, Iri, Literal
 from ..meaning import (
     SELF,
     AnyOf,
@@ -14,6 +15,7 @@ from ..meaning import (
     Extreme,
     Function,
     IsA,
+    Not,
     OneOf,
     Related,
     Step,
@@ -21,7 +23,7 @@ from ..meaning import (
     inverse,
 )
 from ..trees import find, substitute
-from .amounts import constrain
+from .amounts import compared, constrain, put_test
 from .attributes import is_quantity
 from .composer import Composer
 from .degrees import rank
@@ -51,19 +53,53 @@ def _last(c: Composer) -> Iterator[Table]:
         yield replace(c.last, describes=False)
 
 
+def _is_one(head: Phrase) -> bool:
+    """The rows of a query with no tree are named too, but there are several."""
+    return head.named and len(find(head.things, Iri)) < 2
+
+
+def _shows_names(c: Composer, table: Table) -> bool:
+    naming = c.world.paths.naming(table.head.sorts)
+    return any(column.route == SELF or column.route[0] in naming for column in table.columns)
+
+
 @action
-def refine(c: Composer, modifier: Modifier, listed: str = "") -> Made:
+def refine(c: Composer, modifier: Modifier, listed: str = "", word: str = "") -> Made:
     for last in _last(c):
-        if last.head.named or last.yes_no:
+        if _is_one(last.head) or last.yes_no or word in ("where", "when", "amount"):
             return
         for head, cost in modifier.apply(c, last.head):
             overall = listed and last.aggregates and not last.grouped
+            overall = overall or (word == "who" and not _shows_names(c, last))
             yield Table(head) if overall else replace(last, head=head), cost
 
 
 @action
 def refine_to(c: Composer, things: Phrase) -> Made:
     yield from refine(c, Modifier(be, (things,)))
+
+
+@action
+def replace_things(c: Composer, things: Phrase) -> Made:
+    """What about for singers over forty? The columns stay."""
+    for last in _last(c):
+        if things.sorts & last.head.sorts and not (things.named or things.is_bare or last.yes_no):
+            yield replace(last, head=replace(things, each=False, asked=False)), 0.0
+
+
+@action
+def pass_test(c: Composer, test: Phrase | None = None) -> Made:
+    """Which have more than five? Which have none? Of the figure that was last spoken of."""
+    [(test, _)] = [(test, 0.0)] if test else compared(c, Decimal(0))
+    for last in _last(c):
+        for measure in _figures(c, last)[:1]:
+            kept = last.head.keeping(partial(_is_off_topic, {measure.route[0][:1]}))
+            for conditions in put_test(c, test, measure, kept):
+                yield replace(last, head=c.add(kept, *conditions)), 0.0
+
+
+def _is_off_topic(topics: set[object], condition: Condition) -> bool:
+    return _topic(condition) not in topics
 
 
 @action
@@ -158,7 +194,9 @@ def _topic(condition: Condition) -> object:
     """Conditions on one topic replace one another."""
     match condition:
         case Related(relation):
-            return relation[0][0]
+            return relation[0][:1]
+        case Not(Things((denied,))):
+            return _topic(denied)
         case Compare(measure):
             return measure.route[0][:1]
     return type(condition) if isinstance(condition, Extreme) else condition
@@ -177,12 +215,12 @@ def replace_modifier(c: Composer, modifier: Modifier) -> Made:
         bare = last.head.keeping(lambda k: isinstance(k, IsA))
         for said, cost in modifier.apply(c, bare):
             topics = {_topic(k) for k in said.things.conditions if k not in bare.things.conditions}
-            kept = last.head.keeping(lambda k, topics=topics: _topic(k) not in topics)  # type: ignore[misc]
+            kept = last.head.keeping(partial(_is_off_topic, topics))
             yield replace(last, head=c.add(kept, *said.things.conditions)), cost + 0.1
 
 
 @action
-def new_columns(c: Composer, columns: Attributes, amount: str = "") -> Made:
+def new_columns(c: Composer, columns: Attributes, amount: str = "", each: str = "") -> Made:
     if amount:
         columns = tuple(replace(column, function=Function.COUNT) for column in columns)
     for last in _last(c):
@@ -190,7 +228,12 @@ def new_columns(c: Composer, columns: Attributes, amount: str = "") -> Made:
             return
         if any((said := a.owner or a.things) and not said.is_bare for a in columns):
             return
-        heads = [(replace(last.head, each=last.grouped), 0.0), *c.antecedents()[1:]]
+        heads = [(replace(last.head, each=last.grouped or bool(each)), 0.0), *c.antecedents()[1:]]
+        if each and all(a.function for a in columns) and not last.aggregates:
+            beside = [*widened(c, last, columns)]
+            yield from beside
+            if beside:
+                return
         for head, cost in heads:
             own = all(
                 (said := a.owner or a.things) is None or said.sorts & head.sorts for a in columns
@@ -231,7 +274,7 @@ def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
     for last in _last(c):
         edits = replace_modifier(c, modifier) if modifier else [(last, 0.0)]
         for table, cost in edits:
-            if not table.head.named and (head := c.bound(table.head)):
+            if not _is_one(table.head) and (head := c.bound(table.head)):
                 yield Table(head, _COUNT), cost
 
 
@@ -241,7 +284,7 @@ def list_them(c: Composer) -> Made:
         [column, *_] = last.columns
         if last.aggregates and not last.grouped:
             yield Table(last.head, (replace(column, function=None),)), 0.0
-        elif not last.head.named:
+        elif not _is_one(last.head):
             yield replace(last, yes_no=False), 0.0
 
 
@@ -261,20 +304,29 @@ def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
 
 
 @action
-def has_the_most(c: Composer, degree: Degree) -> Made:
+def has_the_most(c: Composer, degree: Degree, kind: Phrase | None = None) -> Made:
     """Which one has the highest? The measure is the one that was last spoken of."""
     for last in _last(c):
-        figures = [k for k in last.columns if k.function and last.grouped]
-        figures += [
-            k
-            for k in last.columns
-            if not k.function and is_quantity(c, c.reach(k.route, last.head.sorts))
-        ]
-        earlier = [last.head.extreme.measure] if last.head.extreme else []
-        for measure in (*earlier, *(order.column for order in last.order), *figures)[:1]:
-            if degree.kind in ("size", "count"):
+        for measure in _figures(c, last)[:1]:
+            if degree.kind in ("size", "count", "frequency") and (
+                not kind or kind.sorts & last.head.sorts
+            ):
                 extreme = Extreme(measure, degree.more, degree.count, degree.skip)
                 yield replace(last, head=c.add(last.head.without_extreme(), extreme)), 0.0
+
+
+def _figures(c: Composer, last: Table) -> list[Column]:
+    """The measures that the last question spoke of, the likeliest first."""
+    ranked = [last.head.extreme.measure] if last.head.extreme else []
+    computed = [k for k in last.columns if k.function and last.grouped]
+    tested = [
+        k.measure
+        for k in last.head.things.conditions
+        if isinstance(k, Compare) and k.measure.function
+    ]
+    plain = [k for k in last.columns if not k.function and k.route != SELF]
+    plain = [k for k in plain if is_quantity(c, c.reach(k.route, last.head.sorts))]
+    return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain]
 
 
 @action

@@ -5,9 +5,9 @@ from dataclasses import replace
 from ..meaning import SELF, Column, Extreme, IsA, Not, OneOf, Related, Relation, Things, inverse
 from ..trees import find
 from .amounts import constrain, put_test
-from .attributes import bridged_relations
+from .attributes import bridged_relations, columns_for
 from .composer import Composer
-from .phrases import Constraint, Made, Modifier, Phrase, Phrases, is_test
+from .phrases import Attribute, Constraint, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action
 
 
@@ -29,8 +29,7 @@ def link(
         other.sorts & c.schema.nodes
         or other.open
         or other.named
-        or (find(other.things, OneOf)
-        and not find(other.things, Related))
+        or (find(other.things, OneOf) and not find(other.things, Related))
     ):
         return
     if other.open and (cost := c.fit(head, other.open)) is not None:
@@ -40,10 +39,12 @@ def link(
         other = replace(other, open=())
     else:
         relations = c.routes(_narrowed(c, head), other, preposition)
+    # "With their price" asks for a column; that there is one at all is seldom the question.
+    vacuous = 0.3 * bool(having and other.open and not other.things.conditions)
     for relation, cost in relations:
         yield (
             _having(c, head, relation, other) if having else c.related(head, relation, other),
-            cost,
+            cost + vacuous,
         )
 
 
@@ -104,6 +105,22 @@ def having(c: Composer, object: Phrase | Constraint, finite: str = "yes") -> Mad
         yield Modifier(constrain, (object,), bool(finite)), 0.0
     elif not object.each:
         yield Modifier(link, (object, "", True), bool(finite)), 0.0
+
+
+@action
+def sharing(c: Composer, attribute: Attribute, other: Phrase) -> Made:
+    """In the same department as Ann."""
+    if not other.each and not attribute.function:
+        yield Modifier(_share, (attribute, other)), 0.0
+
+
+def _share(c: Composer, head: Phrase, attribute: Attribute, other: Phrase) -> Phrases:
+    if head.sorts & other.sorts:
+        for column, _, cost in columns_for(c, attribute, other):
+            if column.route != SELF:
+                theirs = Things((Related(inverse(column.route), other.closed),))
+                shared = Related(column.route, theirs)
+                yield c.add(head, shared, Not(other.closed), sorts=other.sorts), cost
 
 
 @action

@@ -4,8 +4,19 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...kg.terms import Iri
-from ..meaning import SELF, AnyOf, Extreme, OneOf, Related, Things, inverse
-from .amounts import constrain
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Column,
+    Compare,
+    Extreme,
+    OneOf,
+    Operator,
+    Related,
+    Things,
+    inverse,
+)
+from .amounts import constrain, literal
 from .attributes import noun_relations
 from .composer import Composer
 from .conjunction import conjoin
@@ -25,13 +36,13 @@ def same(c: Composer, it: object) -> Made:
 
 @action
 def bare_noun(c: Composer, noun: Lexeme) -> Made:
+    doubt = 0.12 + 1.0 * noun.superlative + 0.3 * c.schema.is_sprawling + 0.6 * noun.names_class
     for usage in noun.usages:
         sorts = c.schema.range(usage.relation)
         if usage.relation != SELF and sorts:
-            yield (
-                Phrase(Things(), sorts, open=usage.relation, plural=noun.plural),
-                usage.cost + 0.12 + 1.0 * noun.superlative,
-            )
+            phrase = Phrase(Things(), sorts, open=usage.relation, plural=noun.plural)
+            if gendered := c.gendered(phrase, noun) if noun.plural else phrase:
+                yield gendered, usage.cost + doubt
 
 
 @action
@@ -64,6 +75,23 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
 
 
 @action
+def keyed(c: Composer, kind: Phrase, number: Decimal) -> Made:
+    """Invoice 1042."""
+    if not kind.classes or not kind.is_bare or kind.plural or number != int(number):
+        return
+    for step in c.world.paths.keys(kind.sorts):
+        if c.schema.values_of(step.property) & c.world.kinds.identifiers:
+            test = Things((Compare(Column(), Operator.EQUAL, literal(number)),))
+            yield c.add(kind, Related(((step,),), test)), 0.0
+
+
+@action
+def possessed(c: Composer, owner: Phrase, head: Phrase) -> Made:
+    if not head.named and not head.open and not head.each:
+        yield from link(c, head, owner)
+
+
+@action
 def qualified(c: Composer, name: Phrase, place: Phrase) -> Made:
     """Paris, Texas."""
     if name.links is not None and not place.open:
@@ -77,6 +105,8 @@ def qualified(c: Composer, name: Phrase, place: Phrase) -> Made:
 @action
 def instances(c: Composer, kind: Phrase) -> Made:
     """A category's name for its members: "women", "novels"."""
+    if c.schema.is_sprawling and kind.sorts & (c.world.kinds.places | c.world.kinds.agents):
+        return
     for step in c.world.kinds.categories:
         relation = ((step,),)
         if c.fit(kind, inverse(relation)) == 0:
@@ -99,6 +129,8 @@ def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
 
 @action
 def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
+    if head.named and c.schema.is_sprawling and modifier.function is not link:
+        return
     if head.named and not head.parts and len(_terms(head)) == 1 and modifier.function is not link:
         return
     if is_test(head) or not (

@@ -56,6 +56,8 @@ class Lexeme:
     # A noun such as "highest point", which is each owner's and not the highest of all.
     superlative: bool = False
     feminine: bool = False
+    # Whether the word is also the very name of a class, and this only a synonym of a property.
+    names_class: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,10 @@ class Phrase:
     @property
     def is_bare(self) -> bool:
         return all(isinstance(condition, IsA) for condition in self.things.conditions)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return next((c.classes for c in self.things.conditions if isinstance(c, IsA)), ())
 
     @property
     def extreme(self) -> Extreme | None:
@@ -174,6 +180,8 @@ class Gap:
 class Sort:
     key: Attribute | None
     descending: bool
+    # In "cheapest first", a superlative gives the key and the direction.
+    degree: Degree | None = None
 
 
 @dataclass(frozen=True, slots=True)

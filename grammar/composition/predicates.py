@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ..meaning import SELF, AnyOf, Contains, Not, Position, Related, Things, inverse
-from .amounts import reaching
-from .attributes import columns_for, noun_relations
+from .amounts import put_test, reaching
+from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
 from .conjunction import scoped
 from .links import added_by, link, negate
@@ -42,6 +42,18 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
                 route + inverse(route)
             ) and not c.world.paths.is_named(other.sorts):
                 yield c.related(head, route, other), cost
+
+
+@action
+def amounting(c: Composer, test: Phrase) -> Made:
+    """Has over a million: of the one quantity that such things have."""
+    yield Modifier(_amount_to, (test,), True), 0.0
+
+
+def _amount_to(c: Composer, head: Phrase, test: Phrase) -> Phrases:
+    if (column := sole_quantity(c, head)) and not c.schema.is_sprawling:
+        for conditions in put_test(c, test, column, head):
+            yield c.add(head, *conditions), 0.0
 
 
 @action

@@ -44,7 +44,7 @@ def question_word(c: Composer, word: str) -> Made:
         "what": schema.anything,
         "where": kinds.places | schema.untyped,
         "when": schema.times,
-        "amount": schema.numbers,
+        "amount": schema.numbers | schema.durations,
     }[word]
     yield Phrase(Things(), sorts, wildcard=word, asked=True), 0.05
 
@@ -85,8 +85,17 @@ def how(c: Composer, scale: Lexeme, owner: Phrase) -> Made:
 
 @action
 def how_much(c: Composer, value: Phrase) -> Made:
-    if value.sorts & c.schema.numbers and not is_test(value):
+    if value.sorts & (c.schema.numbers | c.schema.durations) and not is_test(value):
         yield value, 0.0
+
+
+@action
+def in_unit(c: Composer, unit: str, owner: Phrase) -> Made:
+    """How many square miles is Peru? The unit tells which quantity is meant."""
+    for step in c.world.paths.quantities(owner.sorts):
+        if unit in c.world.kinds.measured_in.get(step.property, ()) and not owner.is_bare:
+            things = Things((Related(((step.reversed(),),), owner.closed),))
+            yield Phrase(things, c.schema.values_of(step.property)), 0.0
 
 
 @action

@@ -7,6 +7,7 @@ from ..meaning import SELF, AnyOf, Column, Function, IsA, OneOf, Order, Related,
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
 from .composer import Composer
 from .conjunction import conjoin
+from .degrees import rank
 from .phrases import Attribute, Degree, Made, Modifier, Phrase, Sort, Table, Tables, is_test
 from .registry import action
 
@@ -41,7 +42,9 @@ def listing(c: Composer, head: Phrase) -> Made:
     else:
         yield (
             Table(head, (Column(function=Function.COUNT),)),
-            0.05 + 0.4 * is_quantity(c, head.sorts),
+            0.05
+            + 0.4 * is_quantity(c, head.sorts)
+            + 1.4 * (not head.sorts & ~c.schema.times and not head.distinct),
         )
 
 
@@ -177,7 +180,10 @@ def table_for_each(c: Composer, key: Attribute, columns: Attributes) -> Made:
 @action
 def table_beside(c: Composer, head: Phrase, columns: Attributes) -> Made:
     if not head.counted and not is_test(head) and (bound := c.bound(head)):
-        yield from widened(c, Table(replace(bound, asked=False, each=False, wildcard="")), columns)
+        things = Table(replace(bound, asked=False, each=False, wildcard=""))
+        # "With a kennel" narrows the things, where "with price" shows more of them.
+        narrows = 0.3 * any(column.things and not column.function for column in columns)
+        yield from ((made, cost + narrows) for made, cost in widened(c, things, columns))
 
 
 @action
@@ -210,22 +216,37 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
 
 
 @action
-def from_to(c: Composer, first: Degree) -> Made:
-    covariant = first.scale.usages[0].entry.sense.covariant if first.scale else True
-    yield "descending" if first.more == covariant else "ascending", 0.0
+def sort(c: Composer, key: Attribute | None = None, direction: str = "ascending") -> Made:
+    yield Sort(key, direction == "descending"), 0.0
 
 
 @action
-def sort(c: Composer, key: Attribute | None = None, direction: str = "ascending") -> Made:
-    yield Sort(key, direction == "descending"), 0.0
+def best_first(c: Composer, degree: Degree, key: Attribute | None = None) -> Made:
+    if degree.count is None:
+        yield Sort(key, degree.more, degree), 0.0
 
 
 @action
 def ordered(c: Composer, table: Table, sort: Sort) -> Made:
     if table.yes_no or (table.aggregates and not table.grouped):
         return
+    if sort.degree and not sort.key:
+        extreme = table.head.extreme
+        for head, cost in rank(c, table.head.without_extreme(), sort.degree):
+            if (best := head.extreme) and (not extreme or extreme.measure == best.measure):
+                yield replace(table, order=(Order(best.measure, best.highest),)), cost
+        if sort.degree.kind == "scale" or sort.degree.kind == "time":
+            return
     for column, cost in _sort_keys(c, table, sort.key):
-        yield replace(table, order=(Order(column, sort.descending),)), cost
+        descending = sort.descending
+        if sort.degree and sort.degree.scale:
+            measures = (
+                u for u in sort.degree.scale.usages if u.relation[0][-1:] == column.route[0][-1:]
+            )
+            if (usage := next(measures, None)) is None:
+                continue
+            descending = descending == usage.entry.sense.covariant
+        yield replace(table, order=(Order(column, descending),)), cost
 
 
 def _sort_keys(c: Composer, table: Table, key: Attribute | None) -> Iterator[tuple[Column, float]]:
@@ -240,7 +261,11 @@ def _sort_keys(c: Composer, table: Table, key: Attribute | None) -> Iterator[tup
     if key is None:
         figures = [column for column in table.columns if column.function]
         shown = [column for column in table.columns if column.route != SELF]
-        yield by_name((figures or shown or table.columns)[0]), 0.05
+        ranked = [table.head.extreme.measure] if table.head.extreme else []
+        numeric = [column for column in shown if c.schema.range(column.route) & c.schema.ordered]
+        earlier = [order.column for order in table.order]
+        likely = earlier or figures or ranked or (numeric if len(numeric) == 1 else shown)
+        yield by_name((likely or table.columns)[0]), 0.05
         return
     for found in columns_for(c, key, table.head):
         yield by_name((as_measure(c, found, table.head) or found).column), found.cost

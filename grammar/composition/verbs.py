@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from ...kg.profile import UNTYPED
 from ..meaning import SELF, Column, Function, IsA, Related, Relation, Things, inverse
+from ..trees import substitute
 from .amounts import column_to, compared, constrain, constrain_column, put_test
 from .attributes import Found, noun_relations
 from .composer import Composer
@@ -34,7 +35,13 @@ _ANYTHING = Phrase(Things(), -1)
 def _preposition_cost(
     c: Composer, usage: Usage, preposition: str, complement: Phrase
 ) -> float | None:
+    circumstances = c.schema.times | c.world.kinds.places
     if (
+        complement.wildcard == "what"
+        and preposition not in ("", c.words.pack.locative)
+        and not c.schema.range(usage.relation) & ~circumstances
+        and len(usage.prepositions) > 1
+    ) or (
         complement.wildcard == "what"
         and preposition
         and not c.schema.range(usage.relation) & ~c.schema.times
@@ -44,7 +51,10 @@ def _preposition_cost(
         return 0.0
     adverbial = complement.wildcard in ("where", "when", "there") or is_test(complement)
     if adverbial and "" not in usage.prepositions:
-        return 0.0 if not preposition else 0.1
+        elsewhere = (
+            complement.wildcard == "where" and c.words.pack.locative not in usage.prepositions
+        )
+        return 0.1 * bool(preposition) + 0.2 * elsewhere
     # "What did she die of?" does not ask for the place that she died in.
     if complement.wildcard in ("what", "who") and preposition:
         return None if complement.wildcard == "what" else 0.6
@@ -125,17 +135,23 @@ def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
             yield c.related(persons, route, title), cost * 0.6
 
 
-def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrase:
-    """A class that the entry itself names is no reason to drop a node that has no type."""
-    sense = usage.entry.sense
-    declared = c.schema.members_of_any(sense.start_classes + sense.end_classes)
-    if not c.schema.domain(relation) & c.schema.untyped or not declared & phrase.sorts:
-        return phrase
-    conditions = tuple(
-        IsA((*k.classes, UNTYPED)) if isinstance(k, IsA) and UNTYPED not in k.classes else k
-        for k in phrase.things.conditions
+def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrases:
+    """A class that only repeats the verb's own type is no reason to drop a node that has none."""
+    schema, sense = c.schema, usage.entry.sense
+    if not phrase.classes or not schema.domain(relation) & schema.untyped:
+        yield phrase, 0.0
+        return
+    declared = sense.start_classes + sense.end_classes
+    repeats = any(schema.sort_of(iri) & phrase.sorts for iri in declared) or (
+        schema.is_sprawling and (c.world.paths.typicality(relation[0][0], phrase.sorts) or 0) > 0.6
     )
-    return replace(phrase, things=Things(conditions))
+    yield phrase, 0.03 * repeats
+    if repeats or schema.is_sprawling:
+        lenient = IsA(tuple(dict.fromkeys((*phrase.classes, UNTYPED))))
+        things = substitute(phrase.things, IsA(phrase.classes), lenient)
+        yield replace(phrase, things=things), 0.03 * (not repeats)
+    if repeats and schema.is_sprawling:
+        yield phrase.keeping(lambda condition: not isinstance(condition, IsA)), 0.2
 
 
 def _join(c: Composer, head: Phrase, relation: Relation, other: Phrase) -> Phrases:
@@ -172,9 +188,9 @@ def act(
     subject, complement = (head, other) if as_subject else (other, head)
     for relation, cost, usage in _senses(c, verb, subject, complement, preposition):
         relation = relation if as_subject else inverse(relation)
-        typed = _repeating_type(c, head, relation, usage)
-        for phrase, _ in _join(c, typed, relation, other):
-            yield phrase, cost
+        for typed, more in _repeating_type(c, head, relation, usage):
+            for phrase, _ in _join(c, typed, relation, other):
+                yield phrase, cost + more
     if as_subject and not verb.finite and preposition:
         # "Goals scored in 1990": the head is the participle's object.
         for done, cost in act(c, head, verb, _ANYTHING, "", False):
@@ -302,7 +318,7 @@ def repeatedly(c: Composer, verb: Lexeme, test: Phrase | str) -> Made:
 
 @action
 def verb_most(c: Composer, verb: Lexeme, degree: Degree) -> Made:
-    if degree.kind in ("count", "time"):
+    if degree.kind != "frequency":
         yield Modifier(_how_much, (verb, None, degree), verb.finite), 0.0
 
 

@@ -11,7 +11,15 @@ from .tokens import Token, tokenize
 _CLEAR_LEAD = 1.5
 _LAST_TURN_BONUS = 0.4
 # Classes whose words are the same in several languages, or often part of a name.
-_NO_EVIDENCE = {"month", "title", "ordinal_ending", "possessive", "top"}
+_NO_EVIDENCE = {
+    "month",
+    "title",
+    "ordinal_ending",
+    "decade_ending",
+    "number_word",
+    "possessive",
+    "top",
+}
 _TELLING = {
     "wh",
     "which",

@@ -3,22 +3,23 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...kg.folding import fold
+from ...kg.local_names import readable_name
 from ...kg.names import Match, MatchKind
 from ...kg.terms import Iri
 from ..composition.composer import World
 from ..composition.phrases import Phrase
-from ..induction.concepts import concept_index
+from ..induction.concepts import INDIVIDUALS, concept_index
 from ..inflection import inflector
-from ..lexicon.entry import Frame
+from ..lexicon.entry import Form, Frame
 from ..meaning import Contains, OneOf, Things
 from ..schema.sorts import Sorts
 from ..understanding import Guess
 from ..vocabulary import vocabulary
 from .chart import Leaf
-from .pack import LANGUAGES, Pack
+from .pack import LANGUAGES, Pack, pack
 from .tokens import Token
 
 Span = tuple[int, int]
@@ -35,6 +36,7 @@ _KIND_COSTS = {
 _PROMINENCE_COST = 0.4
 _ORDINARY_WORD_COST = 0.9
 _GROUPS_KEPT = 8
+_UNLIKELY_COST = 1.45
 
 
 @dataclass
@@ -54,15 +56,34 @@ class Sentence:
 
 
 class EntityFinder:
-    def __init__(self, world: World, pack: Pack, sentence: Sentence) -> None:
-        self._world, self._pack, self._sentence = world, pack, sentence
+    def __init__(self, world: World, own: Pack, sentence: Sentence) -> None:
+        self._world, self._pack, self._sentence = world, own, sentence
         self._found: dict[Span, list[tuple[Match, float]]] = defaultdict(list)
 
     def leaves(self) -> list[Leaf]:
         self._whole_names()
         for span in self._unexplained():
             self._parts_and_typos(span)
-        return [leaf for span, found in self._found.items() for leaf in self._grouped(span, found)]
+        leaves = [k for span, found in self._found.items() for k in self._grouped(span, found)]
+        return self._likely(leaves) if self._world.schema.is_sprawling else leaves
+
+    def _likely(self, leaves: list[Leaf]) -> list[Leaf]:
+        """In an encyclopedia nearly any word is some song's name, so a name must look like one."""
+        sentence, tokens = self._sentence, self._sentence.tokens
+        cased = any(token.capitalised for token in tokens[1:])
+        scored = []
+        for leaf in leaves:
+            plain = [cased and tokens[i].text.islower() for i in (leaf.start, leaf.end - 1)]
+            ordinary = all(sentence.known[leaf.start : leaf.end])
+            if not (all(plain) and leaf.guess):
+                doubt = 0.7 * (plain[0] and sentence.known[leaf.start] and not ordinary)
+                doubt += 0.5 * (leaf.value.links is None) + 0.4 * (ordinary and bool(leaf.guess))
+                scored.append(replace(leaf, cost=leaf.cost + doubt))
+        return [
+            leaf
+            for leaf in scored
+            if leaf.cost < _UNLIKELY_COST and not any(_outshines(other, leaf) for other in scored)
+        ]
 
     def _whole_names(self) -> None:
         wanted: dict[str, list[tuple[Span, float]]] = defaultdict(list)
@@ -192,9 +213,11 @@ class EntityFinder:
                     (m, vague + 0.3 * (1 - m.similarity) + 0.5 * bool(m.property)) for m in found
                 ]
                 return
+        # Where the writer capitalises, a word in lower case is no mistyped name.
+        unmarked = typed.islower() and any(t.capitalised for t in sentence.tokens[1:])
         if (
             span not in self._found
-            and not ordinary
+            and not (ordinary or unmarked)
             and len(key) > 4
             and not all(sentence.known[slice(*span)])
         ):
@@ -221,19 +244,23 @@ class EntityFinder:
             for e in concept_index(language).evoked(typed)
             if e.field in ("nouns", "adjectives")
         ]
-        for name in (
-            {name for concept in concepts[:3] for name, _ in _translations(concept, language)}
-            if groups
-            else ()
-        ):
+        names = {name for concept in concepts[:3] for name, _ in _translations(concept, language)}
+        for name in () if self._world.schema.is_sprawling else sorted(names):
             for match in self._world.names.partial(name):
                 sorts = (
                     self._world.schema.values_of(match.property)
                     if match.property
                     else self._world.schema.of_entity(match.classes)
                 )
-                if match.similarity >= 0.5 and sorts & groups & ~self._world.schema.untyped:
+                grouping = match.similarity >= 0.5 and sorts & groups & ~self._world.schema.untyped
+                if grouping or self._rest_names_class(name, match):
                     self._found[span].append((match, 0.1))
+
+    def _rest_names_class(self, key: str, match: Match) -> bool:
+        """The "Faculty of Law" is the faculty called "law"."""
+        said = {*key.split(), *(w for c in match.classes for w in fold(readable_name(c)).split())}
+        rest = (word for word in fold(match.name).split() if word not in said)
+        return all(any(word in pack(code).function_words for code in LANGUAGES) for word in rest)
 
     def _is_short_name(self, key: str, typed: str, match: Match) -> bool:
         """Whether people would call the thing by these of its words."""
@@ -241,6 +268,8 @@ class EntityFinder:
             return typed.isupper() or self._sentence.text.islower()
         words = fold(match.name.split("(")[0]).split()
         if " " in key or match.similarity >= 0.5 or any(map(str.isdigit, key)):
+            return True
+        if self._rest_names_class(key, match):
             return True
         if match.property:
             return len(key) > 5 and len(words) > 6
@@ -292,6 +321,12 @@ class EntityFinder:
         return Leaf(*span, "name", phrase, cost, guess)
 
 
+def _outshines(name: Leaf, rival: Leaf) -> bool:
+    if (name.start, name.end) == (rival.start, rival.end):
+        return name.cost + 0.6 < rival.cost
+    return name.start <= rival.start and rival.end <= name.end and name.cost < min(rival.cost, 0.35)
+
+
 def _merged(
     groups: dict[Sorts, list[tuple[float, Match]]],
 ) -> dict[Sorts, list[tuple[float, Match]]]:
@@ -315,3 +350,7 @@ def _translations(concept: str, language: str) -> Iterator[tuple[str, float]]:
                 for position, expression in enumerate(expressions):
                     if not expression.weak:
                         yield fold(expression.word.lemma), cost + 0.03 * position
+            # A category is often named in the plural.
+            for noun in () if concept.startswith(INDIVIDUALS) else words.nouns[:2]:
+                forms = inflector(other).forms(noun.word, Frame.CLASS_NOUN)
+                yield from ((fold(form), 0.25) for form in forms.get(Form.PLURAL, ())[:1])

@@ -14,6 +14,7 @@ from ..meaning import IsA, OneOf, Things
 from ..understanding import Guess
 from .chart import Leaf
 from .entities import EntityFinder, Sentence
+from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
 from .tokens import SYMBOLS, Token, quotations, tokenize
 
@@ -21,15 +22,29 @@ _MAX_WORDS = 7
 # Function words that are also ordinary words, and so may be part of a term's name.
 _OPEN_CLASSES = {
     *("greatest_base", "common", "word", "year_word", "results", "top", "function", "average"),
-    *("month", "contains", "latest", "sort", "greatest", "times", "ordinal", "number_of"),
+    *(
+        "month",
+        "decade",
+        "century",
+        "scope",
+        "count_noun",
+        "contains",
+        "latest",
+        "sort",
+        "greatest",
+        "times",
+        "ordinal",
+        "number_of",
+    ),
 }
 _TYPO_COST = 0.7
 # A sentence that opens with one of these wants a yes or a no, so it cannot be passed over there.
 _OPENERS = ("be", "do", "have", "exists")
 _OPENER_COST = 2.0
+_POINTING_COST = 0.9
 # For passing over a word that is also a term of the graph, such as "name" or "list".
 _MEANINGFUL_COST = 1.2
-_NEVER_TERMS = ("request", "filler", "word", "title", "light")
+_NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light")
 
 
 @dataclass
@@ -57,6 +72,7 @@ class Scanner:
         function = self._unshadowed(list(self._function_words()))
         functional = _covered([k for k in function if k.category not in _OPEN_CLASSES], len(tokens))
         content = [*self._content_words(functional), *quantity_leaves(tokens, self._pack)]
+        content += period_leaves(tokens, self._pack)
         particles = list(self._split_verbs(content))
         quoted = [Leaf(q.first, q.last, "quoted", q.text) for q in quotations(self._text, tokens)]
         words = [leaf for leaf in content if leaf.category != "name"]
@@ -73,6 +89,7 @@ class Scanner:
             *self._pronouns(function),
             *self._units(known),
         ]
+        leaves += list(duration_leaves(leaves))
         explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
         for position in (i for i, flag in enumerate(explained) if not flag):
             leaves += self._mended(position)
@@ -144,11 +161,19 @@ class Scanner:
                 yield Leaf(position, position + 1, *SYMBOLS[token.text])
         for start, end, keys in self._spans():
             key = " ".join(keys)
+            # "US" and "IT" are not "us" and "it".
+            if len(key) in (2, 3) and self._tokens[start].text.isupper() and self._is_code(start):
+                continue
             for category, value in self._pack.function_words.get(key, ()):
-                if category != "ordinal_ending":
+                if not category.endswith("_ending"):
                     yield Leaf(start, end, category, value)
             if key in self._words.prepositions and self._pack.value(key, "prep") is None:
                 yield Leaf(start, end, "prep", key)
+
+    def _is_code(self, position: int) -> bool:
+        key = self._tokens[position].key
+        categories = {category for category, _ in self._pack.function_words.get(key, ())}
+        return not self._text.isupper() and bool(categories & {"we", "anaphor"})
 
     def _unshadowed(self, leaves: list[Leaf]) -> list[Leaf]:
         """ "At least" holds no superlative, and "after" before a year is no mere preposition."""
@@ -188,12 +213,10 @@ class Scanner:
                 if spellings.isdisjoint(self._words.forms):
                     spellings.add(" ".join(singulars[start:end]))
             for key in sorted(spellings):
-                if key in self._words:
+                if key in self._words and self._pack.value(key, "no") is None:
                     # "Number of rooms" counts, unless the graph has that very name.
-                    counts = (
-                        self._pack.value(" ".join(keys[:2]), "number_of") is not None
-                        and len(keys) > 2
-                    )
+                    pair = " ".join(token.key for token in self._tokens[start : start + 2])
+                    counts = self._pack.value(pair, "number_of") is not None
                     yield from self._word_leaves(start, end, key, 0.7 * counts)
 
     def _word_leaves(
@@ -267,6 +290,17 @@ class Scanner:
                 continue
             counted = before.text[0].isdigit() or self._pack.value(before.key, "magnitude")
             introduced = self._pack.value(before.key, "prep") == self._pack.locative
+            asked = self._pack.value(before.key, "how_many") is not None or (
+                start > 1
+                and self._pack.value(f"{self._tokens[start - 2].key} {before.key}", "how_many")
+                is not None
+            )
+            counted = counted or asked or self._pack.value(before.key, "cardinal")
+            introduced |= (
+                start > 1
+                and self._pack.value(before.key, "of") is not None
+                and bool(self._pack.value(self._tokens[start - 2].key, "magnitude"))
+            )
             if counted or (introduced and not all(known[start:end])):
                 words = self._text[self._tokens[start].start : self._tokens[end - 1].end]
                 for evoked in index.evoked(words) or index.evoked(" ".join(keys)):
@@ -317,6 +351,14 @@ class Scanner:
             and ("prep" not in after or "be" not in before)
         )
 
+    def _is_demonstrative(self, leaf: Leaf) -> bool:
+        before = self._tokens[leaf.start - 1].key if leaf.start else ""
+        return (
+            leaf.category == "those"
+            and self._pack.value(self._tokens[leaf.start].key, "article") is None
+            and any(self._pack.value(before, c) is not None for c in ("be", "prep", "do"))
+        )
+
     @staticmethod
     def _opens(leaves: list[Leaf], position: int) -> bool:
         return any(leaf.start == position and leaf.category in _OPENERS for leaf in leaves)
@@ -325,6 +367,10 @@ class Scanner:
         costs = self._pack.skip_costs
         opening = 0
         asking = {leaf.start for leaf in leaves if leaf.category == "wh"}
+        pointing = {
+            (k.start, k.end) for k in leaves if k.category == "also" and self._composer.last
+        }
+        pointing |= {(k.start, k.end) for k in leaves if self._is_demonstrative(k)}
         meaningful = {
             (k.start, k.end)
             for k in leaves
@@ -337,10 +383,13 @@ class Scanner:
                     for k in leaves
                 )
                 # "Of what?" and "... die of?" ask about the preposition's object.
-                opens |= leaf.category == "prep" and (
+                if leaf.category == "prep" and (
                     leaf.end == len(self._tokens) or leaf.end in asking
-                )
+                ):
+                    continue
                 cost = _OPENER_COST if opens else costs[leaf.category]
+                # After a question, "also" and "that" point back at it.
+                cost += _POINTING_COST * ((leaf.start, leaf.end) in pointing)
                 if leaf.category in _NEVER_TERMS and (leaf.start, leaf.end) in meaningful:
                     cost += _MEANINGFUL_COST * (leaf.start > opening or leaf.category != "request")
                 yield replace(leaf, cost=leaf.cost + cost)

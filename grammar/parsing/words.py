@@ -90,18 +90,21 @@ class WordIndex:
         for form, usages in self.forms.get(key, ()):
             for usage in usages:
                 grouped[_CATEGORIES.get(usage.entry.frame, form.value)][usage].add(form)
-        written = any(usage.entry.source for senses in grouped.values() for usage in senses)
+        written = {c for c, senses in grouped.items() if any(u.entry.source for u in senses)}
         # A word that is one class's own name is hardly a loose word for something else.
         taken = any(usage.cost < 0.12 for usage in grouped.get("class", ()))
         found = []
         for category, senses in grouped.items():
             forms = set[Form]().union(*senses.values())
-            usages = _ranked(senses, written, taken and category in ("class", "noun"))
+            # That a lexicon has "films of" does not stop "films" from naming their class.
+            outranked = category in written if category == "class" else bool(written)
+            usages = _ranked(senses, outranked, taken and category in ("class", "noun"))
             lexeme = Lexeme(
                 key,
                 usages,
                 plural=Form.SINGULAR not in forms,
                 feminine=self._is_feminine(key, usages[0].entry),
+                names_class=taken and usages[0].cost >= 0.1,
             )
             found += _verb(lexeme, forms) if category == "verb" else [(category, lexeme)]
         if key in self._light:
@@ -151,7 +154,8 @@ def _ranked(usages: Iterable[Usage], written: bool, taken: bool) -> tuple[Usage,
     best: dict[object, Usage] = {}
     for usage in sorted(scored, key=lambda usage: usage.cost):
         best.setdefault((usage.entry.sense, usage.prepositions), usage)
-    return tuple(best.values())[:_MAX_SENSES]
+    ranked = tuple(best.values())[:_MAX_SENSES]
+    return tuple(u for n, u in enumerate(ranked) if n < 12 or u.cost < ranked[0].cost + 0.3)
 
 
 def _verb(lexeme: Lexeme, forms: set[Form]) -> list[tuple[str, Lexeme]]:

@@ -1,9 +1,12 @@
 """The short paths between two types, for links that a question leaves vague."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
+from ...kg.terms import local_name
 from ...kg.vocabulary import LABELS
 from ..meaning import Path, Relation, Step
 from .sorts import Schema, Sorts, is_builtin
@@ -16,6 +19,8 @@ _CO_OCCURRENCE_COST = 0.25
 _MAX_STEPS = 4
 _BRANCHING = (400, 24, 12, 8)
 _KEPT = 40
+# Beside a count or a bound, this is the number that a node stands for.
+_HELD_VALUE = re.compile("value$|amount$", re.IGNORECASE)
 
 
 class Route(NamedTuple):
@@ -33,6 +38,9 @@ class Paths:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self.junctions = self._junctions()
+        self._takers = {s: self._find_takers(s) for s in schema.edges if not is_builtin(s.property)}
+        self.naming = lru_cache(20_000)(self._naming)
+        self.typicality = lru_cache(50_000)(self._typicality)
         self.between = lru_cache(20_000)(self._between)
         self.held_number = lru_cache(20_000)(self._held_number)
         self._moves = lru_cache(20_000)(self._find_moves)
@@ -45,7 +53,7 @@ class Paths:
         """Whether things of these sorts have names of their own."""
         return bool(self.naming(sorts))
 
-    def naming(self, sorts: Sorts) -> Relation:
+    def _naming(self, sorts: Sorts) -> Relation:
         classes = self._schema.profile.classes
         present = (
             classes[c] for c in self._schema.terms(sorts & self._schema.nodes) if c in classes
@@ -59,14 +67,42 @@ class Paths:
         """The one number of nodes that only wrap it, such as a price with its currency."""
         if not sorts or sorts & ~self._schema.nodes:
             return ()
-        own = [move for move in self._moves(sorts) if not move.step.inverse]
-        numbers = [move.step for move in own if move.reached & self._schema.numbers]
-        wraps = len(own) <= 3 and not any(move.reached & self._schema.nodes for move in own)
-        owned = any(self._is_functional(m.step) for m in self._moves(sorts) if m.step.inverse)
-        return ((numbers[0],),) if len(numbers) == 1 and wraps and owned else ()
+        schema = self._schema
+        own = list(islice((step for step in self._steps(sorts) if not step.inverse), 5))
+        if len(own) > 4 or any(schema.take(step, sorts) & schema.nodes for step in own):
+            return ()
+        numbers = [step for step in own if schema.values_of(step.property) & schema.numbers]
+        if len(numbers) > 1:
+            numbers = [step for step in numbers if _HELD_VALUE.search(local_name(step.property))]
+        owned = any(self._is_functional(step) for step in self._steps(sorts) if step.inverse)
+        return ((numbers[0],),) if len(numbers) == 1 and owned else ()
 
     def quantities(self, sorts: Sorts) -> list[Step]:
-        return [m.step for m in self._moves(sorts) if m.reached & self._schema.numbers]
+        schema = self._schema
+        own = (step for step in self._steps(sorts) if not step.inverse)
+        return [step for step in own if schema.values_of(step.property) & schema.numbers]
+
+    def keys(self, sorts: Sorts) -> list[Step]:
+        """The numbers that no two members share."""
+        numbers = self.quantities(sorts)
+        return [s for s in numbers if self._is_functional(s) and self._is_functional(s.reversed())]
+
+    def _steps(self, start: Sorts) -> Iterator[Step]:
+        return (step for step, (sources, _) in self._takers.items() if sources & start)
+
+    def _typicality(self, step: Step, sorts: Sorts) -> float | None:
+        """Of the typed things that take the step, about what share has one of these sorts."""
+        schema = self._schema
+        if step not in self._takers:
+            return None
+        counts = self._takers[step][1]
+        if step.inverse:
+            objects = schema.profile.properties[step.property].object_classes
+            counts = [(count, schema.sort_of(iri)) for iri, count in objects.items()]
+        typed = [(count, sort) for count, sort in counts if sort & ~schema.untyped]
+        if not typed:
+            return None
+        return max((count for count, sort in typed if sort & sorts), default=0) / max(typed)[0]
 
     def _is_functional(self, step: Step) -> bool:
         used = self._schema.profile.properties.get(step.property)
@@ -112,26 +148,30 @@ class Paths:
         )
 
     def _find_moves(self, start: Sorts) -> list[_Move]:
-        moves = []
-        for step, targets in self._schema.edges.items():
-            sources = sum(sort for sort in targets if sort & start)
-            if sources and not is_builtin(step.property):
-                cost = _STEP_COST + _SPARSE_COST * (1 - self._coverage(step, sources, start))
-                moves.append(_Move(cost, step, self._schema.follow(((step,),), sources)))
+        schema, moves = self._schema, []
+        whole = max([1, *map(schema.size, schema.terms(start & schema.nodes))])
+        for step, (sources, takers) in self._takers.items():
+            if sources & start:
+                # Roughly, the share of the start's members that can take the step.
+                count = next(count for count, sort in takers if sort & start)
+                share = min(1.0, count / whole) * (0.9 if step.inverse else 1.0)
+                cost = _STEP_COST + _SPARSE_COST * (1 - share) * bool(
+                    sources & start & schema.nodes
+                )
+                moves.append(_Move(cost, step, schema.take(step, start)))
         return sorted(moves)
 
-    def _coverage(self, step: Step, sources: Sorts, start: Sorts) -> float:
-        """Roughly, the share of the start's members that can take the step."""
-        schema = self._schema
-        if not sources & schema.nodes:
-            return 1.0
-        whole = max(1, *(schema.size(iri) for iri in schema.terms(start & schema.nodes)))
+    def _find_takers(self, step: Step) -> tuple[Sorts, list[tuple[int, Sorts]]]:
+        """The sorts that can take the step, and how many members of each do, most first."""
+        schema, profile = self._schema, self._schema.profile
+        sources = schema.sources[step]
         if step.inverse:
-            return min(1.0, schema.profile.properties[step.property].distinct_objects / whole) * 0.9
-        partitions = (schema.profile.classes[iri] for iri in schema.terms(sources))
-        return min(
-            1.0, max(p.properties[step.property].distinct_subjects for p in partitions) / whole
+            return sources, [(profile.properties[step.property].distinct_objects, sources)]
+        counts = (
+            (profile.classes[iri].properties[step.property].distinct_subjects, schema.sort_of(iri))
+            for iri in schema.terms(sources)
         )
+        return sources, sorted(counts, reverse=True)
 
     def _junctions(self) -> Sorts:
         """Classes that only reify a relation: no name, and two or more links to other things."""

@@ -14,6 +14,7 @@ from .values import ValueKind, ValueType, value_type
 
 Sorts = int
 _CACHE_SIZE = 50_000
+_SPRAWLING_STEPS = 600
 
 
 def is_builtin(iri: str) -> bool:
@@ -38,8 +39,13 @@ class Schema:
         self.dates = self._of_kind(ValueKind.DATE)
         self.texts = self._of_kind(ValueKind.TEXT)
         self.times = self.years | self.dates
-        self.ordered = self.numbers | self.times
+        self.durations = self._of_kind(ValueKind.DURATION)
+        self.flags = self._of_kind(ValueKind.BOOLEAN)
+        self.ordered = self.numbers | self.times | self.durations
         self.edges = self._edges()
+        # As in an encyclopedia: thousands of terms, and types that are stated for some things only.
+        self.is_sprawling = len(self.edges) > _SPRAWLING_STEPS
+        self.sources = {step: sum(targets) for step, targets in self.edges.items()}
         self._children: dict[str, list[str]] = defaultdict(list)
         for iri, description in profile.descriptions.items():
             for parent in description.parents:
@@ -118,24 +124,35 @@ class Schema:
         for path in relation:
             sorts = start
             for step in path:
-                sorts = self._take(step, sorts)
+                sorts = self.take(step, sorts)
             reached |= sorts
         return reached
 
     def _domain(self, relation: Relation) -> Sorts:
         return self.range(inverse(relation))
 
-    def _take(self, step: Step, start: Sorts) -> Sorts:
-        reached = 0
-        for sort, targets in self.edges.get(step, {}).items():
-            if sort & start:
-                reached |= targets
-        if start and self.profile.sampled and step not in self.edges:
-            return self.nodes if step.inverse else self.anything
+    def take(self, step: Step, start: Sorts) -> Sorts:
+        if step not in self.edges:
+            unseen = self.nodes if step.inverse else self.anything
+            return unseen if start and self.profile.sampled else 0
+        sources = start & self.sources[step]
+        if sources == self.sources[step]:
+            return self.sources[step.reversed()]
+        reached, targets = 0, self.edges[step]
+        while sources:
+            lowest = sources & -sources
+            reached |= targets[lowest]
+            sources ^= lowest
         return reached
 
     def _of_kind(self, kind: ValueKind) -> Sorts:
         return sum(bit for p, bit in self._value_bit.items() if self.value_types[p].kind is kind)
+
+    def _is_measure(self, prop: str) -> bool:
+        """A property of numbers or dates stays one, though a few of its values are stray IRIs."""
+        used = self.profile.properties[prop]
+        mostly = sum(used.datatypes.values()) > 0.8 * used.triples
+        return mostly and bool(self.values_of(prop) & self.ordered)
 
     def _edges(self) -> dict[Step, dict[Sorts, Sorts]]:
         edges: dict[Step, dict[Sorts, Sorts]] = defaultdict(lambda: defaultdict(int))
@@ -147,6 +164,8 @@ class Schema:
                 objects = [self.sort_of(c) or self.untyped for c in used.object_classes]
                 if used.datatypes:
                     objects.append(self.values_of(prop))
+                if self._is_measure(prop):
+                    objects = [self.values_of(prop)]
                 for sort in objects:
                     edges[Step(prop)][subject] |= sort
                     edges[Step(prop, True)][sort] |= subject

@@ -27,6 +27,7 @@ class ValueKind(Enum):
     NUMBER = "number"
     YEAR = "year"
     DATE = "date"
+    DURATION = "duration"
     BOOLEAN = "boolean"
     TEXT = "text"
 
@@ -45,6 +46,8 @@ def value_type(profile: Profile, prop: str) -> ValueType:
     numeric = set(datatypes) <= _NUMERIC
     if commonest == XSD + "boolean":
         return ValueType(ValueKind.BOOLEAN, True)
+    if commonest in (XSD + "duration", XSD + "dayTimeDuration"):
+        return ValueType(ValueKind.DURATION, True)
     if commonest == XSD + "gYear":
         return ValueType(ValueKind.YEAR, False)
     if commonest in _DATES or _mostly(_ISO_DATE, samples):

@@ -57,17 +57,21 @@ class _Table:
         meaning = self._meaning
         lenient = sum(column.route != SELF for column in meaning.columns) > 1
         selected = dict.fromkeys(self._bind(column, lenient) for column in meaning.columns)
-        keys = [(self._bind(order.column, False), order.descending) for order in self._order]
-        closing = [
-            f"{'DESC' if descending else 'ASC'}({self._patterns.key(variable)})"
-            for variable, descending in keys
-        ]
+        closing = [key for order in self._order for key in self._sort_keys(order)]
         if closing:
             closing.insert(0, "ORDER BY")
         if meaning.limit is not None:
             closing.append(f"LIMIT {meaning.limit:d}")
         opening = f"SELECT DISTINCT {' '.join(selected)} WHERE"
         return block(opening, self._required + self._optional, " ".join(closing))
+
+    def _sort_keys(self, order: Order) -> Lines:
+        """A row with no value to sort by stays, and comes last."""
+        before = len(self._optional)
+        variable = self._bind(order.column, bool(self._meaning.order))
+        key = f"{'DESC' if order.descending else 'ASC'}({self._patterns.key(variable)})"
+        may_lack = len(self._optional) > before or any(f"{variable} ." in k for k in self._optional)
+        return [f"DESC(BOUND({variable}))", key] if may_lack else [key]
 
     def _bind(self, column: Column, lenient: bool) -> str:
         if column not in self._variables:

@@ -1,0 +1,58 @@
+"""Stretches of time: a month of a year, a decade, a century, and lengths such as two hours."""
+
+import calendar
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from ...kg.terms import XSD, Literal
+from .chart import Leaf
+from .pack import Pack
+from .tokens import Token
+
+_DECADE = re.compile(r"((?:1[0-9]|20)?[0-9]0)([^\W\d]*)")
+_SECONDS = {"unit_second": 1, "unit_minute": 60, "unit_hour": 3600, "unit_day": 86400}
+# "The 20s" may be of either century, so it is not read.
+_FIRST_SHORT_DECADE = 30
+
+
+def period_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
+    """Each period is the pair of its first and last year or day."""
+
+    def says(position: int, category: str) -> str | None:
+        inside = 0 <= position < len(tokens)
+        return pack.value(tokens[position].key, category) if inside else None
+
+    for start, token in enumerate(tokens):
+        if month := says(start, "month"):
+            last = start + 1 + (says(start + 1, "of") is not None)
+            if last < len(tokens) and re.fullmatch("[12][0-9]{3}", tokens[last].text):
+                yield Leaf(start, last + 1, "period", _month(int(tokens[last].text), int(month)))
+        if found := _DECADE.fullmatch(token.key):
+            first = int(found[1]) + 1900 * (len(found[1]) == 2)
+            if len(found[1]) == 2 and int(found[1]) < _FIRST_SHORT_DECADE:
+                continue
+            if found[2] and pack.value(found[2], "decade_ending") is not None:
+                yield Leaf(start, start + 1, "period", (first, first + 9))
+            elif not found[2] and says(start - 1, "decade") is not None:
+                yield Leaf(start - 1, start + 1, "period", (first, first + 9))
+        if says(start + 1, "century") is not None and (
+            rank := re.match("[0-9]{1,2}(?![0-9])", token.key)
+        ):
+            first = 100 * (int(rank[0]) - 1)
+            yield Leaf(start, start + 2, "period", (first + 1, first + 100))
+
+
+def _month(year: int, month: int) -> tuple[date, date]:
+    return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
+
+
+def duration_leaves(leaves: list[Leaf]) -> Iterator[Leaf]:
+    """A number with a unit of time, for properties that hold an xsd:duration."""
+    units = {k.start: k for k in leaves if k.category == "unit" and k.value in _SECONDS}
+    for number in leaves:
+        if number.category == "number" and (unit := units.get(number.end)) and number.value >= 0:
+            seconds: Decimal = number.value * _SECONDS[unit.value]
+            length = Literal(f"PT{seconds.normalize():f}S", XSD + "duration")
+            yield Leaf(number.start, unit.end, "duration", length)
