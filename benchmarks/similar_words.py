@@ -1,9 +1,10 @@
 """How often an unknown word is matched by similarity, and how often wrongly.
 
 Each schema of similar_words.toml becomes a graph with one thing that has every property, and each
-word is asked for in a question. Usage: python benchmarks/similar_words.py
+word is asked for in a question. Usage: python benchmarks/similar_words.py [tune|check]
 """
 
+import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
@@ -62,9 +63,9 @@ def measure(schema: dict[str, str], embedder: SentenceEmbedder, folder: Path) ->
 def main() -> None:
     embedder = SentenceEmbedder()
     lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    for part, schemas in lists.items():
+    for part in sys.argv[1:] or lists:
         counts: Counter[str] = Counter()
-        for schema in schemas.values():
+        for schema in lists[part].values():
             with TemporaryDirectory() as folder:
                 counts += measure(schema, embedder, Path(folder))
         print(part, {key: counts[key] for key in ("synonyms", "others", "right", "wrong")})

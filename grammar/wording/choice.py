@@ -2,22 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache, lru_cache
 
 from ...kg.local_names import readable_name
 from ...kg.terms import Term
 from ..composition.composer import World
+from ..induction.concepts import INDIVIDUALS
 from ..inflection import inflector
-from ..lexicon.entry import Entry, Form, Frame, Sense, Word
+from ..lexicon.entry import Entry, Form, Frame, Sense
 from ..meaning import Operator, Relation, Step, inverse
-from ..parsing.pack import pack
 from ..schema.sorts import Sorts
 from ..vocabulary import vocabulary
-from .phrasebook import Noun, Phrasebook, verbatim
+from .nouns import Nouns
+from .phrasebook import Noun, Phrasebook
 
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
-_NAMES = ("country_", "region_", "language_")
 _INDUCED = 1.0
 # Beyond this doubt a word is good enough to understand, but not to say.
 _SURE = 0.29
@@ -46,13 +45,14 @@ def _rank(entry: Entry) -> float:
 @cache
 def _common_verbs(language: str) -> frozenset[str]:
     concepts = vocabulary(language)
-    general = (concepts[key] for key in concepts if not key.startswith(_NAMES))
+    general = (concepts[key] for key in concepts if not key.startswith(INDIVIDUALS))
     return frozenset(e.word.lemma for c in general for e in (*c.verbs, *c.agent_verbs))
 
 
 class WordChoice:
     def __init__(self, world: World, book: Phrasebook, entries: Iterable[Entry]) -> None:
         self._world, self._schema, self._book = world, world.schema, book
+        self._nouns = Nouns(world, book)
         self._by_sense: dict[tuple[Frame, object], list[Entry]] = defaultdict(list)
         self._by_lemma: dict[tuple[Frame, str], list[Entry]] = defaultdict(list)
         for entry in sorted(entries, key=lambda e: (e.language != book.language, _rank(e))):
@@ -85,6 +85,7 @@ class WordChoice:
         is_verb_too = own & self._own_names(Frame.TRANSITIVE, noun.sense.relation)
         return bool(
             verb.word.lemma not in _common_verbs(self._book.language)
+            or self._book.classified("stilted", verb.word.lemma)
             or self._world.paths.held_number(value)
             or (own & class_names and (is_verb_too or verb.word.lemma in own))
         )
@@ -110,49 +111,30 @@ class WordChoice:
         back = inverse(verb.sense.relation)
         return any(twin.frame is Frame.TRANSITIVE and twin.sense.relation == back for twin in twins)
 
+    def is_named_by_verb(self, relation: Relation) -> bool:
+        """As "borders" and "won" are, but not "breed"."""
+        if len(relation) > 1 or len(relation[0]) != 1:
+            return False
+        first = readable_name(relation[0][0].property).lower().split()[:1]
+        verbs = self._own_names(Frame.TRANSITIVE, relation)
+        return bool(verbs) and verbs.isdisjoint(first)
+
     def noun_or_label(self, prop: str, start: Sorts, quoted: bool = True) -> Noun:
-        relation = ((Step(prop),),)
-        if noun := self.noun(relation, start):
-            return noun
+        relation, anything = ((Step(prop),),), self._schema.anything
+        entry = self.best(Frame.NOUN_PP, relation, start, anything)
+        if entry and self.noun(relation, start):
+            return self.inflected(entry, quoted)
         entries = self._by_sense.get((Frame.NOUN_PP, (relation, None)), ())
         own = [entry for entry in entries if entry.doubt <= _SURE]
-        if own and self._is_clear(own[0], start, self._schema.anything):
-            return self.inflected(own[0])
+        if own and self._is_clear(own[0], start, anything):
+            return self.inflected(own[0], quoted)
         names = self._own_names(Frame.NOUN_PP, relation)
         longest = max((e for e in own if e.word.lemma in names), key=_length, default=None)
-        return self.inflected(longest) if longest else self._label(prop, quoted)
+        return self.inflected(longest, quoted) if longest else self._nouns.of_label(prop, quoted)
 
-    def inflected(self, entry: Entry) -> Noun:
-        language, word = self._book.language, self._spelling(entry)
-        forms = inflector(entry.language).forms(word, Frame.CLASS_NOUN)
-        texts = [word.lemma, forms.get(Form.PLURAL, (word.lemma,))[0]]
-        if pack(language).capitalises_nouns:
-            texts = [text.title() if text.islower() else text for text in texts]
-        gender = inflector(language).gender(word) or self._book.default_gender
-        if entry.language != language:
-            return Noun(verbatim(texts[0]), verbatim(texts[1]), gender, declines=False)
-        texts[1] = self._book.rewritten("uncountable", texts[1])
-        singular, plural = (" ".join(map(verbatim, text.split())) for text in texts)
-        return Noun(singular, plural, gender)
-
-    def _spelling(self, entry: Entry) -> Word:
-        """Names of terms are read in lower case and with no gender; a twin may know better."""
-        if entry.source:
-            return entry.word
-        lemma, sense = entry.word.lemma, entry.sense
-        synonyms = self._by_sense[entry.frame, _meant(sense)]
-        words = [other.word for other in synonyms if other.language == entry.language]
-        twins = (word for word in words if word.lemma.lower() == lemma.lower())
-        word = next((w for w in twins if w.gender or not w.lemma.islower()), entry.word)
-        return self._seamed(word, {other.lemma for other in words})
-
-    def _seamed(self, word: Word, synonyms: set[str]) -> Word:
-        """Induction makes a compound with each link, as in Geburt(s)ort; the pack knows which."""
-        lemma, links = word.lemma, [k for k in pack(self._book.language).compound_links if k]
-        for cut in range(3, len(lemma) - 1) if links else ():
-            if sum(lemma[:cut] + link + lemma[cut:] in synonyms for link in links) > 1:
-                return replace(word, lemma=self._book.rewritten("seam", lemma[:cut]) + lemma[cut:])
-        return word
+    def inflected(self, entry: Entry, quoted: bool = True) -> Noun:
+        synonyms = self._by_sense[entry.frame, _meant(entry.sense)]
+        return self._nouns.of_entry(entry, synonyms, quoted)
 
     def _class_noun(self, classes: tuple[str, ...]) -> Noun | None:
         """A single class always has one."""
@@ -163,7 +145,7 @@ class WordChoice:
             return self.inflected(entry)
         if len(classes) > 1:
             return None
-        return self.inflected(entries[0]) if entries else self._label(classes[0], quoted=False)
+        return self.inflected(entries[0]) if entries else self._nouns.of_label(classes[0], False)
 
     def _noun(self, relation: Relation, start: Sorts) -> Noun | None:
         entry = self.best(Frame.NOUN_PP, relation, start, self._schema.anything)
@@ -174,6 +156,8 @@ class WordChoice:
             end = self._schema.follow(relation, start)
             if self.verb(relation, start, end) or self.verb(inverse(relation), end, start):
                 return None
+            if self._own_names(Frame.NOUN_PP, inverse(relation)):
+                return None
         return self.inflected(entry)
 
     def _best(
@@ -183,11 +167,13 @@ class WordChoice:
         return next((entry for entry in found if self._is_clear(entry, start, end)), None)
 
     def _gradable(self, relation: Relation, start: Sorts, more: bool) -> Entry | None:
-        """Only one that can mean nothing else: "the largest country" would hide what was measured."""
+        """The usual one, if it can mean nothing else: "largest" would hide what was measured."""
         anything = self._schema.anything
-        for entry in self._sure(Frame.GRADABLE, relation, start, anything, None):
+        found = self._sure(Frame.GRADABLE, relation, start, anything, None)
+        usual = [entry for entry in found if entry.sense.covariant == more]
+        for entry in (e for e in usual if e.source or e is usual[0]):
             rivals = self._rivals(entry, anything, anything)
-            if entry.sense.covariant == more and all(r.doubt > 0.45 for r in rivals):
+            if " " not in entry.word.lemma and all(r.doubt > 0.45 for r in rivals):
                 return entry
         return None
 
@@ -196,8 +182,17 @@ class WordChoice:
     ) -> Iterator[Entry]:
         for entry in self._by_sense.get((kind, (relation, value)), ()):
             usable = entry.language == self._book.language or kind is Frame.NOUN_PP
-            if usable and (entry.source or entry.doubt <= _SURE) and self._fits(entry, start, end):
+            is_sure = entry.source or (entry.doubt <= _SURE and not self._is_verb_form(entry))
+            if usable and is_sure and self._fits(entry, start, end):
                 yield entry
+
+    def _is_verb_form(self, entry: Entry) -> bool:
+        """Any name is read as a noun too, but nobody has "a won"."""
+        if entry.frame is not Frame.NOUN_PP or not self.is_named_by_verb(entry.sense.relation):
+            return False
+        lemma, own = entry.word.lemma, inflector(entry.language)
+        verbs = self._own_names(Frame.TRANSITIVE, entry.sense.relation)
+        return lemma not in verbs and not verbs.isdisjoint(own.lemmas(lemma, Frame.TRANSITIVE))
 
     def _is_clear(self, entry: Entry, start: Sorts, end: Sorts) -> bool:
         return all(_rank(r) > _rank(entry) + _CLEAR_LEAD for r in self._rivals(entry, start, end))
@@ -225,9 +220,3 @@ class WordChoice:
         if sense.end_classes:
             end &= schema.members_of_any(sense.end_classes)
         return bool(schema.follow(sense.relation, start) & end)
-
-    def _label(self, iri: str, quoted: bool) -> Noun:
-        text = verbatim(self._world.names.labels([iri], self._book.language)[iri])
-        if quoted:
-            text = self._book.fill("phrase.quoted", text=text)
-        return Noun(text, text, self._book.default_gender, declines=False)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from ..inflection import inflector
 from ..lexicon.entry import Form, Frame, Word
-from .phrasebook import Nominal, Phrasebook
+from .phrasebook import Nominal, Phrasebook, coordinated
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class Clause:
     # Whether it ends in a phrase that a following modifier could be taken to belong to.
     open_ended: bool = False
     alternatives: tuple[Clause, ...] = ()
+    # Whether the complement only says when.
+    dates: bool = False
 
 
 def auxiliary(book: Phrasebook, name: str) -> Word:
@@ -33,6 +36,9 @@ def auxiliary(book: Phrasebook, name: str) -> Word:
 def passive(book: Phrasebook, verb: Word) -> Word | None:
     forms = inflector(book.language).forms(verb, Frame.TRANSITIVE)
     if Form.PRESENT not in forms or book.classified("reflexive", verb.lemma):
+        return None
+    # A dative object does not become the subject of a passive.
+    if not any(verb.prepositions) and case_after(book, verb, "") == "dative":
         return None
     return Word(book.fill("verbs.passive", participle=forms[Form.PARTICIPLE][0]))
 
@@ -52,13 +58,51 @@ def after_noun(book: Phrasebook, clauses: list[Clause]) -> str:
     if len(rest) == 1 and rest[0].short and not rest[0].alternatives:
         short.append(rest.pop().short)
     parts = [short[0]] if short else []
-    for before, text in zip(short, short[1:], strict=False):
-        alike = before.split()[0] == text.split()[0]
-        parts.append(book.fill("phrase.and", first="", last=text) if alike else text)
+    for before, text in pairwise(short):
+        preposition, _, other = text.partition(" ")
+        alike = before.split()[0] == preposition
+        parts.append(book.fill("phrase.and", first="", last=other) if alike else text)
     if rest:
-        relatives = [spoken(book, clause, "relative") for clause in rest]
-        parts.append(book.fill("clause.set_off", clauses=book.listed(relatives, "and")))
+        parts.append(book.fill("clause.set_off", clauses=all_spoken(book, rest, "relative")))
     return " ".join(parts)
+
+
+def all_spoken(book: Phrasebook, clauses: list[Clause], place: str) -> str:
+    """Brackets show the reach of an "or" among "and"s."""
+    texts = [spoken(book, clause, place) for clause in clauses]
+    if len(texts) > 1:
+        texts = [f"({t})" if c.alternatives else t for c, t in zip(clauses, texts, strict=True)]
+    return book.listed(texts, "and")
+
+
+def merged(book: Phrasebook, clauses: list[Clause]) -> list[Clause]:
+    """A verb is said once: "border Peru and Chile", "died in Rome before 1900"."""
+    found: list[Clause] = []
+    for clause in sorted(clauses, key=lambda clause: clause.dates):
+        for position, first in enumerate(found):
+            if joined := _joined(book, first, clause):
+                found[position] = joined
+                break
+        else:
+            found.append(clause)
+    return found
+
+
+def _joined(book: Phrasebook, first: Clause, second: Clause) -> Clause | None:
+    one, two = first.complement, second.complement
+    if (
+        any(c.subject or c.negated or c.alternatives or c.open_ended for c in (first, second))
+        or _conjugated(book, first.verb) != _conjugated(book, second.verb)
+        or not isinstance(one, Nominal)
+        or (one.others and one.conjunction != "and")
+    ):
+        return None
+    if second.dates and isinstance(two, str):
+        return replace(first, complement=one.followed_by(two), short="", open_ended=True)
+    is_alike = first.preposition == second.preposition and not first.short
+    if is_alike and isinstance(two, Nominal) and not two.others:
+        return replace(first, complement=coordinated([one, two], "and"))
+    return None
 
 
 def spoken(book: Phrasebook, clause: Clause, place: str, **slots: str | Nominal) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ...kg.profile import UNTYPED
 from ...kg.terms import Iri, Literal, Term
@@ -18,6 +18,7 @@ from ..meaning import (
     OneOf,
     Related,
     Relation,
+    Step,
     Things,
     binds,
     inverse,
@@ -29,7 +30,7 @@ from .clauses import Clause, after_noun
 from .measures import Measures
 from .phrasebook import Nominal, Noun, Phrasebook, coordinated, verbatim
 from .predicates import Predicates
-from .shapes import is_mostly_single, main_class, named, simplified
+from .shapes import is_mostly_single, main_classes, named, simplified
 
 _LISTED_NAMES = 25
 
@@ -56,6 +57,7 @@ class Describer:
         self.predicates = Predicates(self)
         self.measures = Measures(self)
         self.sorts = lru_cache(5_000)(world.sorts)
+        self._classes = lru_cache(5_000)(partial(main_classes, world.schema))
         self._name = lru_cache(5_000)(self._entity_name)
 
     def phrase(
@@ -80,6 +82,7 @@ class Describer:
         sorts = self.sorts(things) & within or self.sorts(things)
         rest = list(things.conditions)
         described = self._group(rest, sorts, within) or self._head(rest, sorts, noun)
+        rest = [c for c in rest if not self._repeats_head(c, described)]
         extremes = [c for c in rest if isinstance(c, Extreme)]
         if described.kind in ("class", "role"):
             self._add_adjectives(described, rest)
@@ -92,6 +95,21 @@ class Describer:
             self.measures.add_extreme(described, extremes[-1])
         return described
 
+    def _repeats_head(self, condition: Condition, described: Description) -> bool:
+        """To be a laureate is to have won something."""
+        match condition:
+            case Related(((Step(prop, False),),) as relation, Things(())):
+                role = self.words.best(
+                    Frame.NOUN_PP, inverse(relation), *[self.world.schema.anything] * 2
+                )
+                classes = self.world.schema.profile.classes
+                own = [classes[c] for c in self._classes(described.sorts) if c in classes]
+                return bool(role and own) and all(
+                    prop in c.properties and c.properties[prop].distinct_subjects == c.entities
+                    for c in own
+                )
+        return False
+
     def _is_one(self, conditions: list[Condition]) -> bool:
         """Such as the department that one employee belongs to."""
         return any(
@@ -103,8 +121,8 @@ class Describer:
         )
 
     def class_phrase(self, sorts: Sorts) -> Nominal | None:
-        iri = main_class(self.world.schema, sorts)
-        noun = self.words.class_noun((iri,)) if iri else None
+        classes = self._classes(sorts)
+        noun = self.words.class_noun(classes) if classes else None
         return Nominal(noun) if noun else None
 
     def owned(self, head: Nominal, owner: Nominal) -> Nominal:
@@ -131,10 +149,10 @@ class Describer:
         classes = names.entity(iri).classes
         namesakes = (m.classes for m in names.exact([label]).get(label, []) if m.name == label)
         others = (other for other in namesakes if other and other.isdisjoint(classes))
-        if any(self.world.schema.of_entity(other) & within for other in others):
-            if kind := self.class_phrase(self.world.schema.of_entity(classes)):
-                return self.apposed(kind, self.book.fixed(verbatim(label)))
-        return values.name(self.book, label)
+        kind = self.class_phrase(self.world.schema.of_entity(classes))
+        if kind and any(self.world.schema.of_entity(other) & within for other in others):
+            return self.apposed(kind, self.book.fixed(verbatim(label)))
+        return values.name(self.book, label, kind.noun.singular if kind else "")
 
     def apposed(self, kind: Nominal, name: Nominal) -> Nominal:
         def plain(member: Nominal) -> Nominal:
@@ -201,8 +219,8 @@ class Describer:
         if stated and (head := self.of_classes(stated.classes)):
             rest.remove(stated)
             return Description(head, sorts)
-        if inferred := self.class_phrase(sorts):
-            return Description(replace(inferred, plural=True), sorts)
+        if inferred := self.of_classes(self._classes(sorts)):
+            return Description(inferred, sorts)
         return Description(replace(self.book.noun("thing"), plural=True), sorts, kind="unknown")
 
     def _goes_without_saying(self, stated: IsA, noun: Noun) -> bool:
@@ -236,14 +254,8 @@ class Describer:
             return None
         is_value = not sorts & schema.nodes
         noun = self.words.noun(relation, owners)
-        if not is_value:
-            spoken_by_verb = self.words.verb(related.relation, sorts, owners) or (
-                stated and named(related.target) and self.words.verb(relation, owners, sorts)
-            )
-            if not noun or (spoken_by_verb and (stated or not alone)):
-                return None
-            if stated and not alone and not named(related.target):
-                return None
+        if not is_value and not (noun and self._suits(noun, related, stated, sorts, alone)):
+            return None
         if not noun:
             return self._role_by_steps(relation, related.target, sorts, owners)
         role = Nominal(noun, True)
@@ -254,6 +266,21 @@ class Describer:
         single = is_mostly_single(schema, relation) and not owner.several
         head = self.owned(replace(role, plural=not single), owner)
         return Description(head, sorts, [], "role", role, owner, described.definite and alone)
+
+    def _suits(
+        self, noun: Noun, related: Related, stated: IsA | None, sorts: Sorts, alone: bool
+    ) -> bool:
+        """Whether "the discoverers of X" says it better than "who discovered X"."""
+        relation, words = inverse(related.relation), self.words
+        owners = self.predicates.reached(related.relation, sorts, related.target)
+        verb, is_named = words.verb(related.relation, sorts, owners), bool(named(related.target))
+        if verb and alone and not stated:
+            is_deed = self.book.classified("event", verb.word.lemma)
+            return not (is_deed and is_named and not sorts & ~self.world.kinds.agents)
+        converse = is_named and words.verb(relation, owners, sorts)
+        if verb or (converse and (stated or words.is_named_by_verb(relation))):
+            return False
+        return not stated or is_named or (alone and noun != words.class_noun(stated.classes))
 
     def _role_by_steps(
         self, relation: Relation, owners: Things, sorts: Sorts, start: Sorts
@@ -267,9 +294,10 @@ class Describer:
         role = Nominal(self.words.noun_or_label(last.property, start), True)
         if owners == Things():
             return Description(role, sorts)
-        owner = self.phrase(owners, start, "the")
+        described = self.describe(owners, start)
+        owner = self.whole(described, "the")
         head = self.owned(replace(role, plural=owner.several), owner)
-        return Description(head, sorts, [], "role", role, owner, definite=True)
+        return Description(head, sorts, [], "role", role, owner, described.definite)
 
     def beyond(self, relation: Relation, start: Sorts, target: Things) -> Things:
         """What the target says that the relation's noun does not."""
@@ -281,7 +309,7 @@ class Describer:
         return Things(tuple(kept))
 
     def implies(self, relation: Relation, end: Sorts, stated: IsA | None) -> bool:
-        """Whether all that has the relation is of the class, so that its noun may stand for both."""
+        """Whether all that has the relation is of the class, so that one noun may say both."""
         if stated is None or UNTYPED in stated.classes:
             return True
         schema = self.world.schema

@@ -96,6 +96,7 @@ class Drawer:
     def counted(self, edge: Edge) -> Meaning:
         if self._random.random() < 0.1:
             return Meaning(members(edge.start), _COUNT)
+        _require(self._is_measure(edge) or self._is_many_to_one(edge))
         return Meaning(members(edge.start, self._condition(edge)), _COUNT)
 
     def best(self, edge: Edge) -> Meaning:
@@ -240,6 +241,9 @@ class Drawer:
         shared = used.distinct_objects <= _FEW_VALUES * used.triples
         return shared and not edge.step.inverse and not self._is_measure(edge)
 
+    def _is_many_to_one(self, edge: Edge) -> bool:
+        return not is_mostly_single(self._schema, inverse(edge.relation))
+
     def _naming(self, iri: str) -> Relation:
         return self._world.paths.naming(self._schema.sort_of(iri))
 
@@ -247,7 +251,9 @@ class Drawer:
         return bool(self._naming(iri))
 
     def _is_measure(self, edge: Edge) -> bool:
-        return bool(edge.sorts & self._schema.ordered & ~self._world.kinds.identifiers)
+        is_flag = self._schema.profile.properties[edge.step.property].distinct_objects <= 2
+        is_ordered = edge.sorts & self._schema.ordered & ~self._world.kinds.identifiers
+        return bool(is_ordered) and not is_flag
 
     def _is_amount(self, edge: Edge) -> bool:
         return self._is_measure(edge) and bool(edge.sorts & self._schema.numbers)

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from ...kg.errors import QueryError
 from ...kg.graph import Graph
+from ...kg.local_names import readable_name
 from ...kg.profile import UNTYPED
 from ...kg.terms import Iri, Literal, Term, is_valid_iri, write_term
 from ...kg.vocabulary import LABELS
 from ..composition.composer import World
+from ..induction.concepts import concept_index
 from ..meaning import Relation, Step
+from ..parsing.pack import LANGUAGES
 from ..schema.sorts import Sorts, is_builtin
 
 _SAMPLE_SIZE = 150
@@ -47,7 +50,7 @@ class Facts:
             for prop, used in sorted(partition.properties.items()):
                 if not _is_subject_matter(prop) or prop in LABELS:
                     continue
-                if used.datatypes:
+                if used.datatypes and not _is_key(prop):
                     edge = Edge(iri, Step(prop), None, schema.values_of(prop), used.triples)
                     found.setdefault(iri, []).append(edge)
                 for end, triples in sorted(used.object_classes.items()):
@@ -87,6 +90,13 @@ def _weight(edges: list[Edge]) -> float:
 
 def _is_subject_matter(iri: str) -> bool:
     return iri != UNTYPED and not is_builtin(iri) and not iri.startswith(_DESCRIPTIVE)
+
+
+def _is_key(prop: str) -> bool:
+    """Nobody asks for the highest "owner id"."""
+    words = readable_name(prop).split()
+    evoked = (e for code in LANGUAGES for e in concept_index(code).evoked(words[-1]))
+    return len(words) > 1 and any(e.concept == "identifier" and not e.weak for e in evoked)
 
 
 def _can_be_named(term: Term) -> bool:

@@ -26,6 +26,7 @@ from . import values
 from .clauses import Clause
 from .phrasebook import Nominal
 from .shapes import THAT_ONE, is_mostly_single, named, reached_by, simplified
+from .translation import superlative
 
 if TYPE_CHECKING:
     from .descriptions import Describer, Description
@@ -68,7 +69,11 @@ class Measures:
         single = is_mostly_single(self._schema, relation)
         if value != SELF:
             holder = self.members(Column(relation, target), sorts).having("the")
-            return describer.owned(self.members(Column(value), ends), holder)
+            held = self.members(Column(value), ends)
+            # "The cost of treatment" needs no "of the treatments".
+            if not holder.tail and holder.noun.singular.lower() in held.noun.singular.lower():
+                return held
+            return describer.owned(held, holder)
         noun = words.noun(relation, sorts)
         if not noun and len(relation) == 1 == len(relation[0]) and not relation[0][0].inverse:
             noun = words.noun_or_label(relation[0][0].property, sorts)
@@ -111,7 +116,7 @@ class Measures:
         if isinstance(compare.value, Summary):
             return self._against(compare, compare.value, sorts)
         if self._is_time(measure, sorts) or compare.value.datatype in (XSD + "date", XSD + "gYear"):
-            return self._at_time(measure, self._time(operator, compare.value), sorts)
+            return self._dated(measure, operator, compare.value, sorts)
         amount = values.number(book, compare.value.value)
         if measure.function is Function.COUNT:
             quantity = book.fill(f"quantity.{operator}", value=amount)
@@ -121,7 +126,7 @@ class Measures:
         return self._tested(measure, book.fill(f"amount.{operator}", value=amount), sorts)
 
     def timed(self, relation: Relation, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
-        return self._at_time(Column(relation), self._time(operator, value), sorts)
+        return self._dated(Column(relation), operator, value, sorts)
 
     def between(self, lower: Compare, upper: Compare, sorts: Sorts) -> Clause:
         assert isinstance(lower.value, Literal) and isinstance(upper.value, Literal)
@@ -144,7 +149,8 @@ class Measures:
         head = replace(described.head, plural=count > 1)
         entry = self._gradable(extreme.measure, sorts, extreme.highest)
         if entry and described.kind in ("class", "role") and not head.others:
-            head = self._superlative(head, entry, rank)
+            key, slots = superlative(book, entry.word, rank)
+            head = book.qualified(head, key, **slots)
             described.kind = "best"
         else:
             described.clauses.append(self._utmost(extreme, sorts, rank))
@@ -157,16 +163,6 @@ class Measures:
         if (count > 1 or extreme.skip or described.kind == "role") and described.kind != "best":
             described.kind = "best"
         described.head, described.definite = head, True
-
-    def _superlative(self, head: Nominal, entry: Entry, rank: str) -> Nominal:
-        book = self._book
-        forms = inflector(book.language).forms(entry.word, Frame.GRADABLE)
-        positive = book.rewritten("attributive", entry.word.lemma)
-        superlative = book.rewritten("attributive", forms.get(Form.SUPERLATIVE, ("",))[0])
-        key = "superlative" if Form.SUPERLATIVE in forms else "long_superlative"
-        return book.qualified(
-            head, f"adjective.{key}", positive=positive, superlative=superlative, rank=rank
-        )
 
     def _utmost(self, extreme: Extreme, sorts: Sorts, rank: str) -> Clause:
         measure = extreme.measure
@@ -202,6 +198,8 @@ class Measures:
         same = column.route == measure.route and column.target == measure.target
         if same and operator in _STRICT and len(named(things)) == 1 and not measure.function:
             rival = self._describer.phrase(things, sorts)
+            if entry := self._gradable(measure, sorts, _STRICT[operator]):
+                return self._predicates.being(self._comparative(entry, rival))
             if not self._is_time(measure, sorts):
                 head = replace(self.column(measure, sorts), plural=False).having("a")
                 larger = "_extent" * bool(book.classified("extent", head.noun.singular))
@@ -214,25 +212,42 @@ class Measures:
         test = book.fill(f"{table}.{operator}", value=self.summary(other.things, other.column))
         return replace(self._tested(measure, test, sorts), open_ended=True)
 
+    def _comparative(self, entry: Entry, rival: Nominal) -> str:
+        book = self._book
+        forms = inflector(book.language).forms(entry.word, Frame.GRADABLE)
+        return book.fill(
+            "phrase.comparative" if Form.COMPARATIVE in forms else "phrase.long_comparative",
+            positive=book.rewritten("predicative", entry.word.lemma),
+            comparative=forms.get(Form.COMPARATIVE, ("",))[0],
+            than=book.fill("phrase.than", other=rival),
+        )
+
     def _tested(self, measure: Column, test: str, sorts: Sorts) -> Clause:
         if measure == Column():
             return Clause(self._predicates.being("").verb, test, short=test)
         head = replace(self.column(measure, sorts), plural=False)
         return self._predicates.having(head.having("a").followed_by(test))
 
+    def _dated(self, measure: Column, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
+        book, kind = self._book, "date" if values.is_date(value) else "year"
+        text = values.date(book, value)
+        clause = self._at_time(measure, book.fill(f"{kind}.{operator}", value=text), sorts)
+        is_whole = (
+            kind == "date" or not self._schema.follow(measure.route, sorts) & self._schema.dates
+        )
+        head = replace(self.column(measure, sorts), plural=False)
+        if operator is Operator.EQUAL and is_whole and not clause.dates and not head.tail:
+            return self._predicates.having(head.having("the").followed_by(text))
+        return clause
+
     def _at_time(self, measure: Column, time: str, sorts: Sorts) -> Clause:
         plain = not measure.function and not measure.target.conditions
         ends = self._schema.follow(measure.route, sorts)
-        if plain and (verb := self._words.verb(measure.route, sorts, ends)):
-            if verb.frame is Frame.INTRANSITIVE_PP and self._book.classified(
-                "event", verb.word.lemma
-            ):
-                return Clause(verb.word, time)
+        verb = self._words.verb(measure.route, sorts, ends) if plain else None
+        is_intransitive = verb and verb.frame is Frame.INTRANSITIVE_PP
+        if verb and is_intransitive and self._book.classified("event", verb.word.lemma):
+            return Clause(verb.word, time, dates=True)
         return self._tested(measure, time, sorts)
-
-    def _time(self, operator: Operator, value: Literal) -> str:
-        kind = "date" if values.is_date(value) else "year"
-        return self._book.fill(f"{kind}.{operator}", value=values.date(self._book, value))
 
     def _is_time(self, measure: Column, sorts: Sorts) -> bool:
         ends = self._schema.follow(measure.route, sorts)

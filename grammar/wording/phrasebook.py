@@ -16,7 +16,7 @@ _NOUN = "\ue000"
 _ENDING = "~"
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 # Text from the graph hides the characters that patterns and spelling rules would act on.
-_SPECIAL = " []|~,?'"
+_SPECIAL = " []|~,?'()"
 _HIDDEN = "".join(chr(ord(_NOUN) + 1 + i) for i in range(len(_SPECIAL)))
 _HIDE = str.maketrans(_SPECIAL, _HIDDEN, _NOUN + _HIDDEN)
 _SHOW = str.maketrans(_HIDDEN, _SPECIAL)
@@ -154,7 +154,7 @@ class Phrasebook:
         return next((kind for test, kind in self._rules.get(rules, ()) if test.search(text)), "")
 
     def finished(self, text: str) -> str:
-        text = _LOOSE_PUNCTUATION.sub(r"\1", " ".join(text.split()))
+        text = _LOOSE_PUNCTUATION.sub(r"\1", " ".join(text.split())).replace("( ", "(")
         for pattern, result in self._rules["spelling"]:
             text = pattern.sub(result, text)
         return text.translate(_SHOW)

@@ -19,15 +19,16 @@ from ..meaning import (
     Operator,
     Related,
     Relation,
+    Step,
     Things,
     inverse,
 )
 from ..parsing.pack import pack
 from ..schema.sorts import Sorts
 from . import values
-from .clauses import Clause, auxiliary, case_after, negated, passive
+from .clauses import Clause, auxiliary, case_after, merged, negated, passive
 from .phrasebook import Nominal, Noun
-from .shapes import THAT_ONE, named, simplified
+from .shapes import THAT_ONE, is_mostly_single, named, simplified
 
 if TYPE_CHECKING:
     from .descriptions import Describer
@@ -52,6 +53,7 @@ class Predicates:
                 clauses.append(self._describer.measures.between(condition, upper, sorts))
             else:
                 clauses.append(self.clause(condition, sorts))
+        clauses = merged(self._book, clauses)
         return sorted(clauses, key=lambda c: (c.open_ended, not c.short, c.subject is None))
 
     def clause(self, condition: Condition, sorts: Sorts, inverted: bool = True) -> Clause:
@@ -118,30 +120,36 @@ class Predicates:
         noun = self._words.noun(relation, sorts)
         certain = not quantifier and bool(named(target) or target == THAT_ONE)
         says_nothing = not target.conditions and (not quantifier or ends & ~self._schema.nodes)
-        if target.conditions and not self._words.verb(relation, sorts, ends):
-            if self._is_location(noun, ends) and not self._words.verb(
-                inverse(relation), ends, sorts
-            ):
-                return self._located(other(), ends)
-        if not (noun and says_nothing) and (
-            ends & self._schema.nodes or certain and self._is_place(ends)
-        ):
-            if verb := self._words.verb(relation, sorts, ends):
+        verb = self._words.verb(relation, sorts, ends)
+        converse = self._words.verb(inverse(relation), ends, sorts)
+        if target.conditions and not (verb or converse) and self._is_location(relation, noun, ends):
+            return self._located(other(), ends)
+        prefers_noun = noun and says_nothing and not self._words.is_named_by_verb(relation)
+        if not prefers_noun and (ends & self._schema.nodes or (certain and self._is_place(ends))):
+            if verb:
                 return self._acting(verb, other(), relation, sorts, ends)
-            verb = self._words.verb(inverse(relation), ends, sorts)
-            if verb and (turned := self._passive(verb, ends)):
+            if converse and (turned := self._passive(converse, ends)):
                 agent = inflector(self._book.language).agent
                 return Clause(turned, other(), agent, open_ended=_is_open(other()))
-            if verb and inverted and (certain or (quantifier and not noun)):
-                return Clause(self._voiced(verb), "", _preposition(verb), subject=other())
+            if converse and inverted and (certain or not noun):
+                subject = other()
+                is_vague = subject.determiner == "a" and self.is_obvious(relation, sorts, ends)
+                if certain or quantifier or not is_vague:
+                    kind = self._describer.class_phrase(sorts) or self._book.noun("thing")
+                    preposition = self._fitted(_preposition(converse), kind, sorts)
+                    return Clause(self._voiced(converse), "", preposition, subject=subject)
         if noun:
             return self._with_noun(noun, target, ends, other, certain)
         return self._wordless(relation, target, sorts, other, quantifier)
 
-    def _is_location(self, noun: Noun | None, ends: Sorts) -> bool:
-        """A city "has the country Peru" only in a database; people say that it is in Peru."""
+    def _is_location(self, relation: Relation, noun: Noun | None, ends: Sorts) -> bool:
+        """A city "has the country Peru" only in a database; but Peru is not "in" its capital."""
         kind = self._describer.class_phrase(ends)
-        return bool(kind and kind.noun == noun and not ends & ~self._world.kinds.places)
+        return (
+            bool(kind and kind.noun == noun)
+            and not ends & ~self._world.kinds.places
+            and not is_mostly_single(self._schema, inverse(relation))
+        )
 
     def _located(self, place: Nominal, ends: Sorts, preposition: str = "") -> Clause:
         verb = auxiliary(self._book, "located")
@@ -149,12 +157,16 @@ class Predicates:
         short = f"{preposition} {self._book.say(place, case_after(self._book, verb, preposition))}"
         return Clause(verb, place, preposition, short=short, open_ended=_is_open(place))
 
-    def _fitted(self, preposition: str, other: Nominal, ends: Sorts) -> str:
-        kind = self._describer.class_phrase(ends) if other.determiner == "none" else None
-        fitted = kind and self._book.classified(
-            "before_name", f"{preposition} {kind.noun.singular}"
+    def _fitted(self, preposition: str, place: Nominal, sorts: Sorts) -> str:
+        """The kind of place may choose it: "a Roma", but "in Italia" and "in quale città"."""
+        if sorts & ~self._world.kinds.places & ~self._schema.untyped:
+            return preposition
+        kind = self._describer.class_phrase(sorts)
+        noun = kind.noun.singular if kind else ""
+        manner = "name" if place.determiner in ("none", "name") else "noun"
+        return (
+            self._book.classified("before_place", f"{preposition}+{noun}+{manner}") or preposition
         )
-        return fitted or preposition
 
     def _is_place(self, sorts: Sorts) -> bool:
         return bool(sorts & (self._world.kinds.places | self._world.kinds.agents))
@@ -216,7 +228,7 @@ class Predicates:
             phrase = other()
             if phrase.determiner in ("a", "bare") or quantifier:
                 return self.having(phrase, _is_open(phrase))
-            if len(path) > 1:
+            if len(path) > 2 or (len(path) == 2 and self._is_junction(path[0], sorts)):
                 lemma, preposition = self._book.data["verbs"]["linked"]
                 return Clause(Word(lemma), phrase, preposition, open_ended=_is_open(phrase))
         if not role and len(relation) > 1:
@@ -228,13 +240,18 @@ class Predicates:
                 return self.link((path[:1],), onward, sorts)
             back = Things((*target.conditions, Related(inverse(relation), THAT_ONE)))
             return self.having(quantifier(describer.phrase(back, ends, "bare")), True)
-        if is_forward:
+        if is_forward and not role:
             noun = self._words.noun_or_label(path[0].property, sorts)
             return self._with_noun(
                 noun, target, ends, other, not quantifier and bool(named(target))
             )
         head = Nominal(role or self._words.noun_or_label(path[0].property, ends))
-        return self.being(describer.owned(head.having("role"), other()))
+        determiner = "the" if is_mostly_single(self._schema, inverse(relation)) else "a"
+        return self.being(describer.owned(head.having(determiner), other()))
+
+    def _is_junction(self, step: Step, start: Sorts) -> bool:
+        middle = self._schema.follow(((step,),), start)
+        return not self._world.paths.is_named(middle)
 
     def _excluding(self, excluded: Things, sorts: Sorts, inverted: bool) -> Clause:
         match excluded.conditions:

@@ -13,9 +13,10 @@ from ..meaning import (
     OneOf,
     Related,
     Things,
+    binds,
     inverse,
 )
-from .clauses import Clause, after_noun, auxiliary, spoken
+from .clauses import Clause, after_noun, all_spoken, auxiliary, spoken
 from .descriptions import Describer, Description
 from .measures import by_holder
 from .phrasebook import Nominal, coordinated
@@ -62,40 +63,45 @@ class Questions:
             return self._grouped(meaning)
         if len(columns) == 1 and columns[0].function is Function.COUNT:
             return self._how_many(reached_by(things, columns[0]))
-        if len(columns) == 1 and not columns[0].function:
-            if columns[0] == Column() or not meaning.order:
-                return self._which(reached_by(things, columns[0]))
         if len(columns) == 1 and columns[0].function:
             return self._what(self._measures.summary(things, columns[0]))
-        if all(column.function for column in columns):
-            if len({by_holder(things, column)[0] for column in columns}) == 1:
-                columns = tuple(by_holder(things, column)[1] for column in columns)
-                things = by_holder(things, meaning.columns[0])[0]
+        if len(columns) == 1 and (columns[0] == Column() or not meaning.order):
+            return self._which(reached_by(things, columns[0]))
+        held = [by_holder(things, column) for column in columns]
+        if all(column.function for column in columns) and len({own for own, _ in held}) == 1:
+            things, columns = held[0][0], tuple(column for _, column in held)
         return self._columns(things, columns)
 
     def _columns(self, things: Things, columns: tuple[Column, ...]) -> str:
         described = self._describe(things)
         wanted = [column for column in columns if column != Column()]
-        each = len(wanted) < len(columns) and not described.definite
+        heads = [self._measures.column(c, described.sorts).having("the") for c in wanted]
+        # In "the name and the age of the owner of the dogs", whose name is it?
+        is_nested = any(
+            head.tail and (len(heads) > 1 or len(column.route[0]) == 1)
+            for head, column in zip(heads, wanted, strict=True)
+        )
+        each = (is_nested or len(wanted) < len(columns)) and not described.definite
+        each = each and not any(column.function for column in columns)
         owner = self._describer.whole(described, "each" if each else "the")
         if owner.others:
             owner = replace(owner, conjunction="and")
-        heads = [self._measures.column(c, described.sorts).having("the") for c in wanted]
         if not heads:
             return self._what(owner)
-        return self._what(self._describer.owned(coordinated(heads, "and"), owner))
+        asked = coordinated(heads, "and")
+        if is_nested:
+            return self._book.fill("question.for_each", question=self._what(asked), group=owner)
+        return self._what(self._describer.owned(asked, owner))
 
     def _grouped(self, meaning: Meaning) -> str:
         things, columns = meaning.things, meaning.columns
         sorts = self._describer.sorts(things)
         # The groups of "singers by country" are the countries of those same singers.
-        counted = {Related(c.relation, c.target) for c in columns if c.function}
-        things = Things(
-            tuple(
-                replace(c, target=Things()) if isinstance(c, Related) and c in counted else c
-                for c in things.conditions
-            )
-        )
+        counted = [Related(c.relation, c.target) for c in columns if c.function]
+        kept = [c for c in things.conditions if c not in counted]
+        if not any(map(binds, kept)):
+            kept += [Related(c.relation) for c in counted if c in things.conditions][:1]
+        things = Things(tuple(kept))
         group = self._describer.phrase(things, sorts, "each")
         wanted = [column for column in columns if column != Column()]
         if len(wanted) == 1 and wanted[0].function is Function.COUNT:
@@ -111,19 +117,23 @@ class Questions:
         describer, sorts = self._describer, self._describer.sorts(groups)
         relation, back = count.route, inverse(count.route)
         ends = describer.predicates.reached(relation, sorts, count.target)
-        if count.value == SELF and not describer.words.noun(relation, sorts):
-            if describer.words.verb(back, ends, sorts) or describer.words.verb(
-                relation, sorts, ends
-            ):
-                counted = describer.describe(count.target, ends)
-                link = describer.predicates.link(back, groups, ends, lambda _: group)
-                return self._asking(
-                    self._asked(counted, "how_many", True), [*counted.clauses, link]
-                )
-        members = self._measures.members(count, sorts).having("how_many", plural=True)
-        if sorts & self._schema.nodes:
-            return self._asking(members, [Clause(auxiliary(self._book, "have"), subject=group)])
-        return self._book.fill("question.how_many_each", asked=members, group=group)
+        words, counted = describer.words, describer.describe(count.target, ends)
+        has_verb = words.verb(back, ends, sorts) or words.verb(relation, sorts, ends)
+        if count.value == SELF and has_verb and not words.noun(relation, sorts):
+            link = describer.predicates.link(back, groups, ends, lambda _: group)
+            return self._asking(self._asked(counted, "how_many", True), [*counted.clauses, link])
+        members = self._measures.members(count, sorts)
+        role = words.noun(back, ends) if count.value == SELF else None
+        is_node = bool(sorts & self._schema.nodes)
+        if is_node and not (role and members.tail):
+            have = Clause(auxiliary(self._book, "have"), subject=group)
+            return self._asking(members.having("how_many", True), [have])
+        if role and is_node:
+            group = describer.phrase(describer.beyond(back, ends, groups), sorts, "each", role)
+        if role or (count.value == SELF and len(relation[0]) == 1):
+            members = describer.whole(counted, "bare")
+        asked = members.having("how_many", True)
+        return self._book.fill("question.how_many_each", asked=asked, group=group)
 
     def _what(self, phrase: Nominal, key: str = "what") -> str:
         return self._book.as_subject(self._book.fill(f"question.{key}", asked=phrase), phrase)
@@ -134,26 +144,27 @@ class Questions:
                 if self._describe(things).kind == "role":
                     return self._columns(owners, (Column(inverse(relation)),))
         described = self._describe(things)
-        persons = not described.sorts & ~self._describer.world.kinds.persons
+        kinds = self._describer.world.kinds
+        agents = not described.sorts & ~kinds.agents
+        persons = agents and bool(described.sorts & kinds.persons)
         if described.kind in ("name", "role", "best"):
             phrase = self._describer.whole(described, "the")
             key = "who" if persons else "about" if named(things) else "what"
             return self._what(phrase, key)
         stated = any(isinstance(condition, IsA) for condition in things.conditions)
-        if described.clauses and described.kind != "among" and not stated:
-            if (persons or described.kind == "unknown") and len(described.clauses) == 1:
-                agents = not described.sorts & ~self._describer.world.kinds.agents
-                pronoun = self._book.fixed("").having("who" if agents else "what")
-                return self._asking(pronoun, described.clauses)
+        needs_no_noun = described.kind == "unknown" or (persons and described.kind != "among")
+        if needs_no_noun and not stated and len(described.clauses) == 1:
+            pronoun = self._book.fixed("").having("who" if agents else "what")
+            return self._asking(pronoun, described.clauses)
         return self._asking(self._asked(described, "which"), described.clauses)
 
     def _how_many(self, things: Things) -> str:
         described = self._describe(things)
-        if described.role and described.owner and described.kind == "role":
-            if not described.clauses and not described.owner.several:
-                asked = replace(described.role, core=described.head.core).having("how_many", True)
-                have = auxiliary(self._book, "have")
-                return self._asking(asked, [Clause(have, subject=described.owner)])
+        role, owner = described.role, described.owner
+        is_plain_role = described.kind == "role" and not described.clauses
+        if role and owner and is_plain_role and not owner.several:
+            asked = replace(role, core=described.head.core).having("how_many", True)
+            return self._asking(asked, [Clause(auxiliary(self._book, "have"), subject=owner)])
         if described.kind in ("name", "best") or any(
             isinstance(condition, Extreme) for condition in things.conditions
         ):
@@ -169,7 +180,8 @@ class Questions:
             group = self._book.fill("phrase.out_of", group=described.owner)
             head = Nominal(noun, head.plural).followed_by(group)
             determiner = determiner.replace("which", "which_one")
-        return head.having(determiner, plural)
+        others = tuple(other.having("bare", plural) for other in head.others)
+        return replace(head.having(determiner, plural), others=others)
 
     def _asking(self, asked: Nominal, clauses: list[Clause]) -> str:
         """The last clause is the sentence's verb; simple ones stay with the noun."""
@@ -183,7 +195,7 @@ class Questions:
         asked = asked.followed_by(after_noun(book, [c for c in others if c not in main]))
         if last.subject:
             return spoken(book, last, "main", asked=asked)
-        said = book.listed([spoken(book, clause, "main") for clause in (*main, last)], "and")
+        said = all_spoken(book, [*main, last], "main")
         return book.as_subject(book.fill("question.which", asked=asked, predicate=said), asked)
 
     def _whether(self, things: Things) -> str:

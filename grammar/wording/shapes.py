@@ -1,5 +1,7 @@
 """Facts about meaning trees and types that decide how they are best said."""
 
+from itertools import islice
+
 from ...kg.profile import UNTYPED
 from ...kg.terms import Term
 from ..meaning import (
@@ -67,17 +69,21 @@ def reached_by(things: Things, column: Column) -> Things:
     return things if column.value == SELF else Things((Related(inverse(column.value), things),))
 
 
-def main_class(schema: Schema, sorts: Sorts) -> str | None:
-    """The narrowest class that all things of these sorts belong to."""
-    if sorts & ~schema.nodes:
-        return None
-    classes = [c for c in schema.terms(sorts) if c != UNTYPED and not is_builtin(c)]
-    if not classes or len(classes) > 12:
-        return None
+def main_classes(schema: Schema, sorts: Sorts) -> tuple[str, ...]:
+    """The narrowest class that all things of these sorts belong to, or else two that share them."""
+    classes = [c for c in islice(schema.terms(sorts), 14) if c != UNTYPED and not is_builtin(c)]
+    if sorts & ~schema.nodes or not 0 < len(classes) <= 12:
+        return ()
     for candidate in sorted(classes, key=schema.size):
         if all(other == candidate or schema.includes(candidate, other) for other in classes):
-            return candidate
-    return None
+            return (candidate,)
+    described = schema.profile.descriptions
+    parents = [p for c in classes if c in described for p in described[c].parents]
+    for candidate in sorted({*classes, *parents}, key=lambda c: (schema.members(c).bit_count(), c)):
+        if not is_builtin(candidate) and {*classes} <= {*schema.descendants(candidate)}:
+            return (candidate,)
+    widest = [c for c in classes if not any(schema.is_wider(other, c) for other in classes)]
+    return tuple(sorted(widest, key=schema.size, reverse=True)) if len(widest) <= 2 else ()
 
 
 def is_mostly_single(schema: Schema, relation: Relation) -> bool:

@@ -7,7 +7,7 @@ from ..lexicon.entry import Entry
 from ..meaning import Meaning
 from .choice import WordChoice
 from .descriptions import Describer
-from .phrasebook import phrasebook
+from .phrasebook import Nominal, phrasebook
 from .questions import Questions
 
 
@@ -24,4 +24,4 @@ class Speaker:
         is_property = iri in self._schema.profile.properties
         noun = None if is_property else self._words.class_noun((iri,))
         noun = noun or self._words.noun_or_label(iri, self._schema.anything, quoted=False)
-        return self._book.finished(noun.singular)
+        return self._book.finished(self._book.say(Nominal(noun)))

@@ -119,8 +119,9 @@ class Suggestions:
         dull = schema.texts | schema.untyped | self._world.kinds.identifiers
 
         def interest(edge: Edge) -> tuple[bool, bool, float]:
+            is_flag = schema.profile.properties[edge.step.property].distinct_objects <= 2
             return (
-                bool(edge.sorts & dull),
+                is_flag or bool(edge.sorts & dull),
                 edge.step.inverse,
                 -round(min(1, edge.triples / size), 1),
             )

@@ -13,15 +13,17 @@ _LOOKS_LIKE_NAME = re.compile(r"[^\W\d_][\w.'-]{2,}( [\w.'-]+){0,3}")
 _GROUPED_FROM = 10_000
 
 
-def name(book: Phrasebook, label: str) -> Nominal:
-    """Some names take an article: "the Netherlands", "die Schweiz", "la Francia"."""
+def name(book: Phrasebook, label: str, class_noun: str = "") -> Nominal:
+    """Some names take an article: "the Netherlands", "die Schweiz", "la Francia", "the euro"."""
     kind = book.classified("name_article", label)
     if not kind and book.classified("territory_article", label):
         kind = book.classified("territory_article", label) * (label in _territories(book.language))
+    kind = kind or book.classified("class_article", f"{class_noun}+{label}")
     if kind in ("", "none"):
         return book.fixed(verbatim(label))
     gender, _, number = kind.partition(" ")
-    return Nominal(Noun(label, label, gender), bool(number), "name")
+    text = " ".join(map(verbatim, label.split()))
+    return Nominal(Noun(text, text, gender), bool(number), "name")
 
 
 def literal(book: Phrasebook, value: Literal) -> str:

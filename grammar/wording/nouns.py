@@ -1,0 +1,90 @@
+"""An entry or a label as a noun, in the spelling that a reader expects."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..composition.composer import World
+from ..induction.concepts import concept_index
+from ..inflection import inflector
+from ..lexicon.entry import Entry, Form, Frame, Sense, Word
+from ..parsing.pack import pack
+from .phrasebook import Noun, Phrasebook, verbatim
+from .translation import translated
+
+
+class Nouns:
+    def __init__(self, world: World, book: Phrasebook) -> None:
+        self._world, self._book = world, book
+
+    def of_entry(self, entry: Entry, synonyms: Sequence[Entry], quoted: bool = True) -> Noun:
+        """`synonyms` are all the entries with the same sense, the surest first."""
+        book, word = self._book, entry.word
+        if not entry.source:
+            own = min(synonyms, key=lambda other: other.doubt - (other.language != book.language))
+            is_listed = concept_index(book.language).has_lemma(word.lemma)
+            may_translate = own.language != book.language and not is_listed
+            if may_translate and (noun := translated(book, self._as_labelled(own), own.language)):
+                return noun
+            word = self._spelling(entry, synonyms)
+        if (counted := book.rewritten("uncountable", word.lemma)) != word.lemma:
+            lemma, _, gender = counted.partition("/")
+            return self._inflected(Word(lemma, gender or None), book.language)
+        noun = self._inflected(word, entry.language)
+        if entry.language != book.language and entry.frame is Frame.NOUN_PP and quoted:
+            text = book.fill("phrase.quoted", text=verbatim(word.lemma))
+            return Noun(text, text, book.default_gender, declines=False)
+        return noun
+
+    def of_label(self, iri: str, quoted: bool) -> Noun:
+        text = verbatim(self._world.names.labels([iri], self._book.language)[iri])
+        if quoted:
+            text = self._book.fill("phrase.quoted", text=text)
+        return Noun(text, text, self._book.default_gender, declines=False)
+
+    def _inflected(self, word: Word, source: str) -> Noun:
+        language = self._book.language
+        forms = inflector(source).forms(word, Frame.CLASS_NOUN)
+        texts = [word.lemma, forms.get(Form.PLURAL, (word.lemma,))[0]]
+        if pack(language).capitalises_nouns:
+            texts = [text.title() if text.islower() else text for text in texts]
+        gender = inflector(language).gender(word) or self._book.default_gender
+        if source != language:
+            return Noun(verbatim(texts[0]), verbatim(texts[1]), gender, declines=False)
+        singular, plural = (" ".join(map(verbatim, text.split())) for text in texts)
+        return Noun(singular, plural, gender)
+
+    def _spelling(self, entry: Entry, synonyms: Sequence[Entry]) -> Word:
+        """Names of terms are read in lower case and with no gender; a twin may know better."""
+        lemma = entry.word.lemma
+        words = [other.word for other in synonyms if other.language == entry.language]
+        twins = (word for word in words if word.lemma.lower() == lemma.lower())
+        labelled = replace(entry.word, lemma=self._as_labelled(entry))
+        word = next((w for w in twins if w.gender or not w.lemma.islower()), labelled)
+        return self._seamed(word, {other.lemma for other in words})
+
+    def _as_labelled(self, entry: Entry) -> str:
+        """With the capitals that the term's label gives to an acronym or a proper name."""
+        description = self._world.schema.profile.descriptions.get(_term(entry.sense))
+        labels = description.labels if description else ()
+        spelled = {word.lower(): word for label in labels for word in label.value.split()}
+        words, index = entry.word.lemma.split(), concept_index(entry.language)
+
+        def cased(word: str) -> str:
+            found = spelled.get(word, word)
+            is_acronym = found.isupper() and 1 < len(found) < 5
+            return found if is_acronym or (len(words) > 1 and not index.evoked(word)) else word
+
+        return " ".join(map(cased, words))
+
+    def _seamed(self, word: Word, synonyms: set[str]) -> Word:
+        """Induction makes a compound with each link, as in Geburt(s)ort; the pack knows which."""
+        lemma, links = word.lemma, [k for k in pack(self._book.language).compound_links if k]
+        for cut in range(3, len(lemma) - 1) if links else ():
+            if sum(lemma[:cut] + link + lemma[cut:] in synonyms for link in links) > 1:
+                return replace(word, lemma=self._book.rewritten("seam", lemma[:cut]) + lemma[cut:])
+        return word
+
+
+def _term(sense: Sense) -> str:
+    steps = (step.property for path in sense.relation for step in path)
+    return next(steps, None) or next(iter(sense.start_classes), "")
