@@ -67,7 +67,7 @@ def is_empty(result: Result) -> bool:
     return result.boolean is None and not any(result.bindings)
 
 
-def total_rows(graph: Graph, sparql: str, result: Result) -> int | None:
+def total_rows(graph: Graph, sparql: str, result: Result, *, trusted: bool) -> int | None:
     if result.boolean is not None:
         return None
     if not result.cut:
@@ -75,9 +75,8 @@ def total_rows(graph: Graph, sparql: str, result: Result) -> int | None:
     start = split_prologue(sparql)[1][0].start
     counting = f"{sparql[:start]}SELECT (COUNT(*) AS ?rows_in_all) WHERE {{ {sparql[start:]}\n}}"
     try:
-        total = int(
-            graph.query(counting, timeout=_COUNTING_SECONDS).bindings[0]["rows_in_all"]["value"]
-        )
+        counted = graph.query(counting, trusted=trusted, timeout=_COUNTING_SECONDS)
+        total = int(counted.bindings[0]["rows_in_all"]["value"])
     except (QueryError, LookupError, ValueError):
         return None
     # A server that caps its rows may cap the rows that it counts.

@@ -42,7 +42,7 @@ def backlinks(knowledge: Knowledge, thing: Iri, told: Result, language: str) -> 
                 question=knowledge.grammar.paraphrase(_asking(profile, property, thing), language),
                 sparql=sparql,
                 labels=dict(sorted(labels.items(), key=lambda named: fold(named[1]))),
-                total=total_rows(knowledge.graph, sparql, result),
+                total=total_rows(knowledge.graph, sparql, result, trusted=True),
             )
         )
         if len(found) == _PROPERTIES:

@@ -76,7 +76,7 @@ class _Reply:
     def _answered(self, plan: Plan, result: Result) -> Turn:
         knowledge, reading = self._knowledge, plan.reading
         labels = answers.labels_for(knowledge.names, result, self._language)
-        total = answers.total_rows(knowledge.graph, plan.sparql, result)
+        total = answers.total_rows(knowledge.graph, plan.sparql, result, trusted=bool(reading))
         if reading and not (result.cut or reading.describes or _ORDERED.search(plan.sparql)):
             result = answers.in_reading_order(result, labels)
         if reading and reading.describes and total != 0:
