@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..kg.profile import UNTYPED
@@ -24,6 +25,7 @@ Relation = tuple[Path, ...]
 SELF: Relation = ((),)
 
 
+@lru_cache(100_000)
 def inverse(relation: Relation) -> Relation:
     return tuple(tuple(step.reversed() for step in reversed(path)) for path in relation)
 

@@ -19,6 +19,13 @@ from .trees import find, substitute, walk
 from .understanding import Guess, Mention, Reading
 
 _TIE = 0.12
+# The senses of a word in a sprawling graph are near-synonyms, each used for some things only.
+_WIDE_TIE = 0.5
+_PLAIN_COST_PER_WORD = 0.12
+_SURE_STRAIN = 0.25
+_MAX_STRAIN = 2.35
+_STRAIN_PER_WORD = 0.05
+_DESCRIBING_STRAIN = 0.9
 _MAX_TIES = 4
 _NAMESAKE_MARGIN = 0.4
 _CLEARLY_PROMINENT = 2.0
@@ -48,15 +55,51 @@ class Chooser:
             for c in self._parse.candidates[:12]
             if not self._misreads_unit(c) and not self._ignores_question_word(c)
         ]
-        tied = [c for c in candidates if c.item.cost < candidates[0].item.cost + _TIE][:_MAX_TIES]
+        sprawling = self._world.schema.is_sprawling
+        margin, most = (_WIDE_TIE, 2 * _MAX_TIES) if sprawling else (_TIE, _MAX_TIES)
+        tied = [c for c in candidates if c.item.cost < candidates[0].item.cost + margin][:most]
         if not tied:
             return []
         chosen = tied[0]
         # Results may decide between two senses of a word, but not between two ways to bracket.
-        tied = [c for c in tied if _outline(c.table) == _outline(chosen.table)]
+        tied = [
+            c
+            for c in tied
+            if _outline(c.table) == _outline(chosen.table)
+            or (sprawling and not chosen.table.yes_no)
+        ]
         if len({self._sparql(candidate.table) for candidate in tied}) > 1:
             chosen = next((c for c in tied if self._has_results(c.table)), chosen)
-        return self._settle_names(chosen, chosen.table, list(self._guesses(chosen)))
+        if not self._is_sound(chosen):
+            return []
+        return self._settle_names(
+            chosen, self._without_the_known(chosen), list(self._guesses(chosen))
+        )
+
+    def _is_sound(self, candidate: Candidate) -> bool:
+        """The harder the words had to be forced, the likelier it is that they were misread."""
+        table, leaves = candidate.table, candidate.item.leaves
+        strain = candidate.item.cost - _PLAIN_COST_PER_WORD * len(leaves)
+        if table.describes:
+            return strain < _DESCRIBING_STRAIN + sum(leaf.cost for leaf in leaves)
+        if not self._world.schema.is_sprawling:
+            return strain < _MAX_STRAIN + _STRAIN_PER_WORD * len(leaves)
+        # Among thousands of terms, a strained reading that finds nothing is a misreading.
+        if table.yes_no or strain < _SURE_STRAIN:
+            return strain < _MAX_STRAIN / 2
+        return strain < _MAX_STRAIN * 0.7 and self._has_results(table)
+
+    def _without_the_known(self, candidate: Candidate) -> Table:
+        """ "What else" and "which other" leave out the like things that were already named."""
+        table = candidate.table
+        if table.yes_no or not any(leaf.category == "other" for leaf in self._skipped(candidate)):
+            return table
+        named = [k for k in find(table.meaning, OneOf) if k not in table.head.things.conditions]
+        for known in named:
+            things = Things((known,))
+            if self._world.sorts(things) & table.head.sorts & self._world.schema.nodes:
+                return replace(table, head=self._composer.add(table.head, Not(things)))
+        return table
 
     def _sparql(self, table: Table) -> str:
         return sparql_of(self._world, table, table.meaning)
@@ -183,7 +226,8 @@ class Chooser:
     def _units(self, candidate: Candidate) -> tuple[list[Leaf], set[str]]:
         stated = self._world.kinds.units
         steps = find(candidate.table.meaning, Step)
-        typed = [leaf for leaf in self._skipped(candidate) if leaf.category == "unit"]
+        words = (*candidate.item.leaves, *self._skipped(candidate))
+        typed = [leaf for leaf in words if leaf.category == "unit"]
         return typed, {stated[step.property] for step in steps if step.property in stated}
 
     def _ignores_question_word(self, candidate: Candidate) -> bool:
@@ -191,7 +235,8 @@ class Chooser:
             return False
         first = min(leaf.start for leaf in candidate.item.leaves)
         return any(
-            leaf.start <= first and leaf.category in ("which", "wh")
+            (leaf.start <= first and leaf.category in ("which", "wh", "how_many", "how"))
+            or (leaf.start == 0 and leaf.category == "request")
             for leaf in self._parse.scan.leaves
         )
 
@@ -242,7 +287,9 @@ class Chooser:
                     if (o.start, o.end, o.category) == (leaf.start, leaf.end, "name")
                 )
                 if any(
-                    o.value.links is not None and o.value.things != leaf.value.things
+                    o.value.links is not None
+                    and o.value.things != leaf.value.things
+                    and o.cost < leaf.cost + 0.2
                     for o in rivals
                 ):
                     entity = find(leaf.value.things, Iri)[0].value
@@ -322,7 +369,22 @@ def _needs_owner(composer: Composer, table: Table) -> bool:
         k.route != SELF and not composer.reach(k.route, head.sorts) & ~schema.ordered
         for k in table.columns
     )
-    return figures and composer.world.paths.is_named(head.sorts)
+    return (
+        figures or (len(table.columns) > 1 and not _tells_who(composer, table))
+    ) and composer.world.paths.is_named(head.sorts)
+
+
+def _tells_who(composer: Composer, table: Table) -> bool:
+    """Whether some column is the thing itself, its name or its key."""
+    schema, kinds = composer.schema, composer.world.kinds
+    naming = composer.world.paths.naming(table.head.sorts)
+    return any(
+        column.route == SELF
+        or column.route[0] in naming
+        or len(column.route[0]) > 1
+        or schema.range(column.route) & kinds.identifiers
+        for column in table.columns
+    )
 
 
 def mentions_of(parse: Parse, leaf: Leaf) -> Iterator[Mention]:

@@ -70,6 +70,7 @@ def picked(world: World, context: Context, text: str) -> Choice | None:
         table.meaning,
         sparql_of(world, table, table.meaning),
         follow_up=True,
+        distinction=matching[0]["text"],
         describes=table.describes,
     )
     return Choice(reading, table, matching[0]["entity"])

@@ -99,6 +99,29 @@ def broader() -> Mapping[str, str]:
     return MappingProxyType(_shared()["broader"])
 
 
+@cache
+def near() -> Mapping[str, list[str]]:
+    """For a concept of a schema, the others that people may call it by."""
+    return MappingProxyType({concept: ids.split() for concept, ids in _shared()["near"].items()})
+
+
+@cache
+def dimensions() -> Mapping[str, frozenset[str]]:
+    """The units that each quantity is measured in."""
+    return MappingProxyType(
+        {
+            concept: frozenset(f"unit_{unit}" for unit in units.split())
+            for concept, units in _shared()["dimensions"].items()
+        }
+    )
+
+
+@cache
+def repeated() -> Mapping[str, str]:
+    """The concept that a relation gives when it is followed twice."""
+    return MappingProxyType(_shared()["repeated"])
+
+
 def read_expressions(text: str) -> tuple[Expression, ...]:
     """Read a list such as "author, ~be responsible +for". Raises ValueError on bad notation."""
     return tuple(_expression(part.strip()) for part in text.split(",")) if text else ()

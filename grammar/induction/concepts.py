@@ -19,7 +19,7 @@ _FRAMES = {
     "adjectives": Frame.ADJECTIVE,
 }
 # These name one thing in the world, and so a value of a graph rather than a term of its schema.
-INDIVIDUALS = ("country_", "region_", "language_")
+INDIVIDUALS = ("country_", "region_", "language_", "town_")
 
 
 class Evoked(NamedTuple):

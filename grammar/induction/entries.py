@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...kg.terms import Literal
+from ...kg.folding import fold
+from ...kg.terms import XSD, Literal
 from ..lexicon.entry import Entry, Frame, Sense, Word
 from ..meaning import SELF, Relation, chain, inverse
-from ..parsing.pack import listed, pack
+from ..parsing.pack import LANGUAGES, listed, pack
 from ..schema.paths import Paths
 from ..schema.sorts import Schema
-from ..vocabulary import Concept, Expression, vocabulary
+from ..vocabulary import Concept, Expression, near, repeated, vocabulary
 from .analysis import Analysis, Idea
 from .concepts import ancestry
 
@@ -17,6 +18,7 @@ _SYNONYM_DOUBT = 0.1
 _WEAK_DOUBT = 0.3
 _FOREIGN_DOUBT = 0.15
 _WIDER_DOUBT = 0.35
+_NEAR_DOUBT = 0.2
 _TRUE = {"true", "t", "1", "y", "yes"}
 _FALSE = {"false", "f", "0", "n", "no"}
 _GENDER_CODES = {"female": {"f", "w"}, "male": {"m"}}
@@ -34,6 +36,9 @@ def induce(language: str, analysis: Analysis, schema: Schema, paths: Paths) -> l
     for frame, expression, sense, doubt in inducer.all(analysis.ideas):
         doubt += _SYNONYM_DOUBT + _WEAK_DOUBT * expression.weak
         entries.append(Entry(language, frame, expression.word, sense, doubt=doubt))
+    entries = [made for entry in entries for made in _to_the_point(entry, schema, paths)]
+    if schema.is_sprawling:
+        entries = [entry for entry in entries if _stands_out(entry, language)]
     best: dict[tuple[object, ...], Entry] = {}
     for entry in sorted(entries, key=lambda entry: entry.doubt):
         word = entry.word
@@ -41,6 +46,39 @@ def induce(language: str, analysis: Analysis, schema: Schema, paths: Paths) -> l
             (entry.frame, word.lemma, word.prepositions, entry.sense, entry.language), entry
         )
     return list(best.values())
+
+
+def _to_the_point(entry: Entry, schema: Schema, paths: Paths) -> Iterator[Entry]:
+    """A word means the number that a nameless node wraps, and of a flag that it is true."""
+    sense = entry.sense
+    reached = schema.range(sense.relation) if sense.relation and sense.relation != SELF else 0
+    if not reached or sense.value:
+        yield entry
+    elif not reached & ~schema.flags:
+        if entry.frame is Frame.NOUN_PP:
+            yield replace(entry, doubt=entry.doubt + 0.1)
+            true = replace(sense, value=Literal("true", XSD + "boolean"))
+            yield replace(entry, frame=Frame.ADJECTIVE, word=_as_written(entry.word), sense=true)
+    elif (held := paths.held_number(reached)) and not paths.is_named(reached):
+        yield replace(entry, sense=replace(sense, relation=chain(sense.relation, held)))
+    else:
+        yield entry
+
+
+def _as_written(word: Word) -> Word:
+    return Word(word.forms[0][1] if word.forms else word.lemma)
+
+
+def _stands_out(entry: Entry, language: str) -> bool:
+    """Among thousands of terms, a loose or foreign word fits some term by mere chance."""
+    if entry.language not in (language, LANGUAGES[0]):
+        return False
+    if (
+        entry.frame is not Frame.GRADABLE
+        and fold(entry.word.lemma) in pack(language).function_words
+    ):
+        return False
+    return entry.doubt < (0.24 if entry.frame is Frame.CLASS_NOUN else 0.48)
 
 
 def _each(frame: Frame, expressions: tuple[Expression, ...], sense: Sense, doubt: float) -> _Made:
@@ -63,7 +101,7 @@ class _Inducer:
         self._schema, self._paths = schema, paths
 
     def all(self, ideas: list[Idea]) -> _Made:
-        for idea in dict.fromkeys(ideas):
+        for idea in dict.fromkeys([*ideas, *self._near_ideas(ideas)]):
             if (concept := self._concepts.get(idea.concept)) is None:
                 continue
             frame = Frame.CLASS_NOUN if idea.classes else Frame.NOUN_PP
@@ -77,8 +115,18 @@ class _Inducer:
             else:
                 yield from self._relational(idea, concept)
         yield from self._wider_classes(ideas)
+        yield from self._two_generations(ideas)
         if name := self._concepts.get("name"):
             yield from _each(Frame.NOUN_PP, name.nouns[:1], Sense(SELF), 0.12)
+
+    def _near_ideas(self, ideas: list[Idea]) -> Iterator[Idea]:
+        """A graph with creators and no authors is asked who wrote something."""
+        sure = [idea for idea in ideas if idea.doubt < 0.36 and not idea.modifier]
+        present = {(idea.concept, bool(idea.classes)) for idea in sure if idea.doubt < 0.2}
+        for idea in () if self._schema.is_sprawling else sure:
+            for other in near().get(idea.concept, ()):
+                if (other, bool(idea.classes)) not in present:
+                    yield replace(idea, concept=other, doubt=idea.doubt + _NEAR_DOUBT)
 
     def _compounds(self, modifier: str, head: Concept) -> tuple[Expression, ...]:
         first = self._concepts.get(modifier, Concept(modifier))
@@ -141,12 +189,19 @@ class _Inducer:
             yield from _each(Frame.ADJECTIVE, words.adjectives, sense, idea.doubt)
             yield from _each(Frame.CLASS_NOUN, words.nouns, sense, idea.doubt)
 
+    def _two_generations(self, ideas: list[Idea]) -> _Made:
+        for idea in ideas:
+            concept = self._concepts.get(repeated().get(idea.concept, ""))
+            if concept and idea.relation and idea.doubt < 0.1 and not idea.modifier:
+                sense = Sense(chain(idea.relation, idea.relation))
+                yield from _each(Frame.NOUN_PP, concept.nouns, sense, idea.doubt + 0.1)
+
     def _wider_classes(self, ideas: list[Idea]) -> _Made:
         """ "People" are the singers and the managers, in a graph with no class of people."""
         direct = {idea.concept for idea in ideas if idea.classes and idea.doubt < 0.3}
         below: dict[str, list[str]] = {}
         for idea in ideas:
-            if idea.classes and not idea.only:
+            if idea.classes and not idea.only and not self._schema.is_sprawling:
                 for wider in ancestry(idea.concept)[1:]:
                     below.setdefault(wider, []).extend(idea.classes)
         for wider, classes in below.items():

@@ -1,11 +1,13 @@
 """Which types are people, places, identifiers or categories, for "who", "where" and the like."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from ..meaning import Step
 from ..schema.sorts import Schema, Sorts
-from .analysis import Analysis
+from ..vocabulary import dimensions
+from .analysis import Analysis, Idea
 from .concepts import ancestry, is_kind
 
 _CATEGORY_CONCEPTS = {
@@ -18,6 +20,8 @@ _CATEGORY_CONCEPTS = {
     "breed",
     "species",
 }
+_WHEREABOUTS = {"location", "country", "city", "state", "region", "continent"}
+_COUNTING = re.compile("count$|number_?of|num_?of|anzahl", re.IGNORECASE)
 _SURE = 0.42
 
 
@@ -34,14 +38,30 @@ class Kinds:
     # Properties whose values name a kind of thing.
     categories: tuple[Step, ...]
     genders: tuple[Step, ...]
+    # Properties that say where a thing is, the most used first.
+    whereabouts: tuple[Step, ...]
     # Values that are names, or parts of names.
     names: Sorts
     units: dict[str, str]
+    # For a property, the units that such a quantity may be given in.
+    measured_in: dict[str, frozenset[str]]
+
+
+def _is_key(schema: Schema, idea: Idea) -> bool:
+    """An "invoice number" is borne by one invoice each; a "number of pages" is not."""
+    used = idea.relation and schema.profile.properties[idea.relation[0][-1].property]
+    return bool(
+        used
+        and used.distinct_objects == used.triples > 5
+        and idea.only != "values"
+        and not idea.modifier
+        and _COUNTING.search(idea.relation[0][-1].property) is None
+    )
 
 
 def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
     sorts: dict[str, Sorts] = defaultdict(int)
-    categories, genders = [], []
+    categories, genders, whereabouts = [], [], []
     for idea in analysis.ideas:
         if idea.doubt > _SURE or idea.only in ("predicates", "verbs", "adjectives"):
             continue
@@ -51,6 +71,8 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             reached = schema.range(idea.relation) & ~schema.nodes
             if _CATEGORY_CONCEPTS & {*ancestry(idea.concept)} and len(idea.relation[0]) == 1:
                 categories.append(idea.relation[0][0])
+        if idea.relation and idea.concept in _WHEREABOUTS and idea.doubt < 0.15:
+            whereabouts += [] if idea.modifier else [idea.relation[0][0]]
         if idea.concept == "gender" and idea.relation:
             genders.append(idea.relation[0][0])
         if "award" in ancestry(idea.concept) and not idea.only:
@@ -61,18 +83,30 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         for kind in ("person", "organization", "place"):
             if is_kind(idea.concept, kind) or (kind == "person" and idea.only == "owners"):
                 sorts[kind] |= reached
-        if idea.concept in ("identifier", "code"):
+        if idea.concept in ("identifier", "code") or (
+            idea.concept == "number" and _is_key(schema, idea)
+        ):
             sorts["identifier"] |= reached
+    used = schema.profile.properties
     agents = sorts["person"] | sorts["organization"]
     return Kinds(
         persons=sorts["person"],
         agents=agents,
-        possible_agents=agents | schema.untyped | (schema.nodes | schema.texts) & ~sorts["known"],
+        possible_agents=agents
+        | sorts["name"]
+        | schema.untyped
+        | (schema.nodes | schema.texts) & ~sorts["known"],
         places=sorts["place"] & ~schema.ordered,
         awards=sorts["award"],
         identifiers=sorts["identifier"],
         categories=tuple(dict.fromkeys(categories)),
         genders=tuple(dict.fromkeys(genders)),
+        whereabouts=tuple(sorted({*whereabouts}, key=lambda s: (-used[s.property].triples, s))),
         names=sorts["name"],
         units=analysis.units,
+        measured_in={
+            idea.relation[0][-1].property: dimensions()[idea.concept]
+            for idea in analysis.ideas
+            if idea.relation and idea.concept in dimensions() and idea.doubt < 0.2
+        },
     )
