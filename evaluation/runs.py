@@ -16,6 +16,8 @@ from .benchmark import Execute
 from .figures import Outcome, last_query
 
 FORMAT_VERSION = 1
+# So many errors in a row mean that a server is down, and the figures would only measure that.
+MAX_ERRORS = 5
 
 # Given a question and the name of its conversation, returns the turn as `lexygen ask --json` does.
 Ask = Callable[[Record, str], Turn]
@@ -61,7 +63,7 @@ def run(questions: Sequence[Record], ask: Ask, execute: Execute, file: Path) -> 
     done = {name: turn for name, turn in saved.items() if turn.get("status") != "error"}
     # A conversation that was broken off starts again, for its later turns need the earlier ones.
     broken = {question.conversation for question in questions if question.id not in done} - {None}
-    token = uuid.uuid4().hex
+    token, errors = uuid.uuid4().hex, 0
     with file.open("a", encoding="utf-8") as stream:
         if stream.tell():
             stream.write("\n")  # the last line may have been cut short
@@ -72,6 +74,12 @@ def run(questions: Sequence[Record], ask: Ask, execute: Execute, file: Path) -> 
                 turn = _completed(ask(question, f"{token}-{name}"), question, execute)
                 stream.write(json.dumps(turn) + "\n")
                 stream.flush()
+            errors = errors + 1 if turn.get("status") == "error" else 0
+            if errors == MAX_ERRORS:
+                raise LexygenError(
+                    f"{errors} turns in a row ended in an error. Mend the cause, and give the same "
+                    f"command to go on. The last reply was: {turn.get('text')}"
+                )
             yield Outcome(question, turn)
 
 

@@ -70,13 +70,12 @@ class Catalogue:
 
     def is_scope(self, term: Term) -> bool:
         """The only country of a graph narrows nothing down."""
-        classes = self.profile.classes
         kinds = self.names.entity(term.value).classes if isinstance(term, Iri) else ()
-        return any(
-            classes[kind].entities == 1 and _is_hub(kind, self.profile)
-            for kind in kinds
-            if kind in classes
-        )
+        return any(map(self.is_scope_class, kinds))
+
+    def is_scope_class(self, name: str) -> bool:
+        partition = self.profile.classes.get(name)
+        return partition is not None and partition.entities == 1 and _is_hub(name, self.profile)
 
     def is_numeric(self, predicate: str) -> bool:
         partition = self.profile.properties.get(predicate)

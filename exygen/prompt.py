@@ -15,7 +15,7 @@ from .models.model import Message
 from .notation import Notation
 from .question import Failures, Question
 from .repair.extraction import DECLINE
-from .retrieval.grounding import candidates
+from .retrieval.grounding import bridges, likeliest_terms, unlike_names
 from .retrieval.retriever import Context
 from .tokens import constants
 from .wording import wants_yes_or_no
@@ -39,17 +39,17 @@ class Prompt:
     def notation(self) -> Notation:
         if not (self.small and self.grounded):
             return Notation(self.catalogue)
-        mentioned = [mention.term for mention in candidates(self.question, "entity", "value")]
+        mentioned = [mention.term for mention in unlike_names(self.question, self.catalogue)]
         earlier = [term for pair in self.question.history for term in self._named(pair)]
         entities = (term.value for term in (*mentioned, *earlier) if isinstance(term, Iri))
         return Notation(self.catalogue, entities)
 
-    def start(self) -> str:
-        """How the reply must begin, which keeps a small model from chatting."""
+    def forms(self) -> list[str]:
+        """The forms of query that the reply is held to, which keeps a small model from chatting."""
         if not (self.small and self.grounded):
-            return ""
+            return []
         wanted = wants_yes_or_no(self.question.text, self.question.language)
-        return {True: "ASK", False: "SELECT", None: ""}[wanted]
+        return {True: ["ASK"], False: ["SELECT"], None: ["SELECT", "ASK"]}[wanted]
 
     def messages(self, context: Context, failures: Failures) -> list[Message]:
         notation = self.notation()
@@ -97,10 +97,10 @@ class Prompt:
     def _asked(self, notation: Notation) -> str:
         question, terms = self.question, []
         if self.small and self.grounded:
-            likeliest = [group[0] for group in question.alternatives("class", "property").values()]
-            named = candidates(question, "entity", "value")
-            mentions = [*likeliest, *(it for it in named if not self.catalogue.is_scope(it.term))]
-            terms = [self._term(m.term, notation, m.property) for m in mentions]
+            mentions = [*likeliest_terms(question, self.catalogue)]
+            mentions += unlike_names(question, self.catalogue)
+            terms = [self._term(Iri(iri), notation) for iri in bridges(question, self.catalogue)]
+            terms += [self._term(m.term, notation, m.property) for m in mentions]
         return render(
             "question",
             text=_data(" ".join(question.text.split())),

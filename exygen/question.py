@@ -73,13 +73,14 @@ class Question:
         return bool(longer) and key not in f" {without(self.text, longer)} "
 
     def _is_function_word(self, words: str, kind: str) -> bool:
-        key = tuple(fold(words).split())
-        opens = key in phrases(self.language, "requests") and fold(self.text).startswith(
-            fold(words)
+        key, text = tuple(fold(words).split()), fold(self.text)
+        opens = key in phrases(self.language, "requests") and text.startswith(fold(words))
+        counts = any(
+            set(key) <= set(phrase) and " ".join(phrase) in text
+            for phrase in phrases(self.language, "count")
         )
-        return not key or (
-            kind == "property" and (opens or key in phrases(self.language, "negation"))
-        )
+        negates = key in phrases(self.language, "negation")
+        return not key or (kind == "property" and (opens or counts or negates))
 
     def names(self) -> list[str]:
         """The words that name an entity or a value."""

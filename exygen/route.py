@@ -30,6 +30,7 @@ from .retrieval.chunks import Triple
 from .retrieval.indexes import Indexes
 from .retrieval.near_terms import NearTerms
 from .retrieval.retriever import Context, Retriever, fitted
+from .retrieval.senses import with_fitting_first
 from .reuse.examples import Examples
 from .tokens import canonical, constants
 
@@ -101,7 +102,7 @@ class ModelRoute:
         prompt = self._prompt(question)
         while True:
             try:
-                return self.model.complete(prompt.messages(context, failures), prompt.start())
+                return self.model.complete(prompt.messages(context, failures), prompt.forms())
             except CutReplyError as error:
                 return error.reply + _CUT
             except PromptTooLongError:
@@ -153,7 +154,8 @@ class ModelRoute:
     def _tied(self, question: Question) -> Question:
         loose = question.lacking or question.unknown
         strict = loose and self.method.checks and self.model.small
-        return self._near_terms.tie(question) if strict else question
+        question = self._near_terms.tie(question) if strict else question
+        return with_fitting_first(question, self._catalogue) if self.method.grounding else question
 
     def _hopeless(self, question: Question) -> bool:
         """A small model drops a word that it cannot place, so no query of its could be shown."""

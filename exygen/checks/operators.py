@@ -22,6 +22,7 @@ _WANTED = {
     Cue.AVERAGE: "AVG",
     Cue.SUM: "SUM",
 }
+_UNWANTED = _WANTED | {Cue.COMPARISON: "a comparison", Cue.ALTERNATIVE: "UNION or ||"}
 # Any of these words allows the operator.
 _ALLOWED_BY = {
     Cue.COUNT: {Cue.COUNT, Cue.SUM},
@@ -83,7 +84,7 @@ def added_operators(outline: Outline, question: Question) -> Iterator[str]:
         present -= {Cue.GREATEST, Cue.LEAST}  # higher than the highest of its values
     for cue in sorted(present & _ALLOWED_BY.keys()):
         if found.isdisjoint(_ALLOWED_BY[cue]):
-            yield f"The question does not ask for {_WANTED.get(cue, f'a {cue}')}. Leave it out."
+            yield f"The question does not ask for {_UNWANTED[cue]}. Leave it out."
     ranked = found & {Cue.GREATEST, Cue.LEAST, Cue.EXTREME}
     if outline.uses("LIMIT", "OFFSET") and not (outline.uses("ORDER") and ranked):
         yield "The question asks for all the rows. Leave out LIMIT."
@@ -94,7 +95,7 @@ def added_operators(outline: Outline, question: Question) -> Iterator[str]:
 def missing_numbers(outline: Outline, question: Question) -> Iterator[str]:
     written = {_digits(text) for text in _numbers_in(outline)}
     ranks = {_digits(str(int(t) + 1)) for t in _numbers_in(outline) if t.isdecimal()}
-    for number in _numbers_asked(question):
+    for number in numbers_asked(question):
         if _digits(number) not in written | (ranks if outline.uses("OFFSET") else set()):
             yield f"The query ignores the number {number}."
 
@@ -135,7 +136,7 @@ def _in_a_name(words: str, question: Question) -> bool:
     return words not in without(question.text, phrases)
 
 
-def _numbers_asked(question: Question) -> list[str]:
+def numbers_asked(question: Question) -> list[str]:
     text = question.text
     for name in question.names():
         text = re.sub(re.escape(name), " ", text, flags=re.IGNORECASE)

@@ -36,7 +36,7 @@ class Verdict:
             yield from operators.added_numbers(outline, question)
             yield from operators.added_operators(outline, question)
             yield from self._ignored_terms()
-            yield from self._wrong_answer()
+            yield from self.wrong_answer()
         yield from self._unexplained_words()
 
     @cached_property
@@ -107,18 +107,23 @@ class Verdict:
         selected = (p for p in self.outline.patterns if p.object in self.outline.selected)
         return any(self.catalogue.is_numeric(pattern.predicate or "") for pattern in selected)
 
-    def _wrong_answer(self) -> Iterator[str]:
+    def wrong_answer(self) -> Iterator[str]:
         head = self.question.head()
-        # In "the longest river" the first word names the measure, and the second the answer.
-        if (
-            head
-            and cues(head[0].words, self.question.language).keys() & _RANKS
-            and " " not in head[0].words
-        ):
+        if head:
             rest = [it for it in self.question.mentions if it.words != head[0].words]
-            head = replace(self.question, mentions=rest).head()
+            second = replace(self.question, mentions=rest).head()
+            head = second if self._only_measures(head[0], second) else head
         if head and self.outline.selected and not any(map(self._selected, head)):
             yield f"The question asks for {quoted(head[0].words)}. Select what stands for it."
+
+    def _only_measures(self, first: Mention, second: list[Mention]) -> bool:
+        """As in "the longest river" or "the most populous town", where the noun is the answer."""
+        if " " not in first.words and cues(first.words, self.question.language).keys() & _RANKS:
+            return True
+        adjoins = bool(second) and fold(f"{first.words} {second[0].words}") in fold(
+            self.question.text
+        )
+        return adjoins and second[0].kind == "class" and self.catalogue.is_numeric(first.term.value)
 
     def _selected(self, mention: Mention) -> bool:
         selected, name = set(self.outline.selected), mention.term.value

@@ -5,7 +5,7 @@ prompt. So each pass checks a guess that is looked up in the prompt. transformer
 but then reads the whole prompt again, though it shares its beginning with the last one.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -18,6 +18,8 @@ GUESS_TOKENS = 10
 LOOKUP_TOKENS = 8
 # A long prompt is read in pieces, so that a turn can be stopped.
 READ_TOKENS = 256
+# How far down the model's choices to look for a token that is allowed.
+MAX_REFUSALS = 200
 
 
 class Decoder:
@@ -26,16 +28,19 @@ class Decoder:
         self._cache = DynamicCache()
         self._cached: list[int] = []
 
-    def reply(self, prompt: Sequence[int], ends: Collection[int]) -> Iterator[int]:
-        """The tokens before the first of `ends`."""
+    def reply(
+        self, prompt: Sequence[int], ends: Collection[int], allows: Callable[[list[int]], bool]
+    ) -> Iterator[int]:
+        """The tokens before the first of `ends`. `allows` judges the reply with each new token."""
         random = torch.Generator(self._model.device).manual_seed(SEED)
         tokens = list(prompt)
         while True:
             guess = looked_up(tokens)
             scores = self._scores([*tokens, *guess], len(guess) + 1)
             for row, guessed in zip(scores, [*guess, None], strict=True):
-                token = _sampled(row, random)
-                if token in ends:
+                written = tokens[len(prompt) :]
+                token = next((t for t in _choices(row, random) if allows([*written, t])), None)
+                if token is None or token in ends:
                     return
                 tokens.append(token)
                 yield token
@@ -72,6 +77,11 @@ def looked_up(tokens: Sequence[int]) -> list[int]:
             break
         size, ends = size + 1, longer
     return list(tokens[ends[-1] : ends[-1] + GUESS_TOKENS]) if size else []
+
+
+def _choices(scores: torch.Tensor, random: torch.Generator) -> Iterator[int]:
+    yield _sampled(scores, random)
+    yield from scores.topk(MAX_REFUSALS).indices.tolist()
 
 
 def _sampled(scores: Any, random: torch.Generator) -> int:

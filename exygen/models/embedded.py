@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ...kg.errors import LexygenError
 from ...kg.stopping import raise_if_stopped
 from .model import SMALL_BELOW_BILLIONS, CutReplyError, Message, ModelError, PromptTooLongError
+from .syntax import QuerySyntax
 
 if TYPE_CHECKING:
     from .decoding import Decoder
@@ -46,13 +47,16 @@ class EmbeddedModel:
     def count_tokens(self, text: str) -> int:
         return len(self._encoded(text))
 
-    def complete(self, messages: Sequence[Message], start: str = "") -> str:
+    def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
+        start = forms[0] if len(forms) == 1 else ""
         limit = 200 if self.small else 1000
         with self._turn():
             prompt = self._encoded(self._chat_text(messages) + start)
             if len(prompt) + limit > self.context_size:
                 raise PromptTooLongError(f"The prompt is too long for {self.name}.")
-            tokens = list(islice(self._decoder.reply(prompt, self._ends), limit))
+            syntax = QuerySyntax(forms, (it["content"] for it in messages)) if forms else None
+            allows = partial(self._allows, syntax, start)
+            tokens = list(islice(self._decoder.reply(prompt, self._ends, allows), limit))
             reply = start + str(self._tokenizer.decode(tokens))
         if len(tokens) == limit:
             raise CutReplyError(reply)
@@ -63,6 +67,11 @@ class EmbeddedModel:
             return f"{self.name}, downloaded"
         with self._loading():
             return f"{self.name}, to be downloaded at first need ({self._download_size()})"
+
+    def _allows(self, syntax: QuerySyntax | None, start: str, tokens: list[int]) -> bool:
+        ended = tokens[-1] in self._ends
+        written = tokens[:-1] if ended else tokens
+        return not syntax or syntax.allows(start + self._tokenizer.decode(written), ended=ended)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

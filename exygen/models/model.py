@@ -50,8 +50,8 @@ class LanguageModel(Protocol):
 
     def count_tokens(self, text: str) -> int: ...
 
-    def complete(self, messages: Sequence[Message], start: str = "") -> str:
-        """The whole reply. Where the model allows it, the reply is made to begin with `start`."""
+    def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
+        """The whole reply. Where the model allows it, that is held to a query of one of `forms`."""
 
     def check(self) -> str:
         """A line on the model's state, without loading it; ModelError if it cannot be used."""

@@ -77,7 +77,7 @@ class ServerModel:
         """An estimate on the safe side: IRIs and SPARQL take more tokens than prose."""
         return len(text.encode()) // 3 + 1
 
-    def complete(self, messages: Sequence[Message], start: str = "") -> str:
+    def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
         reply = self._chat(messages)
         try:
             choice = reply["choices"][0]

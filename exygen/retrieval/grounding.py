@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
+from ...kg.folding import fold
 from ...kg.profile import UNTYPED
 from ...kg.terms import RDF_TYPE, RDFS, Iri
 from ..catalogue import Catalogue, quoted
@@ -18,6 +19,33 @@ def candidates(question: Question, *kinds: str) -> list[Mention]:
     return [mention for group in groups for mention in group[:MAX_ALTERNATIVES]]
 
 
+def unlike_names(question: Question, catalogue: Catalogue) -> Iterator[Mention]:
+    """Of namesakes in one class a model could not tell which is meant, so it sees the first."""
+    for group in question.alternatives("entity", "value").values():
+        unlike: dict[object, Mention] = {}
+        for it in group:
+            kinds = catalogue.classes_of(it.term.value) if it.kind == "entity" else it.property
+            if it.kind in ("entity", "value") and not catalogue.is_scope(it.term):
+                unlike.setdefault(kinds, it)
+        yield from list(unlike.values())[:MAX_ALTERNATIVES]
+
+
+def likeliest_terms(question: Question, catalogue: Catalogue) -> Iterator[Mention]:
+    """Each word's first meaning. A noun may be both a property and the class that it leads to."""
+    properties = catalogue.profile.properties
+    for first, *others in question.alternatives("class", "property").values():
+        if first.kind == "property":
+            yield from [first, *[it for it in others if it.kind == "class"][:1]]
+        else:
+            links = (it for it in others if it.term.value in properties)
+            leading = [
+                it for it in links if first.term.value in properties[it.term.value].object_classes
+            ]
+            name = fold(catalogue.label(first.term.value))
+            alike = [it for it in leading if name in fold(catalogue.label(it.term.value))]
+            yield from [*alike[:1], first]
+
+
 def mention_lines(question: Question, catalogue: Catalogue) -> list[str]:
     mentions = candidates(question, "entity", "value") + candidates(question, "class", "property")
     return [f"{quoted(m.words)} may be {_described(m, catalogue)}" for m in mentions]
@@ -28,6 +56,17 @@ def connecting_classes(question: Question, catalogue: Catalogue) -> list[str]:
     anchors = list(dict.fromkeys(_anchors(question, catalogue)))
     between = (name for end in anchors[1:] for name in _path(anchors[0], end, catalogue))
     return list(dict.fromkeys([*anchors, *between]))
+
+
+def bridges(question: Question, catalogue: Catalogue) -> Iterator[str]:
+    """For each entity, the property that joins it to a class named, if the question has none."""
+    said = {mention.term.value for mention in question.mentions}
+    named = [it.term.value for it in likeliest_terms(question, catalogue) if it.kind == "class"]
+    for group in question.alternatives("entity").values():
+        if not catalogue.is_scope(entity := group[0].term):
+            joins = [join for name in named for join in _joins(entity.value, name, catalogue)]
+            if joins and said.isdisjoint(iri for _, iri in joins):
+                yield max(joins)[1]
 
 
 def compact_shape(name: str, catalogue: Catalogue, first: set[str], limit: int) -> str:
@@ -62,6 +101,16 @@ def _described(mention: Mention, catalogue: Catalogue) -> str:
     samples = catalogue.profile.samples.get(mention.term.value, [])[:3]
     values = f", with values like {', '.join(map(catalogue.written, samples))}" if samples else ""
     return f"the {mention.kind} {term}{values}"
+
+
+def _joins(entity: str, name: str, catalogue: Catalogue) -> Iterator[tuple[int, str]]:
+    """The entity's properties with the class at their other end, each after how common that is."""
+    classes, links = catalogue.profile.classes, catalogue.names.links(entity)
+    for own in catalogue.narrowest(catalogue.classes_of(entity)) if name in classes else ():
+        for start, end, held in ((name, own, links.incoming), (own, name, links.outgoing)):
+            for iri, use in classes[start].properties.items():
+                if iri in held and iri != RDF_TYPE and end in use.object_classes and own != name:
+                    yield use.object_classes[end], iri
 
 
 def _anchors(question: Question, catalogue: Catalogue) -> Iterator[str]:

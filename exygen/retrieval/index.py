@@ -9,8 +9,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import chromadb
+import httpx
 from chromadb.api import ClientAPI
 from chromadb.config import Settings
+from chromadb.errors import ChromaError
 from filelock import FileLock
 from langchain_chroma import Chroma
 from langchain_core.embeddings import Embeddings
@@ -113,14 +115,13 @@ class Index:
     def _errors(self) -> Iterator[None]:
         try:
             yield
-        except LexygenError:
-            raise
-        except Exception as error:  # Chroma raises its own, httpx's and plain ValueError
+        except (ChromaError, httpx.HTTPError, OSError, ValueError) as error:
             remedy = (
                 "Delete that folder." if isinstance(self._place, Path) else "Is Chroma running?"
             )
+            cause = str(error).rstrip(".")
             raise LexygenError(
-                f"The retrieval index at {self._place} cannot be used: {error} {remedy}"
+                f"The retrieval index at {self._place} cannot be used: {cause}. {remedy}"
             ) from error
 
 

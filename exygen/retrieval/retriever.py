@@ -17,7 +17,7 @@ from .ranking import best_pairs
 # Texts by source, the best first. A pair is its question on one line, and then its query.
 Context = dict[str, list[str]]
 
-PAIR_CANDIDATES = 300
+PAIR_CANDIDATES = 1000
 MAX_SHAPE_CHARACTERS = 2000
 SMALL_SHAPES = 3
 

@@ -70,3 +70,19 @@ def test_ids_must_differ(tmp_path):
     (tmp_path / "q.jsonl").write_text('{"id": 1, "question": "a"}\n{"id": 1, "question": "b"}')
     with pytest.raises(LexygenError, match="2 questions with the id 1"):
         read_questions(tmp_path / "q.jsonl", ["en"])
+
+
+def test_a_run_stops_when_every_turn_fails_and_asks_those_again(tmp_path):
+    questions = [Record(str(n), "?", has_answer=True, answer=True) for n in range(9)]
+    file = tmp_path / "turns.jsonl"
+    with pytest.raises(LexygenError, match=r"5 turns in a row.*The server is down"):
+        list(
+            run(
+                questions,
+                lambda *_: {"status": "error", "text": "The server is down."},
+                execute,
+                file,
+            )
+        )
+    outcomes = run(questions, lambda *_: {"status": "declined"}, execute, file)
+    assert [outcome.turn["status"] for outcome in outcomes] == ["declined"] * 9

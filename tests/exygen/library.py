@@ -76,7 +76,7 @@ class ScriptedModel:
     def count_tokens(self, text):
         return len(text) // 3
 
-    def complete(self, messages, start=""):
+    def complete(self, messages, forms=()):
         self.prompts.append(messages)
         reply = self.replies.pop(0)
         if isinstance(reply, Exception):

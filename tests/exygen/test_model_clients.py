@@ -128,15 +128,24 @@ def tiny():
 
 def test_guesses_and_the_cache_do_not_change_the_reply(tiny, monkeypatch):
     monkeypatch.setattr("lexygen.exygen.models.decoding.TEMPERATURE", 0.001)
-    turns = ["Paris", "ASK { e:Paris a ex:City }", "Rome", "ASK { e:Rome a ex:City }", "Oslo"]
+    turns = ["Paris", "ASK { e:Paris a ex:City }", "Rome", "ASK { e:Rome a ex:City }", "e:Oslo"]
     messages = [
         {"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(turns)
     ]
-    first = tiny.complete(messages, "ASK")
+    first = tiny.complete(messages, ["ASK"])
     assert first == "ASK { e:Oslo a ex:City }"
     assert "Paris" in tiny.complete(HELLO)
     monkeypatch.setattr("lexygen.exygen.models.decoding.GUESS_TOKENS", 0)
-    assert tiny.complete(messages, "ASK") == first
+    assert tiny.complete(messages, ["ASK"]) == first
+
+
+def test_a_reply_is_held_to_the_terms_of_its_prompt(tiny):
+    messages = [
+        {"role": "user", "content": "Paris"},
+        {"role": "assistant", "content": "ASK { e:Paris a ex:City }"},
+        {"role": "user", "content": "Oslo"},
+    ]
+    assert tiny.complete(messages, ["ASK"]) == "ASK { e:Paris a ex:City }"
 
 
 def test_the_embedded_model_can_be_stopped_and_refuses_a_long_prompt(tiny):

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -9,9 +10,11 @@ import pytest
 
 from lexygen.exygen import Examples, Method
 from lexygen.exygen.models.model import PromptTooLongError
+from lexygen.exygen.question import Found
 from lexygen.kg.errors import LexygenError
 from lexygen.kg.pairs import Pair
-from tests.exygen.library import PREFIXES, ScriptedModel, WordEmbedder, question, route_on
+from lexygen.kg.terms import Iri
+from tests.exygen.library import ID, LIB, PREFIXES, ScriptedModel, WordEmbedder, question, route_on
 from tests.programs import free_port
 
 PAIRS = [
@@ -108,6 +111,43 @@ def test_a_small_model_sees_examples_as_turns_with_handles(library, folder):
     *_, example, asked = (message["content"] for message in model.prompts[0])
     assert example == "SELECT (COUNT(?b) AS ?n) { ?b lib:author e:Mary_Shelley }"
     assert "e:Jane_Austen (lib:Author)" in asked
+
+
+def shown_terms(library, folder, text, *meanings):
+    """`meanings` come before those that the text has anyway."""
+    model, asked = ScriptedModel("", small=True), question(text)
+    found = [Found(words, Iri(iri), kind) for words, iri, kind in meanings]
+    route_of(library, folder, model).generate(replace(asked, mentions=found + asked.mentions), {})
+    return model.prompts[0][-1]["content"].partition("Terms: ")[2]
+
+
+SIZES = [("largest", LIB + name, "property") for name in ("pages", "population")]
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings", "expected"),
+    [
+        (BOOKS.text, [], "lib:author, lib:Book, e:Jane_Austen (lib:Author)"),
+        ("the largest towns", SIZES, "lib:population, lib:Town"),
+        ("towns with the largest population", SIZES[:1], "lib:Town, lib:population"),
+        ("the number of books", [("number", LIB + "pages", "property")], "lib:Book"),
+        ("population of London", [], "lib:population, e:London (lib:Town), e:London_Book"),
+        (
+            "pages of the Emma book",
+            [("Emma book", ID + "c1", "entity")],
+            "lib:pages, e:Emma (lib:Book), e:Steventon (lib:Town)",
+        ),
+    ],
+)
+def test_a_small_model_sees_the_meanings_that_fit_together(
+    library, folder, text, meanings, expected
+):
+    assert shown_terms(library, folder, text, *meanings).removesuffix(" (lib:Book)") == expected
+
+
+def test_a_fault_in_making_pairs_is_not_blamed_on_the_index(library, tmp_path):
+    with pytest.raises(KeyError):
+        route_of(library, tmp_path, synthetic=lambda: {}["pairs"]).prepare()
 
 
 def test_the_indexes_can_live_on_a_chroma_server(library, tmp_path):
