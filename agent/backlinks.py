@@ -10,7 +10,8 @@ from .knowledge import Knowledge
 from .turn import Backlink
 
 _PROPERTIES = 8
-_THINGS = 24
+_FETCHED = 100
+_KEPT = 24
 
 
 def named_thing(meaning: Meaning) -> Iri | None:
@@ -32,7 +33,7 @@ def backlinks(knowledge: Knowledge, thing: Iri, told: Result, language: str) -> 
             f"  ?thing {write_term(Iri(property))} {write_term(thing)} .\n"
             f"  FILTER(isIRI(?thing))\n}}"
         )
-        result = knowledge.graph.query(sparql, trusted=True, row_limit=_THINGS)
+        result = knowledge.graph.query(sparql, trusted=True, row_limit=_FETCHED)
         # A link that is stated in both directions has been told.
         if all((Iri(property), other) in own for (other,) in result.rows()):
             continue
@@ -41,7 +42,7 @@ def backlinks(knowledge: Knowledge, thing: Iri, told: Result, language: str) -> 
             Backlink(
                 question=knowledge.grammar.paraphrase(_asking(profile, property, thing), language),
                 sparql=sparql,
-                labels=dict(sorted(labels.items(), key=lambda named: fold(named[1]))),
+                labels=dict(sorted(labels.items(), key=lambda named: fold(named[1]))[:_KEPT]),
                 total=total_rows(knowledge.graph, sparql, result, trusted=True),
             )
         )

@@ -13,7 +13,7 @@ from filelock import FileLock
 from ...kg.errors import LexygenError
 from ...kg.resources import ROOT
 from ..home import cache_folder
-from ..limits import SIGN_INS_PER_MINUTE
+from ..limits import REQUEST_BYTES, SIGN_INS_PER_MINUTE
 from .texts import WEB, all_texts
 
 CHAINLIT = Path(str(distribution("chainlit").locate_file("chainlit")))
@@ -49,6 +49,7 @@ def _fill(folder: Path) -> None:
     files = {path.relative_to(WEB).as_posix(): path.read_text("utf-8") for path in public}
     files[".chainlit/config.toml"] = (WEB / "config.toml").read_text("utf-8")
     files["public/cards/texts.js"] = f"export default {json.dumps(all_texts())};"
+    files["public/cards/limits.js"] = f"export const REQUEST_BYTES = {REQUEST_BYTES};"
     # Chainlit's own page loads fonts and a style sheet from other hosts.
     files["page/index.html"] = _OUTSIDE_LINK.sub("", (FRONTEND / "index.html").read_text("utf-8"))
     for language, texts in all_texts().items():

@@ -40,9 +40,8 @@ class Cards:
                 "title": self._chat.settings.display_title,
                 "introduction": self._introduction(language),
                 "picture": class_picture(self._chat.knowledge.profile, self.term_names(language)),
-                "starters": self._chat.suggestions(language, _STARTERS),
             }
-        return self._openings[language]
+        return self._openings[language] | {"starters": self._chat.suggestions(language, _STARTERS)}
 
     def _introduction(self, language: str) -> str:
         """Without the classes, which the picture shows."""
@@ -57,6 +56,13 @@ class Cards:
 
     def table(self, turn: Turn) -> Table | None:
         return table_of(turn.results, turn.labels, self.term_names(turn.language))
+
+    def _mention(self, mention: dict[str, str], language: str) -> dict[str, str]:
+        iri, names = mention["term"], self.term_names(language)
+        if mention["kind"] == "value":
+            return mention
+        label = names.term(iri) if iri in names.terms else mention["label"]
+        return {**mention, "label": label, "short": self.short(iri)}
 
     def answer(self, turn: Turn) -> Card:
         details, table = turn.details, self.table(turn)
@@ -82,10 +88,7 @@ class Cards:
                 {"question": each["question"], "sparql": each["sparql"]}
                 for each in details.backlinks
             ],
-            "mentions": [
-                {**each, "short": each["kind"] != "value" and self.short(each["term"])}
-                for each in details.mentions
-            ],
+            "mentions": [self._mention(each, turn.language) for each in details.mentions],
             "retrieved": details.retrieved,
             "failures": [
                 {"sparql": lay_out(attempt["sparql"]), "error": attempt["error"]}

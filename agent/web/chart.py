@@ -22,8 +22,10 @@ def chart_of(table: Table) -> dict[str, Any] | None:
     for key in (*texts, *times):
         pairs = [(row[key], row[measure]) for row in table.rows]
         pairs = [(name, value) for name, value in pairs if name["text"] and "rank" in value]
+        if len({value["rank"] for _, value in pairs}) < 2:
+            continue
         # A key that repeats would hide one of its numbers behind another.
-        if len({name.get("iri", name["text"]) for name, _ in pairs}) == len(pairs) > 1:
+        if len({name.get("iri", name["text"]) for name, _ in pairs}) == len(pairs):
             chart = _over_time(pairs) if key in times else _bars(pairs)
             return chart and {**chart, "title": title, "of": len(pairs)}
     return None

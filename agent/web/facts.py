@@ -1,15 +1,19 @@
 """All about one thing: its values, gathered by property."""
 
 from collections import defaultdict
+from itertools import accumulate, islice
 from typing import Any
 
+from ...kg.folding import fold
 from ...kg.graph import Result
+from ...kg.terms import RDF_TYPE
 from ...kg.vocabulary import ALTERNATIVE_LABELS, LABELS
 from ..turn import Backlink, Turn
 from .table import Cell, cell_of
 from .term_names import TermNames
 
 _VALUES_SHOWN = 24
+_CHARACTERS_POINTING = 140
 _NAMING = {*LABELS, *ALTERNATIVE_LABELS}
 
 
@@ -27,11 +31,16 @@ def facts_of(turn: Turn, names: TermNames) -> list[dict[str, Any]]:
         cells.sort(key=_reading_order)
         shown = cells[:_VALUES_SHOWN]
         facts.append({"name": name, "values": shown, "more": len(cells) - len(shown)})
+    kinds = names.term(RDF_TYPE)
+    facts.sort(key=lambda fact: (fact["name"] != kinds, fold(str(fact["name"]))))
     return facts + [_pointing(backlink, names) for backlink in turn.details.backlinks]
 
 
 def _pointing(backlink: Backlink, names: TermNames) -> dict[str, Any]:
-    labels, total = backlink["labels"], backlink["total"]
+    total, lengths = backlink["total"], accumulate(map(len, backlink["labels"].values()))
+    # The rest is one click away.
+    most = max(1, sum(length <= _CHARACTERS_POINTING for length in lengths))
+    labels = dict(islice(backlink["labels"].items(), most))
     return {
         "name": backlink["question"],
         "values": [cell_of({"type": "uri", "value": iri}, labels, names) for iri in labels],
@@ -48,4 +57,4 @@ def _in_language(values: list[dict[str, str]], language: str) -> list[dict[str, 
 
 
 def _reading_order(cell: Cell) -> tuple[float, str]:
-    return cell.get("rank", 0), cell["text"].casefold()
+    return cell.get("rank", 0), fold(cell["text"])

@@ -65,6 +65,17 @@ def test_a_name_in_a_table_leads_on(visitor):
     expect(facts.locator("tr", has_text="capital")).to_contain_text("Lisbon")
     expect(facts).not_to_contain_text("Portogallo")
 
+    cities = visitor.ask("Tell me about Germany").locator("tr", has_text="Which cities")
+    card = visitor.answer_to(cities.get_by_role("button", name="more").click)
+    expect(card.locator(".lx-count")).to_contain_text("10 of 38 rows")
+
+
+def test_a_message_past_the_limit_is_refused_in_the_page(visitor):
+    visitor.send("\x01" * 170_000)
+    refusal = visitor.page.locator("#chat-input").evaluate("input => input.validationMessage")
+    assert "1,000,000 bytes" in refusal
+    expect(visitor.ask("What is the capital of Peru?")).to_contain_text("Lima")
+
 
 def test_the_query_can_be_inspected_copied_and_edited(visitor):
     card = visitor.ask("What is the capital of Spain?")

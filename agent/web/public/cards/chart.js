@@ -53,7 +53,7 @@ function columns(points, { left, y }, width) {
     const top = point.value < 0 ? y(0) : y(0) - height;
     const transform = `translate(${x} ${TOP + PLOT_HEIGHT + 15}) rotate(${slanted ? -35 : 0})`;
     // A slanted name must end before the left edge.
-    const name = slanted ? shortened(point.name, Math.min(16, Math.floor(x / 5))) : point.name;
+    const name = slanted ? shortened(point.name, Math.min(16, Math.floor(x / 6))) : point.name;
     return [
       svg("rect", { x: x - thickness / 2, y: top, width: thickness, height, rx: 2 }, tip(point)),
       svg("text", { transform, "text-anchor": slanted ? "end" : "middle" }, name),

@@ -56,7 +56,7 @@ function arrow(start, end, boxWidth) {
 function caption(name, start, end, boxWidth) {
   const level = start.y === end.y;
   const besideBoxes = Math.round(Math.abs(end.y - start.y) / ROW_HEIGHT) % 2 === 0;
-  const room = besideBoxes ? Math.floor((Math.abs(end.x - start.x) - boxWidth) / 5.6) : 20;
+  const room = besideBoxes ? Math.floor((Math.abs(end.x - start.x) - boxWidth) / 6.6) : 20;
   const [x, y] = [(start.x + end.x) / 2, (start.y + end.y) / 2 + (level ? -6 : 3)];
   return room > 6 && svg("text", { class: "lx-link", x, y }, shortened(name, room));
 }

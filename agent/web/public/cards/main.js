@@ -1,5 +1,6 @@
 // Draws each card that the server sends, and adds the lessons to Chainlit's header.
 import { answerCard } from "./answer.js";
+import "./composer.js";
 import { fill, html } from "./dom.js";
 import { lessonsButton } from "./lessons.js";
 import { openingCard } from "./opening.js";

@@ -63,7 +63,7 @@ export function factSheet(facts, page) {
     const listed = parts.filter(Boolean).map((part, n) => [n && ", ", part]);
     return html("tr", {}, html("td", { class: "lx-fact" }, name), html("td", {}, listed));
   });
-  return lines.length && html("div", { class: "lx-table" }, html("div", { class: "lx-scroll" }, html("table", {}, lines)));
+  return lines.length && html("div", { class: "lx-table" }, html("div", { class: "lx-scroll lx-facts" }, html("table", {}, lines)));
 }
 
 // Empty cells come last in either direction, and numbers and dates before text.
