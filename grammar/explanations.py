@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ..kg.terms import local_name
 from .inflection import inflector
+from .judging import sparql_of
 from .lexicon.entry import Entry, Form, Frame
 from .parsing.pack import pack
 from .parsing.templates import Template
-from .readings import mentions_of, sparql_of
+from .readings import mentions_of
 from .sentence import Parse
 from .understanding import Understanding
 

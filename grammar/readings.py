@@ -3,34 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..kg.errors import QueryError
 from ..kg.graph import Graph
 from ..kg.terms import Iri, Literal, Term, local_name, write_term
 from .composition.composer import Composer, World
 from .composition.phrases import Table
 from .composition.tables import is_single
-from .meaning import SELF, Column, Extreme, IsA, Meaning, Not, OneOf, Related, Step, Things, inverse
+from .judging import Judge, sparql_of
+from .meaning import SELF, Column, IsA, Meaning, Not, OneOf, Related, Step, Things, inverse
 from .parsing.chart import Leaf
 from .parsing.scanner import WordLeaf
 from .schema.sorts import is_builtin
 from .sentence import Candidate, Parse
-from .sparql.query import compile_meaning, describe
-from .trees import find, substitute, walk
+from .trees import find, substitute
 from .understanding import Guess, Mention, Reading
 
-_TIE = 0.12
-# The senses of a word in a sprawling graph are near-synonyms, each used for some things only.
-_WIDE_TIE = 0.5
-_PLAIN_COST_PER_WORD = 0.12
-_SURE_STRAIN = 0.25
-_MAX_STRAIN = 2.35
-_STRAIN_PER_WORD = 0.05
-_DESCRIBING_STRAIN = 0.9
-_MAX_TIES = 4
 _NAMESAKE_MARGIN = 0.4
 _CLEARLY_PROMINENT = 2.0
 _MAX_CHOICES = 5
-_PROBE_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -46,53 +35,22 @@ class Chooser:
         self._graph, self._parse, self._preferred = graph, parse, preferred
         self._composer = parse.composer
         self._world, self._language = parse.composer.world, parse.composer.words.pack.language
-        self._probed: dict[str, bool] = {}
+        self._judge = Judge(graph, parse)
 
     def choose(self) -> list[Choice]:
         """One choice, several to ask about, or none."""
-        candidates = [
-            c
-            for c in self._parse.candidates[:12]
-            if not self._misreads_unit(c) and not self._ignores_question_word(c)
-        ]
-        sprawling = self._world.schema.is_sprawling
-        margin, most = (_WIDE_TIE, 2 * _MAX_TIES) if sprawling else (_TIE, _MAX_TIES)
-        tied = [c for c in candidates if c.item.cost < candidates[0].item.cost + margin][:most]
-        if not tied:
+        if (chosen := self._judge.best()) is None:
             return []
-        chosen = tied[0]
-        # Results may decide between two senses of a word, but not between two ways to bracket.
-        tied = [
-            c
-            for c in tied
-            if _outline(c.table) == _outline(chosen.table)
-            or (sprawling and not chosen.table.yes_no)
-        ]
-        if len({self._sparql(candidate.table) for candidate in tied}) > 1:
-            chosen = next((c for c in tied if self._has_results(c.table)), chosen)
-        if not self._is_sound(chosen):
-            return []
-        return self._settle_names(
-            chosen, self._without_the_known(chosen), list(self._guesses(chosen))
-        )
-
-    def _is_sound(self, candidate: Candidate) -> bool:
-        """The harder the words had to be forced, the likelier it is that they were misread."""
-        table, leaves = candidate.table, candidate.item.leaves
-        strain = candidate.item.cost - _PLAIN_COST_PER_WORD * len(leaves)
-        if table.describes:
-            return strain < _DESCRIBING_STRAIN + sum(leaf.cost for leaf in leaves)
-        if not self._world.schema.is_sprawling:
-            return strain < _MAX_STRAIN + _STRAIN_PER_WORD * len(leaves)
-        # Among thousands of terms, a strained reading that finds nothing is a misreading.
-        if table.yes_no or strain < _SURE_STRAIN:
-            return strain < _MAX_STRAIN / 2
-        return strain < _MAX_STRAIN * 0.7 and self._has_results(table)
+        return self._settle_names(chosen, self._without_the_known(chosen), [*self._guesses(chosen)])
 
     def _without_the_known(self, candidate: Candidate) -> Table:
-        """ "What else" and "which other" leave out the like things that were already named."""
+        """Asking "what else" or "which other" leaves out the like things that were already named."""
         table = candidate.table
-        if table.yes_no or not any(leaf.category == "other" for leaf in self._skipped(candidate)):
+        said = any(leaf.category == "other" for leaf in self._parse.skipped(candidate))
+        # Nobody has written a book together with themselves.
+        paths = (path for k in find(table.head.things, Related) for path in k.relation)
+        fellows = any(len(path) == 2 and path[0] == path[1].reversed() for path in paths)
+        if table.yes_no or not (said or fellows):
             return table
         named = [k for k in find(table.meaning, OneOf) if k not in table.head.things.conditions]
         for known in named:
@@ -100,24 +58,6 @@ class Chooser:
             if self._world.sorts(things) & table.head.sorts & self._world.schema.nodes:
                 return replace(table, head=self._composer.add(table.head, Not(things)))
         return table
-
-    def _sparql(self, table: Table) -> str:
-        return sparql_of(self._world, table, table.meaning)
-
-    def _has_results(self, table: Table) -> bool:
-        if table.aggregates and not table.grouped:
-            table = replace(
-                table, columns=tuple(replace(k, function=None) for k in table.columns[:1])
-            )
-        sparql = self._sparql(table if table.yes_no else replace(table, order=(), limit=1))
-        if sparql not in self._probed:
-            try:
-                result = self._graph.query(sparql, trusted=True, timeout=_PROBE_SECONDS)
-                self._probed[sparql] = bool(result.boolean or result.bindings)
-            except QueryError:
-                # The query that is chosen runs again, and its error is reported then.
-                self._probed[sparql] = False
-        return self._probed[sparql]
 
     def _settle_names(
         self, candidate: Candidate, table: Table, guesses: list[Guess]
@@ -181,7 +121,9 @@ class Chooser:
             for term in alike
         ]
         if len(options) > 1 and not table.yes_no:
-            options = [option for option in options if self._has_results(option[1])] or options
+            options = [
+                option for option in options if self._judge.has_results(option[1])
+            ] or options
         return options
 
     def _distinctions(self, terms: list[Term]) -> list[str]:
@@ -219,36 +161,10 @@ class Chooser:
     def _typed(self, leaf: Leaf) -> str:
         return self._parse.scan.sentence.words(leaf.start, leaf.end)
 
-    def _skipped(self, candidate: Candidate) -> list[Leaf]:
-        used = {i for leaf in candidate.item.leaves for i in range(leaf.start, leaf.end)}
-        return [s for s in self._parse.scan.skips if used.isdisjoint(range(s.start, s.end))]
-
-    def _units(self, candidate: Candidate) -> tuple[list[Leaf], set[str]]:
-        stated = self._world.kinds.units
-        steps = find(candidate.table.meaning, Step)
-        words = (*candidate.item.leaves, *self._skipped(candidate))
-        typed = [leaf for leaf in words if leaf.category == "unit"]
-        return typed, {stated[step.property] for step in steps if step.property in stated}
-
-    def _ignores_question_word(self, candidate: Candidate) -> bool:
-        if not candidate.table.yes_no:
-            return False
-        first = min(leaf.start for leaf in candidate.item.leaves)
-        return any(
-            (leaf.start <= first and leaf.category in ("which", "wh", "how_many", "how"))
-            or (leaf.start == 0 and leaf.category == "request")
-            for leaf in self._parse.scan.leaves
-        )
-
-    def _misreads_unit(self, candidate: Candidate) -> bool:
-        """Nothing is converted, so a number in miles cannot be put to a length in metres."""
-        typed, stated = self._units(candidate)
-        return bool(typed and stated) and stated.isdisjoint(leaf.value for leaf in typed)
-
     def _guesses(self, candidate: Candidate) -> Iterator[Guess]:
         leaves, meaning = candidate.item.leaves, candidate.table.meaning
-        yield from (leaf.guess for leaf in (*leaves, *self._skipped(candidate)) if leaf.guess)
-        typed, stated = self._units(candidate)
+        yield from (leaf.guess for leaf in (*leaves, *self._parse.skipped(candidate)) if leaf.guess)
+        typed, stated = self._judge.units(candidate)
         if typed and not stated:
             yield Guess("unit", self._typed(max(typed, key=lambda leaf: leaf.end - leaf.start)), "")
         steps = set(find(meaning, Step))
@@ -330,22 +246,6 @@ class Chooser:
             follow_up=candidate.follow_up,
             describes=table.describes,
         )
-
-
-def _outline(table: Table) -> list[type]:
-    return [
-        type(node)
-        for node in walk(table.meaning)
-        if isinstance(node, Things | Extreme | Not | Column)
-    ]
-
-
-def sparql_of(world: World, table: Table, meaning: Meaning) -> str:
-    return (
-        describe(meaning.things, world.schema)
-        if table.describes
-        else compile_meaning(meaning, world.schema)
-    )
 
 
 def with_meaning(world: World, table: Table, meaning: Meaning) -> Table:

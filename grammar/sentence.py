@@ -6,7 +6,7 @@ from .composition import actions  # noqa: F401 - registers the actions
 from .composition.composer import Composer
 from .composition.loose import join_fragments
 from .composition.phrases import Table
-from .parsing.chart import Chart, Item
+from .parsing.chart import Chart, Item, Leaf
 from .parsing.scanner import Scan, Scanner
 
 _BASE_CEILING = 2.3
@@ -32,6 +32,10 @@ class Parse:
     scan: Scan
     chart: Chart
     candidates: list[Candidate]
+
+    def skipped(self, candidate: Candidate) -> list[Leaf]:
+        used = {i for leaf in candidate.item.leaves for i in range(leaf.start, leaf.end)}
+        return [skip for skip in self.scan.skips if used.isdisjoint(range(skip.start, skip.end))]
 
 
 def parse_sentence(composer: Composer, text: str, *, continues: bool = False) -> Parse:

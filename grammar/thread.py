@@ -5,9 +5,10 @@ from ..kg.graph import Result
 from ..kg.terms import Iri
 from .composition.composer import World
 from .composition.phrases import Table
+from .judging import sparql_of
 from .meaning import Meaning, OneOf, Things
 from .parsing.pack import LANGUAGES, pack
-from .readings import Choice, sparql_of
+from .readings import Choice
 from .trees import from_json, to_json
 from .understanding import Context, Reading
 

@@ -20,6 +20,9 @@ _NODE_TYPES: dict[str, Callable[..., object]] = {
 }
 
 
+_LEAVES = (str, int, Iri, Literal, m.Step, type(None))
+
+
 def _parts(node: Any) -> list[Any]:
     if isinstance(node, tuple):
         return list(node)
@@ -27,9 +30,11 @@ def _parts(node: Any) -> list[Any]:
 
 
 def walk(tree: object) -> Iterator[object]:
-    yield tree
-    for part in _parts(tree):
-        yield from walk(part)
+    pending = [tree]
+    while pending:
+        yield (node := pending.pop())
+        if not isinstance(node, _LEAVES):
+            pending += reversed(_parts(node))
 
 
 def find(tree: object, kind: type[Tree]) -> list[Tree]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...kg.names import Names
@@ -47,7 +48,7 @@ _RIVAL_COST = 0.2
 _PREPOSITION_BONUS = 0.22
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class World:
     """What is known of the graph, in every language."""
 
@@ -72,7 +73,11 @@ class World:
                 return Phrase(things, self.sorts(things), named=True, links=self.links(terms))
         return Phrase(things, self.sorts(things))
 
-    def sorts(self, things: Things) -> Sorts:
+    @cached_property
+    def sorts(self) -> Callable[[Things], Sorts]:
+        return lru_cache(5000)(self._sorts)
+
+    def _sorts(self, things: Things) -> Sorts:
         sorts = self.schema.anything
         for condition in things.conditions:
             sorts = sorts & self._admitted(condition) or sorts
@@ -160,7 +165,10 @@ class Composer:
         schema = self.schema
         domain = schema.domain(relation)
         if phrase.links is None:
-            return self._oddness(phrase, relation) if domain & phrase.sorts else None
+            if domain & phrase.sorts:
+                return self._oddness(phrase, relation)
+            unstated = schema.is_sprawling and phrase.classes and domain & schema.untyped
+            return _LACKING_COST if unstated else None
         has_it = any(path and path[0] in phrase.links for path in relation)
         if has_it and (domain & phrase.sorts or schema.profile.sampled):
             return 0.0
@@ -280,7 +288,9 @@ class Composer:
             first, last = self.fit(start, (path,)), self.fit(goal, inverse((path,)))
             if first is not None and last is not None and _UNTYPED_COST not in (first, last):
                 cost += self.precision_cost((path,), goal)
-                bonus = _PREPOSITION_BONUS * (path[0] in hinted)
+                # An invoice "of May" is dated May, whenever it is due.
+                own_time = len(path) == 1 and path[0] in self.world.kinds.own_times
+                bonus = _PREPOSITION_BONUS * ((path[0] in hinted) + own_time)
                 scored.append((cost + 0.4 * (first + last) - bonus, path))
         scored.sort()
         if len(scored) > 1 and scored[1][0] - scored[0][0] < _RIVAL_MARGIN:
@@ -301,6 +311,9 @@ class Composer:
                     for step, count in counts.items()
                 ]
         kinds = self.world.kinds
+        if start.links is not None and goal.links is not None:
+            shared = start.links & {step.reversed() for step in goal.links}
+            return [Route(0.45, (step,)) for step in kinds.categories if step in shared]
         if preposition not in ("", self.words.pack.locative) or not goal.sorts & kinds.places:
             return []
         return [

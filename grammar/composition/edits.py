@@ -28,7 +28,7 @@ from .attributes import is_quantity
 from .composer import Composer
 from .degrees import rank
 from .links import link
-from .nominals import is_count
+from .nominals import is_count, nth_row
 from .phrases import (
     Attribute,
     Constraint,
@@ -70,7 +70,7 @@ def refine(c: Composer, modifier: Modifier, listed: str = "", word: str = "") ->
             return
         for head, cost in modifier.apply(c, last.head):
             overall = listed and last.aggregates and not last.grouped
-            overall = overall or (word == "who" and not _shows_names(c, last))
+            overall = overall or (word in ("who", "whom") and not _shows_names(c, last))
             yield Table(head) if overall else replace(last, head=head), cost
 
 
@@ -295,6 +295,17 @@ def sort_them(c: Composer, sort: Sort | None = None, key: Attribute | None = Non
 
 
 @action
+def that_row(c: Composer, rank: int) -> Made:
+    """The second one: the same columns for it alone, or all about it."""
+    for last in _last(c):
+        for row, _ in nth_row(c, rank):
+            if last.columns != (Column(),) and row.sorts & last.head.sorts and not last.grouped:
+                yield Table(row, last.columns), 0.0
+            else:
+                yield Table(row, describes=True), 0.0
+
+
+@action
 def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
     for last in _last(c):
         if (extreme := last.head.extreme) and is_count(number):
@@ -342,7 +353,14 @@ def ask_again(c: Composer, head: Phrase) -> Made:
         if not head.asked or not head.is_bare:
             return
         for steps, owner in _asked_steps(c, last):
-            for relation in c.words.siblings(steps):
+            siblings = list(c.words.siblings(steps))
+            # "When?" needs no verb where the thing has one date only.
+            if head.wildcard == "when" and not any(
+                c.schema.range(r) & head.sorts for r in siblings
+            ):
+                dates = [r for r, _ in c.routes(owner, head) if len(r[0]) == 1]
+                siblings = dates if len(dates) == 1 else []
+            for relation in siblings:
                 if c.fit(owner, relation) is not None and c.schema.range(relation) & head.sorts:
                     for table, cost in listing(c, c.related(head, inverse(relation), owner)):
                         yield (

@@ -40,7 +40,7 @@ def link(
     else:
         relations = c.routes(_narrowed(c, head), other, preposition)
     # "With their price" asks for a column; that there is one at all is seldom the question.
-    vacuous = 0.3 * bool(having and other.open and not other.things.conditions)
+    vacuous = 0.3 * bool(other.open and not other.things.conditions and (having or not head.open))
     for relation, cost in relations:
         yield (
             _having(c, head, relation, other) if having else c.related(head, relation, other),
@@ -69,8 +69,19 @@ def _link_time(c: Composer, head: Phrase, time: Phrase) -> Phrases:
             yield c.add(head, *conditions), cost
 
 
+def _names_an_agent(c: Composer, related: Related) -> bool:
+    """Ann's papers since 2020 are not those of an Ann who was hired since then."""
+    kinds = c.world.kinds
+    lasting = c.schema.range(related.relation) & (kinds.agents | kinds.places)
+    return len(related.relation[0]) == 1 and bool(lasting)
+
+
 def time_relations(c: Composer, head: Phrase, time: Phrase) -> list[tuple[Relation, float]]:
-    said = {(k.relation[0][:1],) for k in head.closed.conditions if isinstance(k, Related)}
+    said = {
+        (k.relation[0][:1],)
+        for k in head.closed.conditions
+        if isinstance(k, Related) and not _names_an_agent(c, k)
+    }
     events = [
         (longer, cost * 0.6)
         for relation in sorted(said)

@@ -71,6 +71,8 @@ class Phrase:
     open: Relation = ()
     # The question word that it began as: who, what, where, when or amount.
     wildcard: str = ""
+    # Its case shows that it is no subject, as in "whom".
+    oblique: bool = False
     asked: bool = False
     counted: bool = False
     each: bool = False

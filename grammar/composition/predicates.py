@@ -23,7 +23,7 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
     shared = head.sorts & other.sorts
     if other.named:
         # "Is French", "are female": a value said of the head.
-        if not shared and not head.wildcard:
+        if not shared & ~c.schema.untyped and not head.wildcard:
             yield from link(c, head, other)
     elif head.wildcard and not head.things.conditions:
         if shared and head.wildcard not in ("where", "when"):

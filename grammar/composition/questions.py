@@ -41,12 +41,15 @@ def question_word(c: Composer, word: str) -> Made:
     schema, kinds = c.schema, c.world.kinds
     sorts = {
         "who": kinds.possible_agents,
+        "whom": kinds.possible_agents,
+        "year": schema.years,
         "what": schema.anything,
         "where": kinds.places | schema.untyped,
         "when": schema.times,
         "amount": schema.numbers | schema.durations,
     }[word]
-    yield Phrase(Things(), sorts, wildcard=word, asked=True), 0.05
+    wildcard = {"whom": "who", "year": "when"}.get(word, word)
+    yield Phrase(Things(), sorts, wildcard=wildcard, oblique=word == "whom", asked=True), 0.05
 
 
 @action
@@ -73,10 +76,12 @@ def asked_often(c: Composer, gap: Gap) -> Made:
 
 
 @action
-def how(c: Composer, scale: Lexeme, owner: Phrase) -> Made:
+def how(c: Composer, scale: Lexeme, owner: Phrase, verb: Lexeme | None = None) -> Made:
     if owner.each or is_test(owner):
         return
     for relation, _, cost in scales(c, scale, owner):
+        if verb and all(usage.relation != relation for usage in verb.usages):
+            continue
         things = Things((Related(inverse(relation), owner.closed),))
         # "How old" asks for an age; a date of birth is not the answer to it.
         if not c.schema.range(relation) & c.schema.times:
@@ -141,7 +146,7 @@ def whether_is(c: Composer, subject: Phrase, other: Phrase) -> Made:
         return
     start = replace(subject, things=scoped(subject.things))
     if other.named and other.sorts & subject.sorts:
-        yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.0
+        yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.7 * subject.named
     elif other.is_bare and not other.open and subject.named and not other.sorts & subject.sorts:
         yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.6
     for phrase, cost in be(c, start, other):

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...kg.terms import Iri
 from ..meaning import SELF, AnyOf, Column, Function, IsA, OneOf, Order, Related, Things, inverse
+from ..trees import find
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
 from .composer import Composer
 from .conjunction import conjoin
@@ -28,6 +30,8 @@ def listing(c: Composer, head: Phrase) -> Made:
         and (head.asked or head.open or len(head.things.conditions) == 1)
     ):
         return
+    if head.named and head.counted and len(find(head.things, Iri)) == 1:
+        return
     if (bound := c.bound(head)) is None:
         return
     head = replace(bound, asked=False, counted=False, each=False, wildcard="", parts=())
@@ -35,7 +39,11 @@ def listing(c: Composer, head: Phrase) -> Made:
     ownerless = bool(head.open) and head.is_bare and not head.sorts & c.schema.nodes
     if not bound.counted:
         yield table, _OWNERLESS_COST * ownerless
-    elif table.head is not head and is_quantity(c, head.sorts) and not (ownerless or head.distinct):
+    elif (
+        table.columns != (Column(),)
+        and is_quantity(c, head.sorts)
+        and not (ownerless or head.distinct)
+    ):
         # "How many people live in Lima?" asks for a number that the graph holds.
         total = None if is_single(c, table.head.closed) else Function.SUM
         yield replace(table, columns=(replace(table.columns[0], function=total),)), 0.0
@@ -43,7 +51,7 @@ def listing(c: Composer, head: Phrase) -> Made:
         yield (
             Table(head, (Column(function=Function.COUNT),)),
             0.05
-            + 0.4 * is_quantity(c, head.sorts)
+            + (0.4 if ownerless or head.distinct else 1.0) * is_quantity(c, head.sorts)
             + 1.4 * (not head.sorts & ~c.schema.times and not head.distinct),
         )
 
@@ -57,6 +65,9 @@ def _by_owner(c: Composer, head: Phrase) -> Table:
             return Table(
                 replace(owner, sorts=sorts, distinct=head.distinct), (Column(inverse(relation)),)
             )
+    paths = c.world.paths
+    if (held := paths.held_number(head.sorts)) and not paths.is_named(head.sorts):
+        return Table(head, (Column(held),))
     return Table(head)
 
 
@@ -175,6 +186,13 @@ def regroup(c: Composer, table: Table, key: Column) -> Iterator[Table]:
 def table_for_each(c: Composer, key: Attribute, columns: Attributes) -> Made:
     if key.things:
         yield from tabulate(c, replace(key.things, each=True), columns)
+
+
+@action
+def count_for_each(c: Composer, attribute: Attribute, owner: Phrase) -> Made:
+    if not attribute.function and not owner.named:
+        counting = replace(attribute, function=Function.COUNT)
+        yield from tabulate(c, replace(owner, each=True), (counting,))
 
 
 @action

@@ -29,6 +29,7 @@ from .registry import action
 _LIGHT_COST = 0.15
 _GUESS_COST = 0.9
 _TURNED_COST = 0.65
+_WRONG_CASE_COST = 0.6
 _ANYTHING = Phrase(Things(), -1)
 
 
@@ -135,23 +136,14 @@ def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
             yield c.related(persons, route, title), cost * 0.6
 
 
-def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrases:
-    """A class that only repeats the verb's own type is no reason to drop a node that has none."""
-    schema, sense = c.schema, usage.entry.sense
-    if not phrase.classes or not schema.domain(relation) & schema.untyped:
-        yield phrase, 0.0
-        return
-    declared = sense.start_classes + sense.end_classes
-    repeats = any(schema.sort_of(iri) & phrase.sorts for iri in declared) or (
-        schema.is_sprawling and (c.world.paths.typicality(relation[0][0], phrase.sorts) or 0) > 0.6
-    )
-    yield phrase, 0.03 * repeats
-    if repeats or schema.is_sprawling:
-        lenient = IsA(tuple(dict.fromkeys((*phrase.classes, UNTYPED))))
-        things = substitute(phrase.things, IsA(phrase.classes), lenient)
-        yield replace(phrase, things=things), 0.03 * (not repeats)
-    if repeats and schema.is_sprawling:
-        yield phrase.keeping(lambda condition: not isinstance(condition, IsA)), 0.2
+def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrase:
+    """A class that the entry itself names is no reason to drop a node that has no type."""
+    sense = usage.entry.sense
+    repeats = not {*phrase.classes}.isdisjoint(sense.start_classes + sense.end_classes)
+    if not repeats or c.schema.is_sprawling or not c.schema.domain(relation) & c.schema.untyped:
+        return phrase
+    lenient = IsA(tuple(dict.fromkeys((*phrase.classes, UNTYPED))))
+    return replace(phrase, things=substitute(phrase.things, IsA(phrase.classes), lenient))
 
 
 def _join(c: Composer, head: Phrase, relation: Relation, other: Phrase) -> Phrases:
@@ -188,9 +180,8 @@ def act(
     subject, complement = (head, other) if as_subject else (other, head)
     for relation, cost, usage in _senses(c, verb, subject, complement, preposition):
         relation = relation if as_subject else inverse(relation)
-        for typed, more in _repeating_type(c, head, relation, usage):
-            for phrase, _ in _join(c, typed, relation, other):
-                yield phrase, cost + more
+        for phrase, _ in _join(c, _repeating_type(c, head, relation, usage), relation, other):
+            yield phrase, cost + _WRONG_CASE_COST * (as_subject and head.oblique)
     if as_subject and not verb.finite and preposition:
         # "Goals scored in 1990": the head is the participle's object.
         for done, cost in act(c, head, verb, _ANYTHING, "", False):
@@ -438,6 +429,17 @@ def resumed(c: Composer, verb: Lexeme, object: Phrase | Constraint, preposition:
     """Has a road running through it."""
     if _can_complete(c, object):
         yield Modifier(act, (verb, object, preposition, False), True), 0.0
+
+
+@action
+def held_count(c: Composer, noun: Lexeme, verb: Lexeme, owner: Phrase) -> Made:
+    """How many people live in Lima: noun and verb both mean a figure that the graph holds."""
+    meant = {usage.relation for usage in verb.usages}
+    for relation in (usage.relation for usage in noun.usages):
+        sorts = c.schema.range(relation)
+        if inverse(relation) in meant and sorts & c.schema.numbers and c.fit(owner, relation) == 0:
+            things = Things((Related(inverse(relation), owner.closed),))
+            yield Phrase(things, sorts, asked=True, counted=True), 0.0
 
 
 @action

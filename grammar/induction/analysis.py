@@ -54,7 +54,7 @@ class Idea:
     classes: tuple[str, ...] = ()
     # With a modifier, the two concepts name the term together: birth and date.
     modifier: str = ""
-    # If only some of the concept's words apply: owners, values, predicates, verbs or adjectives.
+    # If only some of its words apply: owners, values, predicates, verbs, adjectives, flags.
     only: str = ""
 
 
@@ -85,7 +85,8 @@ class _Analyser:
 
     def run(self) -> Analysis:
         for iri, names in self._class_names.items():
-            doubt = 0.25 * bool(self._schema.sort_of(iri) & self._paths.junctions)
+            sort = self._schema.sort_of(iri)
+            doubt = 0.25 * bool(sort & self._paths.junctions and not self._paths.is_named(sort))
             for name in names:
                 self._class(iri, replace(name, doubt=name.doubt + doubt))
         largest = math.log(
@@ -197,6 +198,8 @@ class _Analyser:
         if self._names_the_best(relation, name):
             return
         whole = self._nouns_of(name, Idea("", 0.0, relation), 0.25)
+        for concept, _, doubt in concept_index(name.language).in_name(name.text, "adjectives"):
+            self._found.ideas.append(Idea(concept, name.doubt + doubt, relation, only="flags"))
         if len(name.words) == 1:
             self._verb(relation, name, name.text, "", 0.15 * whole)
         elif parts := head_and_modifier(name):
@@ -262,6 +265,9 @@ class _Analyser:
                 for concept, _, doubt in index.in_name(modifier, "verbs"):
                     self._found.ideas.append(
                         Idea(heads[0], name.doubt + doubt, relation, modifier=concept)
+                    )
+                    self._found.ideas.append(
+                        Idea(concept, name.doubt + doubt + event, relation, only="predicates")
                     )
                 self._noun(name, Frame.NOUN_PP, sense, head, 0.3)
             return

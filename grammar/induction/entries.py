@@ -143,6 +143,9 @@ class _Inducer:
         if idea.only == "verbs":
             yield from _verbs(concept.verbs + concept.agent_verbs, relation, doubt)
             return
+        if idea.only == "flags":
+            yield from self._flags(idea, concept)
+            return
         if idea.only == "adjectives":
             yield from _verbs(tuple(map(self._predicate, concept.adjectives)), relation, doubt)
             return

@@ -22,6 +22,7 @@ _CATEGORY_CONCEPTS = {
 }
 _WHEREABOUTS = {"location", "country", "city", "state", "region", "continent"}
 _COUNTING = re.compile("count$|number_?of|num_?of|anzahl", re.IGNORECASE)
+_TIMES = {"date", "year", "timestamp"}
 _SURE = 0.42
 
 
@@ -40,6 +41,8 @@ class Kinds:
     genders: tuple[Step, ...]
     # Properties that say where a thing is, the most used first.
     whereabouts: tuple[Step, ...]
+    # Properties that are simply a thing's date or year.
+    own_times: frozenset[Step]
     # Values that are names, or parts of names.
     names: Sorts
     units: dict[str, str]
@@ -63,7 +66,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
     sorts: dict[str, Sorts] = defaultdict(int)
     categories, genders, whereabouts = [], [], []
     for idea in analysis.ideas:
-        if idea.doubt > _SURE or idea.only in ("predicates", "verbs", "adjectives"):
+        if idea.doubt > _SURE or idea.only in ("predicates", "verbs", "adjectives", "flags"):
             continue
         if idea.classes:
             reached = schema.members_of_any(idea.classes)
@@ -102,6 +105,11 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         categories=tuple(dict.fromkeys(categories)),
         genders=tuple(dict.fromkeys(genders)),
         whereabouts=tuple(sorted({*whereabouts}, key=lambda s: (-used[s.property].triples, s))),
+        own_times=frozenset(
+            idea.relation[0][0]
+            for idea in analysis.ideas
+            if idea.relation and idea.concept in _TIMES and idea.doubt < 0.13 and not idea.modifier
+        ),
         names=sorts["name"],
         units=analysis.units,
         measured_in={

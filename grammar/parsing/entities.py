@@ -75,7 +75,7 @@ class EntityFinder:
         for leaf in leaves:
             plain = [cased and tokens[i].text.islower() for i in (leaf.start, leaf.end - 1)]
             ordinary = all(sentence.known[leaf.start : leaf.end])
-            if not (all(plain) and leaf.guess):
+            if not (all(plain) and leaf.guess) and not (ordinary and leaf.cost > 1.05):
                 doubt = 0.7 * (plain[0] and sentence.known[leaf.start] and not ordinary)
                 doubt += 0.5 * (leaf.value.links is None) + 0.4 * (ordinary and bool(leaf.guess))
                 scored.append(replace(leaf, cost=leaf.cost + doubt))

@@ -54,6 +54,12 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
         else:
             break
         end += 1
+    for size in (1, 2, 3):
+        if pack.value(" ".join(t.key for t in tokens[end : end + size]), "half") is not None:
+            scaled = end + size < len(tokens) and pack.value(tokens[end + size].key, "magnitude")
+            number = (number + Decimal("0.5")) * Decimal(scaled or 1)
+            end = min(len(tokens), end + size + bool(scaled))
+            break
     yield Leaf(start, end, "number", number)
     if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
         yield Leaf(start, end, "year", int(number))

@@ -133,11 +133,12 @@ class Scanner:
         )
 
     def _cuts(self, text: str, depth: int) -> list[tuple[int, int]]:
-        """The longest known head first, so "Nobelpreis|träger" is not tried before "Preisträger"."""
+        """The longest known head first, so "Buch|preisträger" comes before "Buchpreis|träger"."""
         for cut in range(3, len(text) - 2):
-            if not (fold(text[cut:]) in self._words or (depth < 3 and self._is_part(text[cut:]))):
-                if fold(text[cut:]) not in self._pack.function_words or len(text) - cut < 6:
-                    continue
+            head = fold(text[cut:])
+            known = head in self._words or (head in self._pack.function_words and len(head) > 5)
+            if not known and not (depth < 3 and self._is_part(text[cut:])):
+                continue
             for link in self._pack.compound_links:
                 first = text[:cut].removesuffix(link)
                 if text[:cut].endswith(link):
@@ -173,7 +174,9 @@ class Scanner:
     def _is_code(self, position: int) -> bool:
         key = self._tokens[position].key
         categories = {category for category, _ in self._pack.function_words.get(key, ())}
-        return not self._text.isupper() and bool(categories & {"we", "anaphor"})
+        return not self._text.isupper() and bool(
+            categories & {"we", "anaphor", "those", "be", "clitic"}
+        )
 
     def _unshadowed(self, leaves: list[Leaf]) -> list[Leaf]:
         """ "At least" holds no superlative, and "after" before a year is no mere preposition."""
@@ -351,6 +354,15 @@ class Scanner:
             and ("prep" not in after or "be" not in before)
         )
 
+    @staticmethod
+    def _opens_question(leaves: list[Leaf], leaf: Leaf) -> bool:
+        """An opening "who" is no relative pronoun, and "in which" asks for the noun that follows."""
+        if leaf.category not in ("relative", "which") or leaf.start > 1:
+            return False
+        if leaf.start:
+            return any(k.end == 1 and k.category == "prep" for k in leaves)
+        return any(k.start == 0 and k.category == "wh" and k.value != "what" for k in leaves)
+
     def _is_demonstrative(self, leaf: Leaf) -> bool:
         before = self._tokens[leaf.start - 1].key if leaf.start else ""
         return (
@@ -368,7 +380,12 @@ class Scanner:
         opening = 0
         asking = {leaf.start for leaf in leaves if leaf.category == "wh"}
         pointing = {
-            (k.start, k.end) for k in leaves if k.category == "also" and self._composer.last
+            (k.start, k.end)
+            for k in leaves
+            if k.category in ("also", "only") and self._composer.last
+        }
+        pointing |= {(k.start, k.end) for k in leaves if k.category == "per" and k.start > 2} - {
+            (k.start, k.end) for k in leaves if k.category == "prep"
         }
         pointing |= {(k.start, k.end) for k in leaves if self._is_demonstrative(k)}
         meaningful = {
@@ -387,6 +404,7 @@ class Scanner:
                     leaf.end == len(self._tokens) or leaf.end in asking
                 ):
                     continue
+                opens |= self._opens_question(leaves, leaf)
                 cost = _OPENER_COST if opens else costs[leaf.category]
                 # After a question, "also" and "that" point back at it.
                 cost += _POINTING_COST * ((leaf.start, leaf.end) in pointing)

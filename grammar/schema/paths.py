@@ -149,15 +149,14 @@ class Paths:
 
     def _find_moves(self, start: Sorts) -> list[_Move]:
         schema, moves = self._schema, []
-        whole = max([1, *map(schema.size, schema.terms(start & schema.nodes))])
+        nodes = start & schema.nodes
+        whole = max([1, *map(schema.size, schema.terms(nodes))])
         for step, (sources, takers) in self._takers.items():
             if sources & start:
                 # Roughly, the share of the start's members that can take the step.
                 count = next(count for count, sort in takers if sort & start)
                 share = min(1.0, count / whole) * (0.9 if step.inverse else 1.0)
-                cost = _STEP_COST + _SPARSE_COST * (1 - share) * bool(
-                    sources & start & schema.nodes
-                )
+                cost = _STEP_COST + _SPARSE_COST * (1 - share if sources & nodes else 0)
                 moves.append(_Move(cost, step, schema.take(step, start)))
         return sorted(moves)
 
@@ -176,9 +175,13 @@ class Paths:
     def _junctions(self) -> Sorts:
         """Classes that only reify a relation: no name, and two or more links to other things."""
         sorts = 0
-        for iri, partition in self._schema.profile.classes.items():
+        classes = {} if self._schema.is_sprawling else self._schema.profile.classes
+        for iri, partition in classes.items():
             own = [used for prop, used in partition.properties.items() if not is_builtin(prop)]
-            links = sum(bool(used.object_classes) for used in own)
+            links = sum(
+                bool(used.object_classes) and used.distinct_subjects >= 0.9 * partition.entities
+                for used in own
+            )
             if links >= 2 and len(own) <= 2 * links + 1 and not partition.naming:
                 sorts |= self._schema.sort_of(iri)
         return sorts

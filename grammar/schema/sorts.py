@@ -15,6 +15,7 @@ from .values import ValueKind, ValueType, value_type
 Sorts = int
 _CACHE_SIZE = 50_000
 _SPRAWLING_STEPS = 600
+_LARGE_CLASS = 20_000
 
 
 def is_builtin(iri: str) -> bool:
@@ -87,6 +88,17 @@ class Schema:
         partition = self.profile.classes.get(inner)
         return partition is not None and partition.overlaps.get(outer, 0) >= partition.entities
 
+    def owns(self, iri: str, step: Step) -> bool:
+        """Whether the class is large, and the counts prove that only its members take the step."""
+        partition = self.profile.classes.get(iri)
+        if not partition or self.profile.sampled or partition.entities < _LARGE_CLASS:
+            return False
+        used = self.profile.properties.get(step.property)
+        if step.inverse:
+            return bool(used and used.object_classes.get(iri) == used.triples)
+        own = partition.properties.get(step.property)
+        return bool(used and own and own.triples == used.triples)
+
     def descendants(self, iri: str) -> list[str]:
         found = [iri]
         for known in found:
@@ -105,7 +117,11 @@ class Schema:
             partition = self.profile.classes.get(member)
             sorts |= self.sort_of(member)
             for other in partition.overlaps if partition else ():
-                if not self.is_wider(other, member):
+                if (
+                    self.is_wider(member, other)
+                    if self.is_sprawling
+                    else not self.is_wider(other, member)
+                ):
                     sorts |= self.sort_of(other)
         return sorts or (self.nodes if self.profile.sampled else 0)
 

@@ -75,14 +75,24 @@ class Patterns:
         self._types[variable] = self._value_type(things, via)
         return variable
 
-    def things(self, node: str, things: Things) -> Lines:
+    def things(self, node: str, things: Things, also: Relation = SELF) -> Lines:
+        """`also` is a relation that other patterns require the node to start."""
         conditions = sorted(things.conditions, key=lambda condition: not binds(condition))
         extremes = [c for c in conditions if isinstance(c, Extreme)]
         if extremes:
             rest = Things(tuple(c for c in conditions if c is not extremes[-1]))
             return self._extreme(node, rest, extremes[-1])
         base = Things(tuple(filter(binds, conditions)))
+        taken = [c.relation for c in conditions if isinstance(c, Related)] + [also]
+        conditions = [c for c in conditions if not self._is_implied(c, taken)]
         return [line for c in conditions for line in self._condition(node, c, base)]
+
+    def _is_implied(self, condition: Condition, relations: list[Relation]) -> bool:
+        """Testing the type of a large class is slow, and idle if only its members take a step."""
+        if not isinstance(condition, IsA) or len(condition.classes) > 1:
+            return False
+        steps = (relation[0][0] for relation in relations if len(relation) == 1 and relation[0])
+        return any(self._schema.owns(condition.classes[0], step) for step in steps)
 
     def _condition(self, node: str, condition: Condition, base: Things) -> Lines:
         writer = self._writer
@@ -136,7 +146,7 @@ class Patterns:
         return lines + triples if all(map(binds, target.conditions)) else triples + lines
 
     def _without(self, node: str, excluded: Things, base: Things) -> Lines:
-        # Stores disagree on which variables reach a subquery inside EXISTS; MINUS has no such doubt.
+        # Stores disagree on which variables reach a subquery in EXISTS; MINUS leaves no doubt.
         if all(map(is_filter, excluded.conditions)):
             return block("FILTER NOT EXISTS", self.things(node, excluded))
         return block("MINUS", self.things(node, _bound(excluded, base)))
@@ -192,7 +202,7 @@ class Patterns:
         if relation != SELF:
             reached = self.variable(target, column_hint(Column(relation, target)), relation)
             lines = self._writer.triples(node, relation, reached)
-        lines += self.things(reached, target)
+        lines += self.things(reached, target, inverse(relation))
         if value != SELF:
             holder, reached = reached, self.variable(Things(), column_hint(column), value)
             lines += self._writer.triples(holder, value, reached)
@@ -201,7 +211,7 @@ class Patterns:
     def measure(
         self, node: str, column: Column, base: Things, *, with_zero: bool = False
     ) -> tuple[str, Lines]:
-        """The column's value for each node; `with_zero` also counts for nodes that reach nothing."""
+        """The column's value for each node; `with_zero` counts for those that reach nothing."""
         value, holder, lines = self.reach(node, column)
         if column.function is None:
             return value, lines
@@ -242,7 +252,8 @@ class Patterns:
 
     def _extreme(self, node: str, rest: Things, extreme: Extreme) -> Lines:
         def measured(thing: str) -> tuple[str, Lines]:
-            lines = self.things(thing, rest)
+            certain = SELF if extreme.measure.function else extreme.measure.route
+            lines = self.things(thing, rest, certain)
             value, more = self.measure(thing, extreme.measure, rest, with_zero=not extreme.highest)
             key = self.key(value)
             return key, lines + more + ([f"FILTER(isLiteral({key}))"] if key != value else [])
@@ -251,7 +262,9 @@ class Patterns:
         key, lines = measured(node)
         if extreme.count is not None:
             direction = "DESC" if extreme.highest else "ASC"
-            closing = f"GROUP BY {node} ORDER BY {direction}({function}({key})) {node}"
+            # Pages of one ranking need a fixed order of ties, which is slow to establish.
+            tie_break = f" {node}" if extreme.skip else ""
+            closing = f"GROUP BY {node} ORDER BY {direction}({function}({key})){tie_break}"
             offset = f" OFFSET {extreme.skip:d}" if extreme.skip else ""
             return subselect(node, lines, f"{closing} LIMIT {extreme.count:d}{offset}")
         rival = self._writer.variable("rival")

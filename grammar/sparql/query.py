@@ -49,7 +49,8 @@ class _Table:
         self._stops: dict[tuple[Path, Things], str] = {}
         if any(column.route == SELF for column in wanted):
             self._root = patterns.variable(meaning.things)
-            self._required = patterns.things(self._root, meaning.things)
+            counted = (column.route for column in wanted if column.function and meaning.grouped)
+            self._required = patterns.things(self._root, meaning.things, next(counted, SELF))
         else:
             self._root, self._required = patterns.node(meaning.things)
 

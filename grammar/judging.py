@@ -1,0 +1,149 @@
+"""Which of a sentence's parses is to be believed, if any."""
+
+from dataclasses import replace
+from time import monotonic
+
+from ..kg.errors import QueryError
+from ..kg.graph import Graph
+from ..kg.profile import UNTYPED
+from .composition.composer import World
+from .composition.phrases import Table
+from .meaning import Column, Extreme, IsA, Meaning, Not, Related, Step, Things
+from .parsing.chart import Leaf
+from .sentence import Candidate, Parse
+from .sparql.query import compile_meaning, describe
+from .trees import find, substitute, walk
+
+_TIE = 0.12
+# The senses of a word in a sprawling graph are near-synonyms, each used for some things only.
+_WIDE_TIE = 0.5
+_MAX_TIES = 4
+# A reading's strain is its cost beyond that of plain words in a plain construction.
+_PLAIN_COST_PER_WORD = 0.12
+_SURE_STRAIN = 0.25
+_MAX_STRAIN = 2.35
+_STRAIN_PER_WORD = 0.05
+_DESCRIBING_STRAIN = 0.9
+_PROBE_SECONDS = 3.0
+_LEADING = ("instead", "prep", "filler", "comma")
+
+
+def sparql_of(world: World, table: Table, meaning: Meaning) -> str:
+    if table.describes:
+        return describe(meaning.things, world.schema)
+    return compile_meaning(meaning, world.schema)
+
+
+class Judge:
+    def __init__(self, graph: Graph, parse: Parse) -> None:
+        self._graph, self._parse, self._world = graph, parse, parse.composer.world
+        self._probed: dict[str, bool] = {}
+        self._deadline = monotonic() + _PROBE_SECONDS
+
+    def best(self) -> Candidate | None:
+        candidates = [
+            candidate
+            for candidate in self._parse.candidates[:12]
+            if not self._misreads_unit(candidate) and not self._ignores_question_word(candidate)
+        ]
+        if not candidates:
+            return None
+        if self._world.schema.is_sprawling:
+            return self._best_attested(candidates)
+        first = candidates[0]
+        tied = [c for c in candidates if c.item.cost < first.item.cost + _TIE][:_MAX_TIES]
+        # Results may decide between two senses of a word, but not between two ways to bracket.
+        tied = [c for c in tied if _outline(c.table) == _outline(first.table)]
+        if len({candidate.table.meaning for candidate in tied}) > 1:
+            first = next((c for c in tied if self.has_results(c.table)), first)
+        limit = _MAX_STRAIN + _STRAIN_PER_WORD * len(first.item.leaves)
+        return first if _is_within(first, limit) else None
+
+    def _best_attested(self, candidates: list[Candidate]) -> Candidate | None:
+        """Among thousands of terms, a strained reading that finds nothing is a misreading."""
+        first = candidates[0]
+        tied = [c for c in candidates if c.item.cost < first.item.cost + _WIDE_TIE]
+        if first.table.yes_no:
+            tied = [c for c in tied if _outline(c.table) == _outline(first.table)]
+        tied = [c for c in tied if _is_within(c, 0.7 * _MAX_STRAIN)]
+        for candidate in (*tied, *filter(None, map(self._admitting_untyped, tied))):
+            if self.has_results(candidate.table):
+                return candidate
+        return first if _is_within(first, 1.0 if first.table.yes_no else _SURE_STRAIN) else None
+
+    def _admitting_untyped(self, candidate: Candidate) -> Candidate | None:
+        """What has a director is a film, as far as types are stated at all."""
+        table = candidate.table
+        things = table.head.things
+        for part in find(things, Things):
+            steps = [k.relation[0][0] for k in part.conditions if isinstance(k, Related)]
+            for kind in (k for k in part.conditions if isinstance(k, IsA)):
+                sorts = self._world.schema.members_of_any(kind.classes)
+                shares = [self._world.paths.typicality(step, sorts) for step in steps]
+                if any(share is None or share > 0.3 for share in shares):
+                    things = substitute(things, kind, IsA((*kind.classes, UNTYPED)))
+        if things == table.head.things or table.yes_no:
+            return None
+        table = replace(table, head=replace(table.head, things=things))
+        return replace(candidate, item=candidate.item._replace(value=table))
+
+    def has_results(self, table: Table) -> bool:
+        if table.aggregates and not table.grouped:
+            table = replace(table, columns=(replace(table.columns[0], function=None),))
+        if not table.yes_no:
+            table = replace(table, order=(), limit=1)
+        sparql = sparql_of(self._world, table, table.meaning)
+        if sparql not in self._probed:
+            self._probed[sparql] = self._finds_any(sparql)
+        return self._probed[sparql]
+
+    def _finds_any(self, sparql: str) -> bool:
+        if (seconds := self._deadline - monotonic()) <= 0:
+            return False
+        try:
+            result = self._graph.query(sparql, trusted=True, timeout=seconds)
+        except QueryError:
+            # The query that is chosen runs again, and its error is reported then.
+            return False
+        return bool(result.boolean or result.bindings)
+
+    def units(self, candidate: Candidate) -> tuple[list[Leaf], set[str]]:
+        """The units in the question, and those that the graph states for its properties."""
+        stated = self._world.kinds.units
+        words = (*candidate.item.leaves, *self._parse.skipped(candidate))
+        if not (typed := [leaf for leaf in words if leaf.category == "unit"]):
+            return [], set()
+        steps = find(candidate.table.meaning, Step)
+        return typed, {stated[step.property] for step in steps if step.property in stated}
+
+    def _misreads_unit(self, candidate: Candidate) -> bool:
+        """Nothing is converted, so a number in miles cannot be put to a length in metres."""
+        typed, stated = self.units(candidate)
+        return bool(stated) and stated.isdisjoint(leaf.value for leaf in typed)
+
+    def _ignores_question_word(self, candidate: Candidate) -> bool:
+        """A sentence that opens with "which" or "list" does not want a yes or a no."""
+        if not candidate.table.yes_no:
+            return False
+        first = min(leaf.start for leaf in candidate.item.leaves)
+        for leaf in sorted(self._parse.scan.leaves, key=lambda leaf: leaf.start):
+            if leaf.start <= first and leaf.category in ("which", "wh", "how_many", "how"):
+                return True
+            if leaf.start == 0 and leaf.category == "request":
+                return not any(k.category in ("be", "do", "have") for k in candidate.item.leaves)
+            if leaf.start == first and leaf.category in _LEADING:
+                first = leaf.end
+        return False
+
+
+def _is_within(candidate: Candidate, limit: float) -> bool:
+    """The harder the words had to be forced, the likelier it is that they were misread."""
+    leaves = candidate.item.leaves
+    if candidate.table.describes:
+        limit = _DESCRIBING_STRAIN + sum(leaf.cost for leaf in leaves)
+    return candidate.item.cost - _PLAIN_COST_PER_WORD * len(leaves) < limit
+
+
+def _outline(table: Table) -> list[type]:
+    nodes = walk(table.meaning)
+    return [type(node) for node in nodes if isinstance(node, Things | Extreme | Not | Column)]
