@@ -125,7 +125,7 @@ class WordChoice:
         if entry and self.noun(relation, start):
             return self.inflected(entry, quoted)
         entries = self._by_sense.get((Frame.NOUN_PP, (relation, None)), ())
-        own = [entry for entry in entries if entry.doubt <= _SURE]
+        own = [e for e in entries if e.doubt <= _SURE and not self._is_verb_form(e)]
         if own and self._is_clear(own[0], start, anything):
             return self.inflected(own[0], quoted)
         names = self._own_names(Frame.NOUN_PP, relation)
@@ -151,9 +151,11 @@ class WordChoice:
         entry = self.best(Frame.NOUN_PP, relation, start, self._schema.anything)
         if entry is None:
             return None
+        end = self._schema.follow(relation, start)
+        if not entry.source and self.is_named_by_verb(relation) and end & self._schema.nodes:
+            return None if self.verb(relation, start, end) else self.inflected(entry)
         # "The membership of X" is a poor way to say what X is a member of.
         if len(relation[0]) == 1 and not self._own_names(Frame.NOUN_PP, relation):
-            end = self._schema.follow(relation, start)
             if self.verb(relation, start, end) or self.verb(inverse(relation), end, start):
                 return None
             if self._own_names(Frame.NOUN_PP, inverse(relation)):

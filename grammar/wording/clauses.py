@@ -122,17 +122,26 @@ def spoken(book: Phrasebook, clause: Clause, place: str, **slots: str | Nominal)
         slots |= {"subject": clause.subject, "relative": f"[{book.form('relative', case)}]"}
     if isinstance(asked := slots.get("asked"), Nominal):
         slots["asked"] = book.say(asked, case)
+    negation = book.data["verbs"]["negation"] * clause.negated
+    is_late = "{late_negation}" in book.data["clause"][key] and _has_named_object(book, clause)
     text = book.fill(
         f"clause.{key}",
         **parts,
         **slots,
         verb=parts["denied" if clause.negated else "finite"],
-        negation=book.data["verbs"]["negation"] * clause.negated,
+        negation=negation * (not is_late),
+        late_negation=negation * is_late,
         preposition=clause.preposition,
         complement=complement if clause.subject else f"{clause.preposition} {complement}",
     )
     others = (spoken(book, other, place, **slots) for other in clause.alternatives)
     return book.listed([text, *others], "or")
+
+
+def _has_named_object(book: Phrasebook, clause: Clause) -> bool:
+    complement = clause.complement
+    is_name = isinstance(complement, Nominal) and complement.determiner in ("none", "name")
+    return is_name and not clause.preposition and clause.verb != auxiliary(book, "be")
 
 
 def case_after(book: Phrasebook, verb: Word, preposition: str) -> str:

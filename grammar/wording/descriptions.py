@@ -32,7 +32,7 @@ from .phrasebook import Nominal, Noun, Phrasebook, coordinated, verbatim
 from .predicates import Predicates
 from .shapes import is_mostly_single, main_classes, named, simplified
 
-_LISTED_NAMES = 25
+_LISTED_NAMES = 8
 
 
 @dataclass
@@ -278,7 +278,7 @@ class Describer:
             is_deed = self.book.classified("event", verb.word.lemma)
             return not (is_deed and is_named and not sorts & ~self.world.kinds.agents)
         converse = is_named and words.verb(relation, owners, sorts)
-        if verb or (converse and (stated or words.is_named_by_verb(relation))):
+        if verb or (converse and stated):
             return False
         return not stated or is_named or (alone and noun != words.class_noun(stated.classes))
 
@@ -301,12 +301,16 @@ class Describer:
 
     def beyond(self, relation: Relation, start: Sorts, target: Things) -> Things:
         """What the target says that the relation's noun does not."""
-        kept = (
-            c
-            for c in target.conditions
-            if not (isinstance(c, IsA) and self.implies(inverse(relation), start, c))
-        )
-        return Things(tuple(kept))
+
+        def is_said(condition: Condition) -> bool:
+            match condition:
+                case IsA():
+                    return self.implies(inverse(relation), start, condition)
+                case Related(back, Things(owners)) if back == inverse(relation):
+                    return all(isinstance(owner, IsA) for owner in owners)
+            return False
+
+        return Things(tuple(c for c in target.conditions if not is_said(c)))
 
     def implies(self, relation: Relation, end: Sorts, stated: IsA | None) -> bool:
         """Whether all that has the relation is of the class, so that one noun may say both."""

@@ -184,8 +184,8 @@ class Measures:
             determiner = "most" if "rank" in slots else "bare"
             if one:
                 quantity = slots["quantity"].removesuffix("1")
-                phrase = replace(phrase, plural=False, before=quantity)
-                return phrase.having("one")
+                others = tuple(other.having("one", False) for other in phrase.others)
+                return replace(phrase, before=quantity, others=others).having("one", False)
             return self._book.qualified(phrase.having(determiner, True), key, **slots)
 
         if measure.value != SELF or measure.relation == SELF:

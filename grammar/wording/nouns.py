@@ -23,20 +23,23 @@ class Nouns:
             own = min(synonyms, key=lambda other: other.doubt - (other.language != book.language))
             is_listed = concept_index(book.language).has_lemma(word.lemma)
             may_translate = own.language != book.language and not is_listed
-            if may_translate and (noun := translated(book, self._as_labelled(own), own.language)):
+            name, is_class = self._as_labelled(own), entry.frame is Frame.CLASS_NOUN
+            if may_translate and (noun := translated(book, name, own.language, is_class)):
                 return noun
             word = self._spelling(entry, synonyms)
-        if (counted := book.rewritten("uncountable", word.lemma)) != word.lemma:
-            lemma, _, gender = counted.partition("/")
-            return self._inflected(Word(lemma, gender or None), book.language)
-        noun = self._inflected(word, entry.language)
-        if entry.language != book.language and entry.frame is Frame.NOUN_PP and quoted:
+        if book.classified("uncountable", word.lemma):
+            singular, plural, gender = book.rewritten("uncountable", word.lemma).split("/")
+            return Noun(singular, plural, gender)
+        is_foreign_phrase = entry.language != book.language and " " in word.lemma
+        if is_foreign_phrase and entry.frame is Frame.NOUN_PP and quoted:
             text = book.fill("phrase.quoted", text=verbatim(word.lemma))
             return Noun(text, text, book.default_gender, declines=False)
-        return noun
+        return self._inflected(word, entry.language)
 
     def of_label(self, iri: str, quoted: bool) -> Noun:
         text = verbatim(self._world.names.labels([iri], self._book.language)[iri])
+        if pack(self._book.language).capitalises_nouns and text.isalpha() and text.islower():
+            text = text.title()
         if quoted:
             text = self._book.fill("phrase.quoted", text=text)
         return Noun(text, text, self._book.default_gender, declines=False)
@@ -51,6 +54,8 @@ class Nouns:
         if source != language:
             return Noun(verbatim(texts[0]), verbatim(texts[1]), gender, declines=False)
         singular, plural = (" ".join(map(verbatim, text.split())) for text in texts)
+        if self._book.classified("plural_only", word.lemma):
+            return Noun(singular, singular, gender, is_plural=True)
         return Noun(singular, plural, gender)
 
     def _spelling(self, entry: Entry, synonyms: Sequence[Entry]) -> Word:

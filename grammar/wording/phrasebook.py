@@ -34,6 +34,8 @@ class Noun:
     gender: str
     # A name or a foreign word takes no case endings.
     declines: bool = True
+    # For a noun with no singular.
+    is_plural: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,10 @@ class Nominal:
     # The further members of "A, B and C".
     others: tuple[Nominal, ...] = ()
     conjunction: str = "and"
+
+    def __post_init__(self) -> None:
+        if self.noun.is_plural:
+            object.__setattr__(self, "plural", True)
 
     @property
     def several(self) -> bool:

@@ -89,6 +89,9 @@ class Predicates:
         """Whether no other path between the two could be meant, so that "have" says enough."""
         if len(relation) > 1 or end & ~self._schema.nodes or start & end:
             return False
+        # Among so many properties some other path always could, and the search is slow.
+        if self._schema.is_sprawling:
+            return False
         role, kind = self._words.noun(inverse(relation), end), self._describer.class_phrase(start)
         if role and not (kind and role.singular.lower() in kind.noun.singular.lower()):
             return False
@@ -119,12 +122,13 @@ class Predicates:
                 return describer.measures.timed(relation, Operator.EQUAL, value, sorts)
         noun = self._words.noun(relation, sorts)
         certain = not quantifier and bool(named(target) or target == THAT_ONE)
-        says_nothing = not target.conditions and (not quantifier or ends & ~self._schema.nodes)
+        says_nothing = not target.conditions and not (quantifier and describer.class_phrase(ends))
         verb = self._words.verb(relation, sorts, ends)
-        converse = self._words.verb(inverse(relation), ends, sorts)
+        is_value = not sorts & self._schema.nodes and not self._is_place(sorts)
+        converse = None if is_value else self._words.verb(inverse(relation), ends, sorts)
         if target.conditions and not (verb or converse) and self._is_location(relation, noun, ends):
             return self._located(other(), ends)
-        prefers_noun = noun and says_nothing and not self._words.is_named_by_verb(relation)
+        prefers_noun = noun and says_nothing
         if not prefers_noun and (ends & self._schema.nodes or (certain and self._is_place(ends))):
             if verb:
                 return self._acting(verb, other(), relation, sorts, ends)

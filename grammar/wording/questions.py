@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..induction.concepts import concept_index, is_kind
 from ..meaning import (
     SELF,
     AnyOf,
@@ -16,10 +17,11 @@ from ..meaning import (
     binds,
     inverse,
 )
+from ..schema.sorts import Sorts
 from .clauses import Clause, after_noun, all_spoken, auxiliary, spoken
 from .descriptions import Describer, Description
 from .measures import by_holder
-from .phrasebook import Nominal, coordinated
+from .phrasebook import Nominal, Noun, coordinated
 from .shapes import named, reached_by, simplified
 
 
@@ -48,7 +50,7 @@ class Questions:
         text = book.finished(" ".join(parts) + "?").removesuffix("?")
         return book.fill("question.sentence", text=text[:1].upper() + text[1:])
 
-    def _key(self, column: Column, sorts: int) -> Nominal:
+    def _key(self, column: Column, sorts: Sorts) -> Nominal:
         head = (
             self._book.noun("name") if column == Column() else self._measures.column(column, sorts)
         )
@@ -106,12 +108,35 @@ class Questions:
         wanted = [column for column in columns if column != Column()]
         if len(wanted) == 1 and wanted[0].function is Function.COUNT:
             return self._how_many_each(things, wanted[0], group)
-        heads = [self._measures.column(column, sorts).having("the") for column in wanted]
-        if not heads:
+        if not wanted:
             return self._which(things)
+        first = wanted[0]
+        ends = self._describer.predicates.reached(first.relation, sorts, first.target)
+        role = self._describer.words.noun(inverse(first.relation), ends)
+        heads = [self._measures.column(column, sorts).having("the") for column in wanted]
+        is_alike = all(
+            c.function
+            and c.value != SELF
+            and (c.relation, c.target) == (first.relation, first.target)
+            for c in wanted
+        )
+        if role and is_alike and not self._describer.words.noun(first.relation, sorts):
+            return self._by_role(things, wanted, role, ends)
         return self._book.fill(
             "question.for_each", question=self._what(coordinated(heads, "and")), group=group
         )
+
+    def _by_role(self, groups: Things, columns: list[Column], role: Noun, members: Sorts) -> str:
+        """ "The average salary of the employees for each birth place"."""
+        describer, back = self._describer, inverse(columns[0].relation)
+        own = [Column(column.value, function=column.function) for column in columns]
+        heads = [self._measures.column(column, members).having("the") for column in own]
+        asked = describer.owned(
+            coordinated(heads, "and"), describer.phrase(columns[0].target, members, "the")
+        )
+        told = describer.beyond(back, members, groups)
+        group = describer.phrase(told, describer.sorts(groups), "each", role)
+        return self._book.fill("question.for_each", question=self._what(asked), group=group)
 
     def _how_many_each(self, groups: Things, count: Column, group: Nominal) -> str:
         describer, sorts = self._describer, self._describer.sorts(groups)
@@ -149,6 +174,7 @@ class Questions:
         persons = agents and bool(described.sorts & kinds.persons)
         if described.kind in ("name", "role", "best"):
             phrase = self._describer.whole(described, "the")
+            persons = persons or self._names_a_person(described)
             key = "who" if persons else "about" if named(things) else "what"
             return self._what(phrase, key)
         stated = any(isinstance(condition, IsA) for condition in things.conditions)
@@ -157,6 +183,14 @@ class Questions:
             pronoun = self._book.fixed("").having("who" if agents else "what")
             return self._asking(pronoun, described.clauses)
         return self._asking(self._asked(described, "which"), described.clauses)
+
+    def _names_a_person(self, described: Description) -> bool:
+        """Where the graph has no class for them, "author" and "king" still ask "who"."""
+        if described.kind != "role" or not described.sorts & self._schema.nodes:
+            return False
+        concepts = concept_index(self._book.language).in_name(described.head.noun.singular, "nouns")
+        is_open = not described.sorts & ~self._describer.world.kinds.possible_agents
+        return is_open and bool(concepts) and all(is_kind(c, "person") for c, _, _ in concepts)
 
     def _how_many(self, things: Things) -> str:
         described = self._describe(things)

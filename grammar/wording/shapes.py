@@ -33,10 +33,23 @@ def named(things: Things) -> tuple[Term, ...]:
 def simplified(things: Things) -> Things:
     """The same set, in the shape that takes the fewest words."""
     conditions = tuple(c for condition in things.conditions for c in _simplified(condition))
+    conditions = tuple(c for c in conditions if not _is_implied(c, conditions))
     match conditions:
         case (AnyOf((only,)),):
             return simplified(only)
     return Things(conditions)
+
+
+def _is_implied(condition: Condition, conditions: tuple[Condition, ...]) -> bool:
+    """To have a capital in Europe is to have a capital."""
+    match condition:
+        case Related((path,), Things(())):
+            return any(
+                other != condition and all(longer[: len(path)] == path for longer in other.relation)
+                for other in conditions
+                if isinstance(other, Related)
+            )
+    return False
 
 
 def _simplified(condition: Condition) -> tuple[Condition, ...]:

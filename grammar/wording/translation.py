@@ -8,7 +8,7 @@ from ..vocabulary import Expression, vocabulary
 from .phrasebook import Noun, Phrasebook, verbatim
 
 
-def translated(book: Phrasebook, name: str, language: str) -> Noun | None:
+def translated(book: Phrasebook, name: str, language: str, is_class: bool) -> Noun | None:
     """The head in the book's language, with an adjective, a superlative or a proper name."""
     index, words = concept_index(language), tuple(name.split())
     parts = head_and_modifier(TermName(words, language))
@@ -18,6 +18,9 @@ def translated(book: Phrasebook, name: str, language: str) -> Noun | None:
     noun = _counterpart(head, language, "nouns", book.language)
     if noun is None or index.in_name(modifier, "nouns"):
         return None
+    # A class such as "nobel prize" may be labelled without its capital.
+    if is_class and len(modifier) > 3 and not index.evoked(modifier):
+        modifier = modifier.title()
     forms = inflector(book.language).forms(noun, Frame.CLASS_NOUN)
     singular, plural = (
         _modified(book, text, modifier, language)
