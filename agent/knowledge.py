@@ -13,7 +13,7 @@ from ..grammar import LANGUAGES, Grammar
 from ..grammar.lexicon.entry import Entry
 from ..kg.cache import digest
 from ..kg.embedder import DEFAULT_EMBEDDER, Embedder, SentenceEmbedder
-from ..kg.endpoint import Endpoint
+from ..kg.endpoint import Endpoint, read_headers
 from ..kg.graph import Graph
 from ..kg.names import Names
 from ..kg.pairs import Pair, published_pairs, read_pairs
@@ -192,6 +192,7 @@ def graph_source(settings: Settings) -> Path | Endpoint:
         user=os.environ.get("LEXYGEN_ENDPOINT_USER") or None,
         password=os.environ.get("LEXYGEN_ENDPOINT_PASSWORD") or None,
         token=os.environ.get("LEXYGEN_ENDPOINT_TOKEN") or None,
+        headers=read_headers(os.environ.get("LEXYGEN_ENDPOINT_HEADERS", "")),
         concurrency=settings.workers,
     )
 
