@@ -21,6 +21,7 @@ from unittest.mock import patch
 import psutil
 
 from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
+from lexygen.exygen.profiling.aggregates import count_by_queries
 from lexygen.exygen.profiling.sampling import STRATEGIES, Sampling, sample
 from lexygen.exygen.profiling.shex import write_shex
 from lexygen.kg import remote
@@ -28,8 +29,9 @@ from lexygen.kg.embedder import SentenceEmbedder
 from lexygen.kg.endpoint import Endpoint
 from lexygen.kg.rdf_files import read_quads
 from lexygen.kg.resources import ROOT
+from tests.graphs.test_endpoints import counts as all_counts
 from tests.graphs.test_profile import validated
-from tests.servers import virtuoso
+from tests.servers import oxigraph, virtuoso
 
 LEXYGEN = str(Path(sys.executable).with_name("lexygen"))
 SHEXER = """
@@ -43,8 +45,22 @@ import gzip, sys, pyoxigraph
 store = pyoxigraph.Store(sys.argv[2])
 store.bulk_load(gzip.open(sys.argv[1]), pyoxigraph.RdfFormat.N_TRIPLES)
 """
-ABOUT_ONE = [f"What is the population of {town}?" for town in ("Sylhet", "Nthrowane")]
-ABOUT_ALL = ["How many cities are there?", "Which city has the highest population?"]
+SERVERS = {"virtuoso": virtuoso, "oxigraph": oxigraph}
+PROFILED = ["geoquery/graph.ttl", "ck25/graph.ttl", "scale/fb15k-wide.nt.gz", "scale/nomisma.nt.gz"]
+FIRST = "What is the population of Sylhet?"
+LATER = [
+    "What is the population of Nthrowane?",
+    "Which country is Sylhet in?",
+    "Tell me about India",
+    "How many cities are there?",
+    "List all cities",
+    "What is the average population of cities?",
+    "Which cities have a population over 10 million?",
+    "Which city has the highest population?",
+    "Which country has the most cities?",
+    "How many cities are there per country?",
+    "Top 10 cities by population",
+]
 
 
 def row(*cells):
@@ -114,12 +130,12 @@ def scale(data, scratch, options):
     with gzip.open(whole) as source, gzip.open(tenth, "wb") as target:
         target.writelines(islice(source, 177_108))
     questions = scratch / "questions.jsonl"
-    lines = [{"id": str(n), "question": q} for n, q in enumerate(2 * (ABOUT_ONE + ABOUT_ALL))]
+    lines = [{"id": str(n), "question": q} for n, q in enumerate([FIRST, *LATER])]
     questions.write_text("".join(json.dumps(line) + "\n" for line in lines))
     for file in (tenth, whole):
         bare = timed([sys.executable, "-c", BARE_LOAD, file, scratch / file.stem], scratch)
         ask = [LEXYGEN, "ask", file, "--llm", "none"]
-        cold = timed([*ask, ABOUT_ONE[0], "--json"], scratch)
+        cold = timed([*ask, FIRST, "--json"], scratch)
         status = json.loads(cold.output)["status"]
         row(file.name, f"bare {bare}", f"{status} {cold}", cold / bare)
         for turn in map(
@@ -143,15 +159,18 @@ def sampling(data, scratch, options):
             row(name, "coverage, five more seeds", f"at most {most:.2%}", f"at least {least:.2%}")
 
 
+def counts(data, scratch, options):
+    """The one pass over a file, against SPARQL aggregates on the embedded store."""
+    for name in options.graphs:
+        with prepare(data / name, scratch, GraphOptions(timeout=600)) as found:
+            equal = all_counts(count_by_queries(found.graph)) == all_counts(found.profile)
+            row(name, f"counts equal: {equal}")
+
+
 def http(data, scratch, options):
-    for name in (
-        "geoquery/graph.ttl",
-        "ck25/graph.ttl",
-        "scale/fb15k-wide.nt.gz",
-        "scale/nomisma.nt.gz",
-    ):
+    for name in options.graphs:
         local = profile_of(data / name, scratch)
-        with virtuoso([data / name], scratch / name.replace("/", "-")) as url:
+        with SERVERS[options.server]([data / name], scratch / name.replace("/", "-")) as url:
             for kind, budget in (("full", 600), ("sampled", 0)):
                 start = time.monotonic()
                 with counted_requests() as requests:
@@ -162,19 +181,14 @@ def http(data, scratch, options):
                     f"{time.monotonic() - start:.1f} s",
                     f"{requests.call_count} requests",
                     f"{len(found.properties)}/{len(local.properties)} predicates",
-                    f"{len(found.classes)}/{len(local.classes)} classes",
+                    f"{found.named_classes}/{local.named_classes} classes",
                     f"{_pairs(found)}/{_pairs(local)} pairs",
-                    f"counts equal: {_counts(found) == _counts(local)}",
+                    f"counts equal: {all_counts(found) == all_counts(local)}",
                 )
 
 
 def _pairs(profile):
     return sum(len(class_.properties) for class_ in profile.classes.values())
-
-
-def _counts(profile):
-    classes = {iri: (class_.entities, class_.properties) for iri, class_ in profile.classes.items()}
-    return profile.triples, profile.properties, classes
 
 
 def stores(data, scratch, options):
@@ -212,11 +226,14 @@ def lookups(data, scratch, options):
 
 def main():
     tasks = {
-        task.__name__: task for task in (shex, conformance, scale, sampling, http, stores, lookups)
+        task.__name__: task
+        for task in (shex, conformance, scale, sampling, counts, http, stores, lookups)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("task", choices=tasks)
+    parser.add_argument("--graphs", nargs="+", default=PROFILED, help="for counts and http")
+    parser.add_argument("--server", choices=SERVERS, default="virtuoso", help="for http")
     parser.add_argument("--shexer-python", default=sys.executable, help="a Python that has sheXer")
     parser.add_argument("--score", default="score", help="the program that scores answers")
     options = parser.parse_args()

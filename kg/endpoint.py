@@ -1,10 +1,13 @@
 """Where an endpoint is, and how to be let in."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from .errors import LexygenError
+
+_HEADER = re.compile(r"([\w-]+):\s*(.*)")
 
 
 @dataclass(frozen=True)
@@ -35,3 +38,11 @@ class Endpoint:
             raise LexygenError("A token or header holds a line break, or a character beyond ASCII.")
         if self.concurrency < 1:
             raise LexygenError("An endpoint's concurrency must be at least 1.")
+
+
+def read_headers(text: str) -> dict[str, str]:
+    """From lines of the form "Name: value"."""
+    found = [_HEADER.fullmatch(line.strip()) for line in text.splitlines() if line.strip()]
+    if not all(found):
+        raise LexygenError("Write an endpoint's headers one a line, each as Name: value.")
+    return {match[1]: match[2] for match in found if match}

@@ -26,6 +26,9 @@ from .terms import Iri, Literal
 ACRONYM_MARK = "§"
 EXACT_LIMIT = 50
 
+_CACHED = 20_000
+# More labels than this are read in one query, past the cache.
+_FEW = 20
 _CANDIDATES = 150
 _RESPELLINGS = 8
 _PHRASE_WORD_LIMIT = 12
@@ -48,6 +51,8 @@ class NameIndex:
             f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
         )
         self._classes = lru_cache(4096)(self._read_classes)
+        self._entities = lru_cache(_CACHED)(self._read_entity)
+        self._labels = lru_cache(_CACHED)(self._read_labels)
         self._links = lru_cache(4096)(lambda iri: fetch_links(graph, iri))
 
     def exact(self, phrases: Sequence[str]) -> dict[str, list[Match]]:
@@ -117,6 +122,9 @@ class NameIndex:
         return list(dict.fromkeys(found for found, _, _ in near if found != word))[:_RESPELLINGS]
 
     def entity(self, iri: str) -> Match:
+        return self._entities(iri)
+
+    def _read_entity(self, iri: str) -> Match:
         rows = self._rows("SELECT class_set, prominence FROM nodes WHERE iri = ?", iri)
         classes, prominence = (self._classes(rows[0][0]), rows[0][1]) if rows else (frozenset(), 0)
         name = self.labels([iri], "en")[iri]
@@ -133,6 +141,12 @@ class NameIndex:
 
     def stored_labels(self, iris: Iterable[str]) -> dict[str, dict[str, str]]:
         """For each IRI its labels by language tag, if any."""
+        wanted = list(iris)
+        if len(wanted) > _FEW:
+            return self._read_labels(*wanted)
+        return {iri: dict(self._labels(iri)[iri]) for iri in wanted}
+
+    def _read_labels(self, *iris: str) -> dict[str, dict[str, str]]:
         found: dict[str, dict[str, str]] = {iri: {} for iri in iris}
         query = "SELECT iri, labels FROM nodes WHERE iri IN (SELECT value FROM json_each(?))"
         for iri, labels in self._rows(query, json.dumps(list(found))):

@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from contextlib import closing
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from .name_forms import NAMING, acronyms, is_text_value, spelling_buckets, unqua
 from .name_index import ACRONYM_MARK
 from .names import MatchKind
 from .profile import UNTYPED, Profile
+from .progress import progress
 from .table import TripleTable, plain_literal
 from .terms import RDF_TYPE, XSD
 from .vocabulary import (
@@ -56,9 +58,8 @@ def build_name_index(
 ) -> None:
     """`typed_strings`: the properties and values that the store finds only as xsd:string."""
     names = _Collection(table, ontology, profile)
-    rows = sorted(
-        [*names.entities(), *names.values(typed_strings)], key=itemgetter(0), reverse=True
-    )
+    found = progress(chain(names.entities(), names.values(typed_strings)), "Finding names", "names")
+    rows = sorted(found, key=itemgetter(0), reverse=True)
     class_sets = {classes: n for n, classes in enumerate({(), *table.classes.values()})}
     nodes = (
         (node, iri, class_sets[table.classes.get(node, ())], names.degrees[node], names.shown(node))
@@ -73,7 +74,8 @@ def build_name_index(
         )
         insert("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", nodes)
         insert("INSERT INTO names VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        insert("INSERT INTO search (rowid, words) VALUES (?, ?)", enumerate(map(_words, rows), 1))
+        words = map(_words, progress(rows, "Indexing names", "names"))
+        insert("INSERT INTO search (rowid, words) VALUES (?, ?)", enumerate(words, 1))
         insert("INSERT INTO spellings VALUES (?, ?)", _spellings(rows))
         database.execute("INSERT INTO search (search) VALUES ('optimize')")
         database.execute("CREATE INDEX names_by_key ON names (key)")

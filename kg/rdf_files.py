@@ -95,6 +95,8 @@ def _syntax_message(path: Path, cause: str) -> str:
             f"{path} names its @context by URL, and Lexygen fetches no remote context. Paste it in."
         )
     message = f"{path} is not valid {file_format(path).name}: {cause[:300]}"
+    if "UTF-8" in cause:
+        return f"{message}. Save it as UTF-8."
     if file_format(path) == RdfFormat.RDF_XML:
         return f"{message}. If it is Turtle, name it .ttl; if OWL/XML, save it as RDF/XML."
     return message

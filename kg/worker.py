@@ -9,6 +9,8 @@ import os
 import sys
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
@@ -22,6 +24,8 @@ from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
 from .rdf_files import base_iri, file_format, open_rdf
 
 MEMORY_LIMIT = 4 * 2**30
+# How RocksDB's messages start.
+_STORE_FAULTS = ("Corruption:", "IO error: No such file")
 
 
 def load(folder: str, files: Sequence[Path]) -> None:
@@ -75,15 +79,24 @@ def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
 
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    store = Store.read_only(folder)
+    opened = cache(Store.read_only)
     while True:
         request = json.loads(requests.get())
         try:
-            _reply(answer(store, **request))
+            _reply(answer(opened(folder), **request))
         except SyntaxError as error:
             _reply({"error": f"The query is not valid SPARQL: {error.msg[:300]}"})
         except (OSError, RuntimeError, ValueError) as error:
-            _reply({"error": f"The query failed: {error}"})
+            _reply({"error": _failure(folder, error)})
+
+
+def _failure(folder: str, error: Exception) -> str:
+    if not str(error).startswith(_STORE_FAULTS):
+        return f"The query failed: {error}"
+    # The cache knows a large file by its size alone, but it does notice one more file.
+    with suppress(OSError):
+        Path(folder, "damaged").touch()
+    return f"The store in {folder} is damaged. Start Lexygen again, and it is rebuilt. {error}"
 
 
 def main(task: str, folder: str) -> None:
@@ -96,8 +109,7 @@ def main(task: str, folder: str) -> None:
         else:
             _serve(folder, requests)
     except (LexygenError, OSError, RuntimeError) as error:
-        remedy = "Check for free disk space." if task == "load" else "Start Lexygen again."
-        _reply({"error": f"The store in {folder} failed: {error}. {remedy}"})
+        _reply({"error": f"The store in {folder} failed: {error}. Check for free disk space."})
     # A normal exit would wait for the lock on standard input, which the reader holds.
     os._exit(0)
 

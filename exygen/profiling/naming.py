@@ -12,7 +12,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 # Schemas are written in any of the four languages, and compared without spaces.
-_NAME = _words("name fullname label title bezeichnung titel nome titolo nombre título")
+_TITLE = _words("title titel titolo título")
+_NAME = _words("name fullname label bezeichnung nome nombre") | _TITLE
 _GIVEN = _words("firstname givenname forename fname vorname nome nombre")
 _FAMILY = _words(
     "lastname familyname surname lname nachname familienname cognome apellido apellidos"
@@ -52,7 +53,9 @@ def naming_properties(profile: Profile, class_iri: str) -> tuple[str, ...]:
         if (rank := _rank(name, class_name, _uniqueness(texts[iri]))) is not None
     )
     given, family = _ending_in(called, _GIVEN), _ending_in(called, _FAMILY)
-    full = [iri for rank, _, iri in ranked if rank == 0 and iri not in given]
+    # Beside a given and a family name, a "title" is a job or an honorific.
+    names = [iri for rank, _, iri in ranked if rank == 0]
+    full = set(names).difference(given, _ending_in(called, _TITLE))
     if given and family and not full:
         return given[0], family[0]
     return (ranked[0][2],) if ranked else ()

@@ -153,6 +153,23 @@ def test_a_damaged_cache_is_rebuilt(library_file, tmp_path, victim):
         assert works(prepared)
 
 
+@pytest.mark.parametrize("start", [0, 0.9])
+def test_damage_that_no_checksum_saw_is_named_and_then_rebuilt(
+    wide_file, tmp_path, monkeypatch, start
+):
+    monkeypatch.setattr("lexygen.kg.cache._CHECKSUM_LIMIT", 0)
+    with prepare(wide_file, tmp_path) as prepared:
+        for file in prepared.folder.glob("store/*.sst"):
+            content = file.read_bytes()
+            at, size = int(start * len(content)), len(content) // 10
+            file.write_bytes(content[:at] + bytes(size) + content[at + size :])
+        for _ in range(2):
+            with pytest.raises(QueryError, match="is damaged"):
+                prepared.graph.query("SELECT * { ?s ?p ?o }", trusted=True)
+    with prepare(wide_file, tmp_path) as prepared:
+        assert len(prepared.graph.query("SELECT * { ?s ?p ?o }").rows()) == prepared.profile.triples
+
+
 def test_a_newer_format_is_refused_and_left_alone(library_file, tmp_path):
     with prepare(library_file, tmp_path) as prepared:
         newer = prepared.folder.with_name("v999-abc")

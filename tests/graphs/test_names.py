@@ -150,6 +150,8 @@ def test_odd_phrases_find_nothing(library, phrase):
         (["Vorname", "Nachname", "ort"], ["Vorname", "Nachname"]),
         (["nome", "cognome"], ["nome", "cognome"]),
         (["fullName", "firstName", "lastName"], ["fullName"]),
+        (["title", "firstName", "lastName"], ["firstName", "lastName"]),
+        (["code", "title"], ["title"]),
         (["code", "kind_description"], ["kind_description"]),
         (["code", "colour"], []),
     ],

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from lexygen.kg.endpoint import Endpoint
+from lexygen.kg.endpoint import Endpoint, read_headers
 from lexygen.kg.errors import (
     EndpointError,
     LexygenError,
@@ -156,4 +156,12 @@ def test_concurrency_is_bounded():
 def test_wrong_settings_are_refused_without_showing_secrets(wrong):
     with pytest.raises(LexygenError) as caught:
         Endpoint(**{"url": "http://host.invalid/"} | wrong)
+    assert "secret" not in str(caught.value)
+
+
+def test_headers_are_read_from_lines():
+    headers = read_headers("X-Key: a:b\r\n\n  X-Team:maps ")
+    assert headers == {"X-Key": "a:b", "X-Team": "maps"}
+    with pytest.raises(LexygenError, match="Name: value") as caught:
+        read_headers("X-Key=secret")
     assert "secret" not in str(caught.value)

@@ -78,9 +78,10 @@ def test_bad_iris_are_counted_and_not_fatal(tmp_path):
         ("g.ttl.gz", gzip.compress(b"<a:s> <a:p> 1 ." * 99)[:-9], "ended before"),
         ("g.rdf", b"<html><body>Sign in</body></html>", "not valid RDF/XML"),
         ("g.owl", b"@prefix : <http://example.org/> . :s :p 1 .", "If it is Turtle"),
+        ("g.rdf", b'<?xml version="1.0" encoding="ISO-8859-1"?><a/>', "Save it as UTF-8"),
         ("g.csv", b"a,b", "does not tell its format"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
