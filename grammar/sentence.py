@@ -6,11 +6,14 @@ from .composition import actions  # noqa: F401 - registers the actions
 from .composition.composer import Composer
 from .composition.loose import join_fragments
 from .composition.phrases import Table
-from .parsing.chart import Chart, Item, Leaf
+from .parsing.chart import Actions, Chart, Item, Leaf
 from .parsing.scanner import Scan, Scanner
 
-_BASE_CEILING = 2.3
-_CEILING_PER_WORD = 0.27
+_SLACKS = (0.55, 2.7)
+# How much dearer a reading may be than the best, and still be weighed against it.
+_RIVALRY = 0.2
+_WIDE_RIVALRY = 0.5
+_REFERRING = ("pronoun", "those", "one", "rank")
 # In a second sentence, a question that ignores the first is hardly meant.
 _FRESH_START_COST = 1.2
 
@@ -39,20 +42,25 @@ class Parse:
 
 
 def parse_sentence(composer: Composer, text: str, *, continues: bool = False) -> Parse:
+    """Most sentences have a plain reading, which a narrow search finds in a fraction of the time."""
     scan = Scanner(composer, text).scan()
-    length = len(scan.sentence.tokens)
-    ceiling = _BASE_CEILING + _CEILING_PER_WORD * length
-    chart = Chart(composer.words.pack.trie, scan.leaves, scan.skips, length, composer.act, ceiling)
+    trie, actions = composer.words.pack.trie, Actions(composer.act)
+    rivalry = _WIDE_RIVALRY if composer.schema.is_sprawling else _RIVALRY
+    for slack in _SLACKS:
+        chart = Chart(trie, scan.leaves, scan.skips, len(scan.sentence.tokens), actions, slack)
+        found = _candidates(composer, chart, chart.spanning("Question"), continues)
+        if found and found[0].item.cost + rivalry < chart.ceiling:
+            break
+    found = found or _candidates(composer, chart, join_fragments(composer, chart), continues)
+    return Parse(composer, scan, chart, found)
+
+
+def _candidates(
+    composer: Composer, chart: Chart, questions: list[Item], continues: bool
+) -> list[Candidate]:
     candidates = [Candidate(item, True) for item in chart.spanning("Edit")]
-    for item in chart.spanning("Question") or (
-        [] if candidates else join_fragments(composer, chart)
-    ):
-        refers = composer.last is not None and any(
-            leaf.category in _REFERRING for leaf in item.leaves
-        )
+    for item in questions:
+        refers = composer.last is not None and any(k.category in _REFERRING for k in item.leaves)
         extra = _FRESH_START_COST * (continues and not refers)
         candidates.append(Candidate(item._replace(cost=item.cost + extra), refers))
-    return Parse(composer, scan, chart, sorted(candidates, key=lambda found: found.item.cost))
-
-
-_REFERRING = ("pronoun", "those", "one", "rank")
+    return sorted(candidates, key=lambda found: found.item.cost)

@@ -79,7 +79,7 @@ class Phrase:
     distinct: bool = False
     # The members of "A and B".
     parts: tuple[Phrase, ...] = ()
-    plural: bool = field(default=False, compare=False)
+    plural: bool = False
     # The steps that a named entity can really take.
     links: frozenset[Step] | None = field(default=None, compare=False)
 

@@ -19,6 +19,7 @@ INFINITE = float("inf")
 # Makes a modifier attach to the nearest phrase that fits it.
 _DISTANCE_COST = 0.012
 _WORD_COST = 0.06
+_PLAIN_COST = 0.12
 _BEAM_WIDTH = 10
 _BEAM_COST = 1.9
 _GAP_LIMIT = 3.0
@@ -53,6 +54,29 @@ class _Active(NamedTuple):
 Act = Callable[[str, dict[str, Any]], Iterable[tuple[Hashable, float]]]
 
 
+class Actions:
+    """Runs each action once for the same arguments, which many cells and templates share."""
+
+    def __init__(self, act: Act) -> None:
+        self._act = act
+        self._values: dict[Hashable, Any] = {}
+        self._made: dict[Hashable, list[tuple[Any, float]]] = {}
+
+    def unique(self, value: Hashable) -> Any:
+        """One object for equal values, so that from then on their identity can stand for them."""
+        return self._values.setdefault((type(value), value), value)
+
+    def run(self, template: Template, parts: tuple[Item, ...]) -> list[tuple[Any, float]]:
+        named = [
+            (name, part.value) for name, part in zip(template.names, parts, strict=True) if name
+        ]
+        key = (template.action, template.constants, *[(name, id(value)) for name, value in named])
+        if key not in self._made:
+            made = self._act(template.action, dict((*template.constants, *named)))
+            self._made[key] = [(self.unique(value), cost) for value, cost in made]
+        return self._made[key]
+
+
 class Chart:
     def __init__(
         self,
@@ -60,13 +84,15 @@ class Chart:
         leaves: list[Leaf],
         skips: list[Leaf],
         length: int,
-        act: Act,
-        ceiling: float,
+        actions: Actions,
+        slack: float,
     ) -> None:
+        """A phrase may cost `slack` more than its words would in a plain construction."""
         self.length = length
         self.cells: dict[tuple[int, int], dict[str, list[Item]]] = {}
         self.gaps = _gaps(skips, length)
-        self._trie, self._act, self._ceiling = trie, act, ceiling
+        self._trie, self._actions = trie, actions
+        self.ceiling = self._ceiling = slack + _PLAIN_COST * length
         self._waiting: list[dict[str, list[_Active]]] = [
             defaultdict(list) for _ in range(length + 1)
         ]
@@ -80,6 +106,7 @@ class Chart:
             finished: dict[int, list[_Active]] = defaultdict(list)
             for start in range(end - 1, -1, -1):
                 if self._budget > 0 and (start in finished or (start, end) in by_span):
+                    self._ceiling = slack + _PLAIN_COST * (end - start)
                     cell = self._fill(start, by_span.get((start, end), []), finished[start])
                     self.cells[start, end] = cell
                     self._advance(start, end, cell, finished)
@@ -91,24 +118,25 @@ class Chart:
             for end in range(start + 1, self.length + 1):
                 around = before + self.gaps[end].get(self.length, INFINITE)
                 for item in self.cells.get((start, end), {}).get(category, ()):
-                    if item.cost + around <= self._ceiling:
+                    if item.cost + around <= self.ceiling:
                         items.append(item._replace(cost=item.cost + around))
         return sorted(items, key=_cost)
 
     def _fill(
         self, start: int, leaves: list[Leaf], finished: list[_Active]
     ) -> dict[str, list[Item]]:
-        found: dict[str, dict[Hashable, Item]] = defaultdict(dict)
+        found: dict[str, dict[int, Item]] = defaultdict(dict)
         fresh: list[tuple[str, Item]] = []
 
         def add(category: str, item: Item) -> None:
-            known = found[category].get(item.value)
+            known = found[category].get(id(item.value))
             if item.cost <= self._ceiling and (known is None or item.cost < known.cost - 1e-9):
-                found[category][item.value] = item
+                found[category][id(item.value)] = item
                 fresh.append((category, item))
 
         for leaf in leaves:
-            add(leaf.category, Item(leaf.cost + _WORD_COST, leaf.value, (leaf,)))
+            value = self._actions.unique(leaf.value)
+            add(leaf.category, Item(leaf.cost + _WORD_COST, value, (leaf,)))
         for category, candidates in self._combinations(start, finished).items():
             best = INFINITE
             for cost, template, parts in heapq.nsmallest(self._effort, candidates, key=_cost):
@@ -151,13 +179,9 @@ class Chart:
 
     def _apply(self, template: Template, parts: tuple[Item, ...], cost: float) -> list[Item]:
         self._budget -= 1
-        arguments: dict[str, Any] = dict(template.constants)
-        leaves: tuple[Leaf, ...] = ()
-        for name, part in zip(template.names, parts, strict=True):
-            leaves += part.leaves
-            if name:
-                arguments[name] = part.value
-        made = self._act(template.action, arguments)
+        if not (made := self._actions.run(template, parts)):
+            return []
+        leaves = tuple([leaf for part in parts for leaf in part.leaves])
         return [Item(cost + extra, value, leaves) for value, extra in made]
 
     def _advance(
@@ -186,7 +210,7 @@ def _cost(scored: tuple[float, Any, Any]) -> float:
     return scored[0]
 
 
-def _beam(items: dict[Hashable, Item]) -> list[Item]:
+def _beam(items: dict[int, Item]) -> list[Item]:
     best = sorted(items.values(), key=_cost)[:_BEAM_WIDTH]
     return [item for item in best if item.cost <= best[0].cost + _BEAM_COST]
 

@@ -98,7 +98,7 @@ class WordIndex:
             forms = set[Form]().union(*senses.values())
             # That a lexicon has "films of" does not stop "films" from naming their class.
             outranked = category in written if category == "class" else bool(written)
-            usages = _ranked(senses, outranked, taken and category in ("class", "noun"))
+            usages = _ranked(senses, outranked, taken and category == "class")
             lexeme = Lexeme(
                 key,
                 usages,

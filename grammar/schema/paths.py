@@ -112,6 +112,7 @@ class Paths:
     def _between(self, start: Sorts, goal: Sorts) -> tuple[Route, ...]:
         """The cheapest paths first. The search goes one step past the shortest."""
         found: list[Route] = []
+        typed = self._schema.nodes & ~self._schema.untyped
         frontier: list[tuple[float, Path, Sorts, Sorts]] = [(0.0, (), start, start)]
         # A link that few of the goal's members have, such as being a capital, is a special one.
         arrivals = {m.step.reversed(): m.cost - _STEP_COST for m in self._moves(goal)}
@@ -126,9 +127,8 @@ class Paths:
                     extended = (*path, move.step)
                     if move.reached & goal and move.step in arrivals:
                         found.append(Route(total + arrivals[move.step], extended))
-                    elif rank < _BRANCHING[depth] and (new := move.reached & ~visited):
-                        if new := new & self._schema.nodes & ~self._schema.untyped:
-                            longer.append((total, extended, new, visited | new))
+                    elif rank < _BRANCHING[depth] and (new := move.reached & ~visited & typed):
+                        longer.append((total, extended, new, visited | new))
             frontier = sorted(longer)[: _BRANCHING[1] * 2]
         return tuple(sorted(found)[:_KEPT])
 
