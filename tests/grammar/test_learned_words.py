@@ -12,7 +12,7 @@ def pair(question, body, language="en", head="SELECT ?x", tail=""):
 
 
 PAIRS = [
-    pair("Who is the gaffer of Di?", "?x w:P7 w:di"),
+    pair("Who is the gaffer of Dina?", "?x w:P7 w:di"),
     pair("Who shepherds Bo?", "?x w:P7 w:bo"),
     pair("Which employees toil in Ulm?", "?x a w:Employee ; w:P8 w:ulm"),
     pair("How many gizmos are there?", "?g a w:C3", head="SELECT (COUNT(?g) AS ?n)"),
@@ -44,7 +44,7 @@ def taught(prepared):
     ("question", "expected"),
     [
         ("Who is the gaffer of Cy?", {"ada"}),
-        ("What is the salary of the gaffer of the gaffer of Di?", {"70"}),
+        ("What is the salary of the gaffer of the gaffer of Dina?", {"70"}),
         ("Which employees does Ada shepherd?", {"bo", "cy"}),
         ("How many employees toil in Graz?", {"2"}),
         ("List the gizmos", {"k1", "k2"}),
@@ -66,7 +66,7 @@ def test_without_the_pairs_the_word_is_unknown(prepared):
 @pytest.mark.parametrize(
     "misleading",
     [
-        pair("Who is the zany gaffer of Di?", "?x w:P7 w:di"),
+        pair("Who is the zany gaffer of Dina?", "?x w:P7 w:di"),
         pair("Which zany employees are there?", "?x a w:Employee ; w:P9 ?v FILTER(?v > 10)"),
         pair("Which zany employees are there?", "?x a w:Employee ; w:P9 ?v"),
         pair("Who is the zany of Ada?", "?x w:P7 w:ada"),
