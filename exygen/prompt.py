@@ -15,7 +15,7 @@ from .models.model import Message
 from .notation import Notation
 from .question import Failures, Question
 from .repair.extraction import DECLINE
-from .retrieval.grounding import bridges, likeliest_terms, unlike_names
+from .retrieval.grounding import bridges, candidates, chosen_meanings
 from .retrieval.retriever import Context
 from .tokens import constants
 from .wording import wants_yes_or_no
@@ -39,7 +39,7 @@ class Prompt:
     def notation(self) -> Notation:
         if not (self.small and self.grounded):
             return Notation(self.catalogue)
-        mentioned = [mention.term for mention in unlike_names(self.question, self.catalogue)]
+        mentioned = [mention.term for mention in candidates(self.question, "entity", "value")]
         earlier = [term for pair in self.question.history for term in self._named(pair)]
         entities = (term.value for term in (*mentioned, *earlier) if isinstance(term, Iri))
         return Notation(self.catalogue, entities)
@@ -53,13 +53,15 @@ class Prompt:
 
     def messages(self, context: Context, failures: Failures) -> list[Message]:
         notation = self.notation()
-        messages = [Message(role="system", content=self._system(context))]
+        best = [_pair(text) for text in context.get("pairs", [])[:1]]
+        example = {term for pair in best for _, term in constants(pair.sparql)}
+        messages = [Message(role="system", content=self._system(context, example))]
         # The best example comes last, where a small model looks first.
         for text in reversed(context.get("pairs", [])) if self.small and self.grounded else ():
             messages += self._exchange(_pair(text))
         for pair in self.question.history:
             messages += self._exchange(pair, notation)
-        asked = self._asked(notation)
+        asked = self._asked(notation, example)
         messages.append(Message(role="user", content=asked))
         for failure in failures:
             query = notation.for_model(failure["sparql"]) if self.grounded else failure["sparql"]
@@ -79,13 +81,17 @@ class Prompt:
             return "\n".join(message["content"] for message in self._exchange(_pair(text)))
         return "" if self.small and source == "mentions" else text
 
-    def _system(self, context: Context) -> str:
+    def _system(self, context: Context, example: set[Term]) -> str:
         variant = "-plain" if not self.grounded else "-small" if self.small else ""
         shown = {
             source: [self.as_shown(source, t) for t in texts] for source, texts in context.items()
         }
         if variant == "-small":
             shown |= {"pairs": [], "mentions": []}
+            # Shapes take a quarter of its time, and add nothing to an example with every term.
+            words = self.question.alternatives("class", "property").values()
+            if words and all(any(it.term in example for it in group) for group in words):
+                shown["shex"] = []
         else:
             used = set(re.findall(r"([\w-]+):", " ".join(t for ts in shown.values() for t in ts)))
             prefixes = self.catalogue.prefixes.items()
@@ -94,12 +100,11 @@ class Prompt:
         parts = [render(f"instructions{variant}")]
         return "\n".join(parts + [render("context", context=shown)] * any(shown.values()))
 
-    def _asked(self, notation: Notation) -> str:
+    def _asked(self, notation: Notation, example: set[Term]) -> str:
         question, terms = self.question, []
         if self.small and self.grounded:
-            mentions = [*likeliest_terms(question, self.catalogue)]
-            mentions += unlike_names(question, self.catalogue)
-            terms = [self._term(Iri(iri), notation) for iri in bridges(question, self.catalogue)]
+            mentions = chosen_meanings(question, self.catalogue, example)
+            terms = [self._term(Iri(iri), notation) for iri in bridges(mentions, self.catalogue)]
             terms += [self._term(m.term, notation, m.property) for m in mentions]
         return render(
             "question",

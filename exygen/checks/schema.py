@@ -19,8 +19,9 @@ def schema_faults(outline: Outline, catalogue: Catalogue) -> Iterator[str]:
     yield from _missing_terms(outline, catalogue)
     # In a sampled profile, that a class lacks a property is only a hint.
     if not catalogue.profile.sampled:
-        for scope in dict.fromkeys(pattern.place.scope for pattern in outline.patterns):
-            yield from _narrow(outline.matched_with(scope), {}, catalogue)
+        scopes = dict.fromkeys(pattern.place.scope for pattern in outline.patterns)
+        groups = map(outline.matched_with, scopes)
+        yield from dict.fromkeys(fault for it in groups for fault in _narrow(it, {}, catalogue))
 
 
 def kinds_of(patterns: Sequence[Pattern], catalogue: Catalogue) -> Kinds:

@@ -14,7 +14,14 @@ from typing import TYPE_CHECKING, Any
 
 from ...kg.errors import LexygenError
 from ...kg.stopping import raise_if_stopped
-from .model import SMALL_BELOW_BILLIONS, CutReplyError, Message, ModelError, PromptTooLongError
+from .model import (
+    SMALL_BELOW_BILLIONS,
+    CutReplyError,
+    Message,
+    ModelError,
+    PromptTooLongError,
+    named_small,
+)
 from .syntax import QuerySyntax
 
 if TYPE_CHECKING:
@@ -41,6 +48,9 @@ class EmbeddedModel:
 
     @cached_property
     def small(self) -> bool:
+        """By its name if that tells, so that declining a question downloads nothing."""
+        if named_small(self.name):
+            return True
         weights = sum(file.stat().st_size for file in self._folder.glob("*.safetensors"))
         return weights / 2 < SMALL_BELOW_BILLIONS * 1e9
 

@@ -1,11 +1,10 @@
 """What a question names in the graph, and the classes that connect those things."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from ...kg.folding import fold
 from ...kg.profile import UNTYPED
-from ...kg.terms import RDF_TYPE, RDFS, Iri
+from ...kg.terms import RDF_TYPE, RDFS, Iri, Term
 from ..catalogue import Catalogue, quoted
 from ..question import Mention, Question
 
@@ -19,31 +18,29 @@ def candidates(question: Question, *kinds: str) -> list[Mention]:
     return [mention for group in groups for mention in group[:MAX_ALTERNATIVES]]
 
 
-def unlike_names(question: Question, catalogue: Catalogue) -> Iterator[Mention]:
-    """Of namesakes in one class a model could not tell which is meant, so it sees the first."""
+def chosen_meanings(
+    question: Question, catalogue: Catalogue, example: Collection[Term] = ()
+) -> list[Mention]:
+    """One meaning for each word, since a small model uses all that it is shown.
+
+    The terms of an example are known to go together, so they are preferred.
+    """
+    chosen: list[Mention] = []
+    groups = question.alternatives("class", "property").values()
+    for group in groups:
+        chosen += [it for it in group if it.term in example]
+    for first, *others in groups:
+        if {it.term for it in chosen}.isdisjoint(it.term for it in (first, *others)):
+            nouns = [it for it in others if it.kind == "class" != first.kind]
+            chosen += [first, *nouns[:1]]
+    entities = (term.value for term in example if isinstance(term, Iri))
+    kinds = [catalogue.classes_of(iri) for iri in entities if iri not in catalogue.vocabulary]
     for group in question.alternatives("entity", "value").values():
-        unlike: dict[object, Mention] = {}
-        for it in group:
-            kinds = catalogue.classes_of(it.term.value) if it.kind == "entity" else it.property
-            if it.kind in ("entity", "value") and not catalogue.is_scope(it.term):
-                unlike.setdefault(kinds, it)
-        yield from list(unlike.values())[:MAX_ALTERNATIVES]
-
-
-def likeliest_terms(question: Question, catalogue: Catalogue) -> Iterator[Mention]:
-    """Each word's first meaning. A noun may be both a property and the class that it leads to."""
-    properties = catalogue.profile.properties
-    for first, *others in question.alternatives("class", "property").values():
-        if first.kind == "property":
-            yield from [first, *[it for it in others if it.kind == "class"][:1]]
-        else:
-            links = (it for it in others if it.term.value in properties)
-            leading = [
-                it for it in links if first.term.value in properties[it.term.value].object_classes
-            ]
-            name = fold(catalogue.label(first.term.value))
-            alike = [it for it in leading if name in fold(catalogue.label(it.term.value))]
-            yield from [*alike[:1], first]
+        names = [it for it in group if it.kind == "entity"]
+        alike = (it for it in names if catalogue.classes_of(it.term.value) in kinds)
+        if not catalogue.is_scope(group[0].term):
+            chosen.append(next(alike, group[0]))
+    return chosen
 
 
 def mention_lines(question: Question, catalogue: Catalogue) -> list[str]:
@@ -58,15 +55,14 @@ def connecting_classes(question: Question, catalogue: Catalogue) -> list[str]:
     return list(dict.fromkeys([*anchors, *between]))
 
 
-def bridges(question: Question, catalogue: Catalogue) -> Iterator[str]:
-    """For each entity, the property that joins it to a class named, if the question has none."""
-    said = {mention.term.value for mention in question.mentions}
-    named = [it.term.value for it in likeliest_terms(question, catalogue) if it.kind == "class"]
-    for group in question.alternatives("entity").values():
-        if not catalogue.is_scope(entity := group[0].term):
-            joins = [join for name in named for join in _joins(entity.value, name, catalogue)]
-            if joins and said.isdisjoint(iri for _, iri in joins):
-                yield max(joins)[1]
+def bridges(meanings: Sequence[Mention], catalogue: Catalogue) -> Iterator[str]:
+    """For each entity, the property that joins it to one of the classes, if none is among them."""
+    said = {mention.term.value for mention in meanings}
+    named = [it.term.value for it in meanings if it.kind == "class"]
+    for entity in (it.term.value for it in meanings if it.kind == "entity"):
+        joins = [join for name in named for join in _joins(entity, name, catalogue)]
+        if joins and said.isdisjoint(iri for _, iri in joins):
+            yield max(joins)[1]
 
 
 def compact_shape(name: str, catalogue: Catalogue, first: set[str], limit: int) -> str:

@@ -16,7 +16,7 @@ from ..question import Question
 from ..superlatives import with_limits
 from ..tokens import Kind, canonical, constants
 from ..wording import Cue, wants_yes_or_no
-from .grounding import bridges, likeliest_terms
+from .grounding import bridges, chosen_meanings
 
 _RANKS = {Cue.GREATEST, Cue.LEAST}
 _COMPARES = {Cue.MORE, Cue.LESS}
@@ -53,8 +53,9 @@ class _Ranking:
         self._has_number = bool(numbers_asked(question))
         groups = question.alternatives("class", "property").values()
         self._terms = [{mention.term.value for mention in group} for group in groups]
-        self._terms += [{iri} for iri in bridges(question, catalogue)]
-        self._likeliest = {mention.term.value for mention in likeliest_terms(question, catalogue)}
+        likeliest = chosen_meanings(question, catalogue)
+        self._terms += [{iri} for iri in bridges(likeliest, catalogue)]
+        self._likeliest = {mention.term.value for mention in likeliest}
         self._names = [
             {kind for mention in group[:2] for kind in self._kinds(mention.term)}
             for group in question.alternatives("entity", "value").values()

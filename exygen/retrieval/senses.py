@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...kg.folding import fold
+from ...kg.terms import RDFS
 from ..catalogue import Catalogue
 from ..question import Found, Mention, Question
 from ..wording import Cue, cues
@@ -30,27 +31,28 @@ def with_fitting_first(question: Question, catalogue: Catalogue) -> Question:
         phrases.append(_Phrase(start, start + len(fold(words)), group, classes))
     phrases.sort(key=lambda phrase: phrase.start)
     ranked: list[Mention] = []
-    idle: list[Mention] = []
+    idle: set[str] = set()
     for at, phrase in enumerate(phrases):
         beside = [*phrases[at + 1 : at + 2], *phrases[max(at - 1, 0) : at]]
         beside.sort(key=phrase.distance)
-        if _only_ranks(phrase, beside, question.language, catalogue):
-            idle += phrase.meanings
+        if _is_idle(phrase, beside, question.language, catalogue):
+            idle.add(phrase.meanings[0].words)
         fits = {it: _fit(it, phrase.meanings[0], beside, catalogue) for it in phrase.meanings}
         ranked += sorted(fits, key=lambda it: -fits[it])
     mentions = dict.fromkeys([*ranked, *question.mentions])
-    dropped = {mention.words for mention in idle}
-    return replace(question, mentions=[it for it in mentions if it.words not in dropped])
+    return replace(question, mentions=[it for it in mentions if it.words not in idle])
 
 
-def _only_ranks(
-    phrase: _Phrase, beside: list[_Phrase], language: str, catalogue: Catalogue
-) -> bool:
-    """In "the largest population" the adjective names no measure of its own."""
-    words = phrase.meanings[0].words
-    ranks = fold(words) in (cues(words, language).get(cue) for cue in (Cue.GREATEST, Cue.LEAST))
-    adjoining = (it for other in beside if phrase.distance(other) <= 1 for it in other.meanings[:1])
-    return ranks and any(catalogue.is_numeric(it.term.value) for it in adjoining)
+def _is_idle(phrase: _Phrase, beside: list[_Phrase], language: str, catalogue: Catalogue) -> bool:
+    """The first word of "largest population" or "named Emma" stands for no property of its own."""
+    first = phrase.meanings[0]
+    adjoining = [other.meanings[0] for other in beside if phrase.distance(other) <= 1]
+    if first.term.value == RDFS + "label":
+        return any(it.kind == "entity" for it in adjoining)
+    ranks = [cues(first.words, language).get(cue) for cue in (Cue.GREATEST, Cue.LEAST)]
+    return fold(first.words) in ranks and any(
+        catalogue.is_numeric(it.term.value) for it in adjoining
+    )
 
 
 def _typed_names(question: Question, catalogue: Catalogue) -> Iterator[Mention]:

@@ -118,7 +118,7 @@ def test_a_models_size_is_read_from_its_name():
 def tiny():
     model = open_model("local", TINY)
     try:
-        assert model.small
+        assert model.context_size
     except ModelError as error:
         if os.environ.get("CI"):
             raise
@@ -160,6 +160,10 @@ def test_the_embedded_model_can_be_stopped_and_refuses_a_long_prompt(tiny):
     finally:
         STOP.reset(token)
     assert "Paris" in tiny.complete(HELLO)
+
+
+def test_a_name_tells_that_a_model_is_small_before_any_download():
+    assert open_model("local", "nobody/absent-1.5B").small
 
 
 def test_a_model_that_cannot_be_had_gives_one_message(tmp_path):

@@ -131,18 +131,18 @@ SIZES = [("largest", LIB + name, "property") for name in ("pages", "population")
         ("the largest towns", SIZES, "lib:population, lib:Town"),
         ("towns with the largest population", SIZES[:1], "lib:Town, lib:population"),
         ("the number of books", [("number", LIB + "pages", "property")], "lib:Book"),
-        ("population of London", [], "lib:population, e:London (lib:Town), e:London_Book"),
+        ("population of London", [], "lib:population, e:London (lib:Town)"),
         (
             "pages of the Emma book",
             [("Emma book", ID + "c1", "entity")],
-            "lib:pages, e:Emma (lib:Book), e:Steventon (lib:Town)",
+            "lib:pages, e:Emma (lib:Book)",
         ),
     ],
 )
 def test_a_small_model_sees_the_meanings_that_fit_together(
     library, folder, text, meanings, expected
 ):
-    assert shown_terms(library, folder, text, *meanings).removesuffix(" (lib:Book)") == expected
+    assert shown_terms(library, folder, text, *meanings) == expected
 
 
 def test_a_fault_in_making_pairs_is_not_blamed_on_the_index(library, tmp_path):
