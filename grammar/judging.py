@@ -16,7 +16,7 @@ from .trees import find, substitute, walk
 
 _TIE = 0.12
 # The senses of a word in a sprawling graph are near-synonyms, each used for some things only.
-_WIDE_TIE = 0.5
+_WIDE_TIE = 0.75
 _MAX_TIES = 4
 # A reading's strain is its cost beyond that of plain words in a plain construction.
 _PLAIN_COST_PER_WORD = 0.12
@@ -44,7 +44,9 @@ class Judge:
         candidates = [
             candidate
             for candidate in self._parse.candidates[:12]
-            if not self._misreads_unit(candidate) and not self._ignores_question_word(candidate)
+            if not self._misreads_unit(candidate)
+            and not self._ignores_question_word(candidate)
+            and not self._joins_by_value(candidate)
         ]
         if not candidates:
             return None
@@ -66,7 +68,13 @@ class Judge:
         if first.table.yes_no:
             tied = [c for c in tied if _outline(c.table) == _outline(first.table)]
         tied = [c for c in tied if _is_within(c, 0.7 * _MAX_STRAIN)]
-        for candidate in (*tied, *filter(None, map(self._admitting_untyped, tied))):
+        lenient = [self._admitting_untyped(candidate) for candidate in tied]
+        # An entity's own values are few, and the class word only says what to expect of them.
+        eager = [
+            loose if loose and _asks_own_values(strict.table) else strict
+            for strict, loose in zip(tied, lenient, strict=True)
+        ]
+        for candidate in (*eager, *filter(None, lenient)):
             if self.has_results(candidate.table):
                 return candidate
         return first if _is_within(first, 1.0 if first.table.yes_no else _SURE_STRAIN) else None
@@ -121,6 +129,18 @@ class Judge:
         typed, stated = self.units(candidate)
         return bool(stated) and stated.isdisjoint(leaf.value for leaf in typed)
 
+    def _joins_by_value(self, candidate: Candidate) -> bool:
+        """Things are not linked by having the same age, unless the question says "the same"."""
+        schema = self._world.schema
+        if any(leaf.category == "same" for leaf in candidate.item.leaves):
+            return False
+        return any(
+            isinstance(back, Related) and back.relation[0][0] == link.relation[0][-1].reversed()
+            for link in find(candidate.table.head.things, Related)
+            if not schema.range(link.relation) & schema.nodes and not find(link, Extreme)
+            for back in link.target.conditions
+        )
+
     def _ignores_question_word(self, candidate: Candidate) -> bool:
         """A sentence that opens with "which" or "list" does not want a yes or a no."""
         if not candidate.table.yes_no:
@@ -130,7 +150,7 @@ class Judge:
             if leaf.start <= first and leaf.category in ("which", "wh", "how_many", "how"):
                 return True
             if leaf.start == 0 and leaf.category == "request":
-                return not any(k.category in ("be", "do", "have") for k in candidate.item.leaves)
+                return candidate.item.leaves[0].category not in ("be", "do", "have", "exists")
             if leaf.start == first and leaf.category in _LEADING:
                 first = leaf.end
         return False
@@ -142,6 +162,11 @@ def _is_within(candidate: Candidate, limit: float) -> bool:
     if candidate.table.describes:
         limit = _DESCRIBING_STRAIN + sum(leaf.cost for leaf in leaves)
     return candidate.item.cost - _PLAIN_COST_PER_WORD * len(leaves) < limit
+
+
+def _asks_own_values(table: Table) -> bool:
+    links = [k for k in table.head.things.conditions if isinstance(k, Related)]
+    return len(links) == 1 and links[0].relation[0][0].inverse
 
 
 def _outline(table: Table) -> list[type]:

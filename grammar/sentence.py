@@ -12,7 +12,7 @@ from .parsing.scanner import Scan, Scanner
 _SLACKS = (0.55, 2.7)
 # How much dearer a reading may be than the best, and still be weighed against it.
 _RIVALRY = 0.2
-_WIDE_RIVALRY = 0.5
+_WIDE_RIVALRY = 0.75
 _REFERRING = ("pronoun", "those", "one", "rank")
 # In a second sentence, a question that ignores the first is hardly meant.
 _FRESH_START_COST = 1.2

@@ -1,12 +1,14 @@
 """What one turn hands to the next, as plain JSON."""
 
+from dataclasses import replace
+
 from ..kg.folding import fold
 from ..kg.graph import Result
 from ..kg.terms import Iri
 from .composition.composer import World
 from .composition.phrases import Table
 from .judging import sparql_of
-from .meaning import Meaning, OneOf, Things
+from .meaning import SELF, AnyOf, Meaning, OneOf, Things
 from .parsing.pack import LANGUAGES, pack
 from .readings import Choice
 from .trees import from_json, to_json
@@ -25,9 +27,13 @@ def last_table(world: World, context: Context) -> Table | None:
         return None
     m: Meaning = from_json(context["meaning"])
     describes = context.get("describes", False)
-    return Table(
-        world.phrase(m.things), m.columns, m.grouped, m.order, m.limit, m.yes_no, describes
-    )
+    match m.things.conditions:
+        case (AnyOf((only,)),):
+            m = replace(m, things=only)
+    head = world.phrase(m.things)
+    for column in (column for column in m.columns if column.route != SELF):
+        head = replace(head, sorts=head.sorts & world.schema.domain(column.route) or head.sorts)
+    return Table(head, m.columns, m.grouped, m.order, m.limit, m.yes_no, describes)
 
 
 def after_reading(context: Context, language: str, choice: Choice) -> Context:

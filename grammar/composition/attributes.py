@@ -51,6 +51,13 @@ def counted(c: Composer, attribute: Attribute) -> Made:
         yield replace(attribute, function=Function.COUNT), 0.0
 
 
+@action
+def tallied(c: Composer, things: Phrase) -> Made:
+    """Song counts."""
+    if things.classes and not things.each:
+        yield Attribute(things=things, function=Function.COUNT), 0.0
+
+
 def _holds_values(c: Composer, things: Phrase | None) -> bool:
     return things is not None and bool(things.sorts & c.schema.ordered)
 

@@ -88,14 +88,15 @@ def replace_things(c: Composer, things: Phrase) -> Made:
 
 
 @action
-def pass_test(c: Composer, test: Phrase | None = None) -> Made:
+def pass_test(c: Composer, test: Phrase | None = None, counting: str = "") -> Made:
     """Which have more than five? Which have none? Of the figure that was last spoken of."""
     [(test, _)] = [(test, 0.0)] if test else compared(c, Decimal(0))
     for last in _last(c):
         for measure in _figures(c, last)[:1]:
             kept = last.head.keeping(partial(_is_off_topic, {measure.route[0][:1]}))
             for conditions in put_test(c, test, measure, kept):
-                yield replace(last, head=c.add(kept, *conditions)), 0.0
+                head = c.add(kept, *conditions)
+                yield Table(head, _COUNT) if counting else replace(last, head=head), 0.0
 
 
 def _is_off_topic(topics: set[object], condition: Condition) -> bool:

@@ -2,7 +2,19 @@
 
 from dataclasses import replace
 
-from ..meaning import SELF, AnyOf, Contains, Not, Position, Related, Things, inverse
+from ..meaning import (
+    SELF,
+    AnyOf,
+    Column,
+    Compare,
+    Contains,
+    Not,
+    Operator,
+    Position,
+    Related,
+    Things,
+    inverse,
+)
 from .amounts import put_test, reaching
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
@@ -30,6 +42,9 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
             yield replace(other, asked=True), 0.0
         elif shared and head.wildcard == "when":
             yield other, 0.2
+        elif shared and not other.classes and not other.open:
+            # "Where is her birthplace?" is answered by naming it.
+            yield other, 0.6
     elif shared and not is_test(other):
         things = other.closed if head.is_bare else scoped(other.closed)
         yield c.add(head, *things.conditions, sorts=shared), 0.0
@@ -54,6 +69,20 @@ def _amount_to(c: Composer, head: Phrase, test: Phrase) -> Phrases:
     if (column := sole_quantity(c, head)) and not c.schema.is_sprawling:
         for conditions in put_test(c, test, column, head):
             yield c.add(head, *conditions), 0.0
+
+
+@action
+def aged(c: Composer, test: Phrase) -> Made:
+    """People over sixty."""
+    if any(isinstance(k, Compare) and k.operator != Operator.EQUAL for k in test.things.conditions):
+        yield Modifier(_be_aged, (test,)), 0.0
+
+
+def _be_aged(c: Composer, head: Phrase, test: Phrase) -> Phrases:
+    for relation in c.world.kinds.ages:
+        if c.fit(head, relation) == 0:
+            for conditions in put_test(c, test, Column(relation), head):
+                yield c.add(head, *conditions), 0.0
 
 
 @action

@@ -7,6 +7,7 @@ from .amounts import constrain
 from .composer import Composer
 from .conjunction import scoped
 from .degrees import scales
+from .links import having
 from .phrases import (
     Attribute,
     Constraint,
@@ -159,6 +160,12 @@ def whether_verb(
 ) -> Made:
     if verb.finite and verb.vague != "unknown":
         yield from whether(c, subject, Modifier(act, (verb, object, preposition, True), True))
+
+
+@action
+def whether_has(c: Composer, subject: Phrase, object: Phrase | Constraint) -> Made:
+    for modifier, _ in having(c, object):
+        yield from whether(c, subject, modifier)
 
 
 @action

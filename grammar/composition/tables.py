@@ -148,6 +148,9 @@ def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
         if (bound := c.bound(head)) is None:
             return
         head = bound
+    if made == (Column(),) and not head.sorts & c.schema.nodes:
+        yield _by_owner(c, head), found[0].cost
+        return
     # Several columns are evidence for one another.
     cost = sum(one.cost for one in found) / len(found) ** 0.5
     for shaped in shape(c, Table(head, made), owner.each):
@@ -253,10 +256,12 @@ def ordered(c: Composer, table: Table, sort: Sort) -> Made:
         for head, cost in rank(c, table.head.without_extreme(), sort.degree):
             if (best := head.extreme) and (not extreme or extreme.measure == best.measure):
                 yield replace(table, order=(Order(best.measure, best.highest),)), cost
-        if sort.degree.kind == "scale" or sort.degree.kind == "time":
+        if sort.degree.kind in ("scale", "time"):
             return
     for column, cost in _sort_keys(c, table, sort.key):
         descending = sort.descending
+        if sort.degree and not (column.function or c.schema.range(column.route) & c.schema.ordered):
+            continue
         if sort.degree and sort.degree.scale:
             measures = (
                 u for u in sort.degree.scale.usages if u.relation[0][-1:] == column.route[0][-1:]

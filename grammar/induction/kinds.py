@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..meaning import Step
+from ..meaning import Relation, Step
 from ..schema.sorts import Schema, Sorts
 from ..vocabulary import dimensions
 from .analysis import Analysis, Idea
@@ -16,6 +16,7 @@ _CATEGORY_CONCEPTS = {
     "gender",
     "occupation",
     "genre",
+    "religion",
     "role",
     "breed",
     "species",
@@ -43,6 +44,7 @@ class Kinds:
     whereabouts: tuple[Step, ...]
     # Properties that are simply a thing's date or year.
     own_times: frozenset[Step]
+    ages: tuple[Relation, ...]
     # Values that are names, or parts of names.
     names: Sorts
     units: dict[str, str]
@@ -109,6 +111,11 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             idea.relation[0][0]
             for idea in analysis.ideas
             if idea.relation and idea.concept in _TIMES and idea.doubt < 0.13 and not idea.modifier
+        ),
+        ages=tuple(
+            dict.fromkeys(
+                i.relation for i in analysis.ideas if i.concept == "age" and i.doubt < 0.2
+            )
         ),
         names=sorts["name"],
         units=analysis.units,

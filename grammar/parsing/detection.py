@@ -17,6 +17,7 @@ _NO_EVIDENCE = {
     "ordinal_ending",
     "decade_ending",
     "number_word",
+    "request_particle",
     "possessive",
     "top",
 }

@@ -363,6 +363,10 @@ class Scanner:
             return any(k.end == 1 and k.category == "prep" for k in leaves)
         return any(k.start == 0 and k.category == "wh" and k.value != "what" for k in leaves)
 
+    def _closes_request(self, leaves: list[Leaf], leaf: Leaf) -> bool:
+        last = all(token.text == "," for token in self._tokens[leaf.end : leaf.end + 1])
+        return last and any(k.category == "request" and k.start < 3 for k in leaves)
+
     def _is_demonstrative(self, leaf: Leaf) -> bool:
         before = self._tokens[leaf.start - 1].key if leaf.start else ""
         return (
@@ -403,6 +407,9 @@ class Scanner:
                 if leaf.category == "prep" and (
                     leaf.end == len(self._tokens) or leaf.end in asking
                 ):
+                    continue
+                # "List them out": the particle of the opening verb closes the sentence.
+                if leaf.category == "request_particle" and not self._closes_request(leaves, leaf):
                     continue
                 opens |= self._opens_question(leaves, leaf)
                 cost = _OPENER_COST if opens else costs[leaf.category]

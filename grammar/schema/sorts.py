@@ -117,11 +117,9 @@ class Schema:
             partition = self.profile.classes.get(member)
             sorts |= self.sort_of(member)
             for other in partition.overlaps if partition else ():
-                if (
-                    self.is_wider(member, other)
-                    if self.is_sprawling
-                    else not self.is_wider(other, member)
-                ):
+                # Where types are stated unevenly, few classes include another without exception.
+                doubtful = self.is_sprawling and not self.is_wider(member, other)
+                if not doubtful and not self.is_wider(other, member):
                     sorts |= self.sort_of(other)
         return sorts or (self.nodes if self.profile.sampled else 0)
 
