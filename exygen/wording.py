@@ -25,6 +25,7 @@ class Cue(StrEnum):
     COMPARISON = "comparison"
     ORDER = "order"
     ALTERNATIVE = "alternative"
+    EACH = "each"
 
 
 # "più" may be either of the first two, so these leave their words for one another.

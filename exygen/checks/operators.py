@@ -92,6 +92,20 @@ def added_operators(outline: Outline, question: Question) -> Iterator[str]:
         yield "The question asks for a yes or a no. Use ASK."
 
 
+def unmet_hints(outline: Outline, question: Question) -> Iterator[str]:
+    """For the words that may call for an operator, which only a capable model can judge."""
+    found, present = cues_of(question), operators_of(outline)
+    met = {
+        Cue.EXTREME: (present & {Cue.GREATEST, Cue.LEAST, Cue.COMPARISON}, "ORDER BY with LIMIT"),
+        Cue.ORDER: (outline.uses("ORDER"), "ORDER BY"),
+        Cue.ALTERNATIVE: (outline.uses("UNION", "||", "IN", "VALUES"), "UNION"),
+        Cue.EACH: (len(set(outline.selected)) > 1, "a row for each, with two columns"),
+    }
+    for cue, (holds, wanted) in met.items():
+        if cue in found and not holds and not _in_a_name(found[cue], question):
+            yield f"The question says {quoted(found[cue])}, so the query needs {wanted}."
+
+
 def missing_numbers(outline: Outline, question: Question) -> Iterator[str]:
     written = {_digits(text) for text in _numbers_in(outline)}
     ranks = {_digits(str(int(t) + 1)) for t in _numbers_in(outline) if t.isdecimal()}

@@ -12,6 +12,7 @@ from ..tokens import comments, constants
 from ..wording import Cue, cues, without
 from . import operators
 from .patterns import Outline
+from .pretence import pretences
 from .schema import LITERAL, Kinds, kinds_of
 
 WAIVER = "no condition:"
@@ -37,6 +38,8 @@ class Verdict:
             yield from operators.added_operators(outline, question)
             yield from self._ignored_terms()
             yield from self.wrong_answer()
+            yield from operators.unmet_hints(outline, question)
+            yield from pretences(outline, question, self._kinds, self.catalogue)
         yield from self._unexplained_words()
 
     @cached_property

@@ -21,7 +21,7 @@ from .grounding import bridges, chosen_meanings
 _RANKS = {Cue.GREATEST, Cue.LEAST}
 _COMPARES = {Cue.MORE, Cue.LESS}
 # Words for these are too common to tell that a question needs the operator.
-_VAGUE = {Cue.COMPARISON, Cue.ORDER}
+_VAGUE = {Cue.COMPARISON, Cue.ORDER, Cue.EACH}
 # What a query selects takes a parse to tell, so only these few more get one.
 _RUNNERS_UP = 9
 
@@ -50,6 +50,7 @@ class _Ranking:
         if head and not self._asks_for_thing:
             self._operators.discard(Cue.COUNT)  # "how many people" asks for a stored number
         self._yes_no = bool(wants_yes_or_no(question.text, question.language))
+        self._for_each = Cue.EACH in cues_of(question)
         self._has_number = bool(numbers_asked(question))
         groups = question.alternatives("class", "property").values()
         self._terms = [{mention.term.value for mention in group} for group in groups]
@@ -100,7 +101,7 @@ class _Ranking:
             2 * (outline.uses("ASK") != self._yes_no)
             + (any(number != "1" for number in numbers) != self._has_number)
             + (self._asks_for_thing and not {"MAX", "MIN"}.isdisjoint(head))
-            + (len(set(outline.selected)) > 1)
+            + ((len(set(outline.selected)) > 1) != self._for_each)
         )
 
     def is_name(self, part: object) -> bool:

@@ -64,6 +64,16 @@ def test_no_model_may_show_this(library, tmp_path, text, reply, expected, small)
         (BOOKS, "SELECT ?p { ?b lib:author id:a1 ; lib:pages ?p }", 'asks for "books"'),
         ("Where was the author of Emma born?", "SELECT ?a { id:b1 lib:author ?a }", '"born"'),
         ("Is Emma by Jane Austen?", "SELECT ?p { id:b1 ?p id:a1 }", "Use ASK"),
+        ("the best books by Jane Austen", BY_AUSTEN, 'says "best"'),
+        ("books by Jane Austen, sorted", BY_AUSTEN, "needs ORDER BY"),
+        ("how many books per author", "SELECT (COUNT(?b) AS ?n) { ?b lib:author ?a }", "each"),
+        ("books and their pages", "SELECT ?b { ?b lib:pages ?p }", "does nothing with it"),
+        ("the longest book", "SELECT ?b { ?b lib:author ?a } ORDER BY DESC(?a) LIMIT 1", "Rank by"),
+        (
+            "Who was born where Jane Austen was born?",
+            "SELECT ?t { id:a1 lib:bornIn ?t }",
+            'says "born" 2 times',
+        ),
     ],
 )
 def test_only_a_small_model_may_not_show_this(library, tmp_path, text, reply, expected):

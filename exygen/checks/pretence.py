@@ -1,0 +1,35 @@
+"""A small model may put in each term of a question, and yet do nothing with it."""
+
+from collections.abc import Iterator
+
+from ...kg.folding import fold
+from ..catalogue import Catalogue, quoted
+from ..question import Question
+from ..superlatives import with_limits
+from ..tokens import tokenize
+from .patterns import Outline
+from .schema import LITERAL, Kinds
+
+
+def pretences(
+    outline: Outline, question: Question, kinds: Kinds, catalogue: Catalogue
+) -> Iterator[str]:
+    # The long form of a superlative has every pattern twice.
+    keys = [token.key for token in tokenize(with_limits(outline.sparql))]
+    for before, bracket, variable in zip(keys, keys[1:], keys[2:], strict=False):
+        ranks = before in ("ASC", "DESC", "MAX", "MIN") and bracket == "(" and "LIMIT" in keys
+        if ranks and LITERAL not in kinds.get(variable, {LITERAL}):
+            yield f"{variable} is no number or date. Rank by one."
+    for words, group in question.alternatives("property").items():
+        meant = {mention.term.value for mention in group}
+        own = [pattern for pattern in outline.patterns if pattern.predicate in meant]
+        values = [p.object for p in own if kinds.get(p.object) == {LITERAL} and not p.place.scope]
+        unused = [it for it in values if isinstance(it, str) and keys.count(it) == 1]
+        if unused and len(unused) == len(own) and outline.form == "SELECT" and "*" not in keys:
+            yield f"The query finds {unused[0]} for {quoted(words)}, and does nothing with it."
+        said = fold(question.text).split().count(fold(words))
+        links = all(
+            it.kind == "property" and not catalogue.is_numeric(it.term.value) for it in group
+        )
+        if links and 0 < len(own) < said:
+            yield f"The question says {quoted(words)} {said} times, and the query has it fewer."
