@@ -10,8 +10,8 @@ from ..kg.graph import Graph, Result
 from ..kg.names import Names
 from ..kg.pairs import Pair
 from ..kg.profile import Profile
-from .composition.composer import World
-from .explanations import explanation, lexicalized_rules
+from .composition.world import World
+from .explanations import explanation
 from .induction.analysis import Analysis, analyse
 from .induction.entries import induce
 from .induction.evidence import Evidence
@@ -19,6 +19,7 @@ from .induction.kinds import find_kinds
 from .induction.similarity import Similarity
 from .induction.trials import with_entries
 from .lexicon.entry import Entry
+from .lexicon.rules import rules_of
 from .meaning import Meaning
 from .parsing.detection import likely_languages
 from .parsing.pack import pack
@@ -85,11 +86,16 @@ class Grammar:
         return self._evidence.all_entries(self._words(language))
 
     def rules(self, entry: Entry) -> list[str]:
-        return lexicalized_rules(entry)
+        return rules_of(entry)
 
     def explain(self, text: str, language: str | None = None) -> str:
         understanding, reader = self._read(text, language, {})
-        return explanation(understanding, reader.parses if reader else [])
+        lines = [explanation(understanding, reader.parses if reader else [])]
+        if reading := understanding.reading:
+            question = self.paraphrase(reading.meaning, understanding.language)
+            lines += ["", f"Understood as: {question}"]
+            lines += [f"Guess ({g.kind}): {g.words} → {g.taken_as}" for g in reading.guesses]
+        return "\n".join(lines)
 
     def paraphrase(self, meaning: Meaning, language: str) -> str:
         """The meaning as a question that stands by itself."""

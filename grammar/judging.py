@@ -6,8 +6,8 @@ from time import monotonic
 from ..kg.errors import QueryError
 from ..kg.graph import Graph
 from ..kg.profile import UNTYPED
-from .composition.composer import World
 from .composition.phrases import Table
+from .composition.world import World
 from .meaning import Column, Extreme, IsA, Meaning, Not, Related, Step, Things
 from .parsing.chart import Leaf
 from .sentence import Candidate, Parse

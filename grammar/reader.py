@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from ..kg.graph import Graph
 from ..kg.terms import Iri
-from .composition.composer import Composer, World
+from .composition.composer import Composer
+from .composition.world import World
 from .failures import asks_to_write, diagnose, small_talk
 from .parsing.tokens import sentences, tokenize
 from .parsing.words import WordIndex

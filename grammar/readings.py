@@ -4,22 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..kg.graph import Graph
-from ..kg.terms import Iri, Literal, Term, local_name, write_term
-from .composition.composer import Composer, World
+from ..kg.terms import Iri, Literal
+from .composition.composer import Composer
 from .composition.phrases import Table
 from .composition.tables import is_single
 from .judging import Judge, sparql_of
-from .meaning import SELF, Column, IsA, Meaning, Not, OneOf, Related, Step, Things, inverse
+from .meaning import SELF, Column, IsA, Not, OneOf, Related, Step, Things, inverse
+from .namesakes import Namesakes
 from .parsing.chart import Leaf
 from .parsing.scanner import WordLeaf
-from .schema.sorts import is_builtin
 from .sentence import Candidate, Parse
-from .trees import find, substitute
+from .trees import find
 from .understanding import Guess, Mention, Reading
 
 _NAMESAKE_MARGIN = 0.4
-_CLEARLY_PROMINENT = 2.0
-_MAX_CHOICES = 5
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,11 @@ class Choice:
 
 class Chooser:
     def __init__(self, graph: Graph, parse: Parse, preferred: list[str]) -> None:
-        self._graph, self._parse, self._preferred = graph, parse, preferred
+        self._parse = parse
         self._composer = parse.composer
         self._world, self._language = parse.composer.world, parse.composer.words.pack.language
         self._judge = Judge(graph, parse)
+        self._namesakes = Namesakes(graph, self._world, self._judge, self._language, preferred)
 
     def choose(self) -> list[Choice]:
         """One choice, several to ask about, or none."""
@@ -44,7 +43,7 @@ class Chooser:
         return self._settle_names(chosen, self._without_the_known(chosen), [*self._guesses(chosen)])
 
     def _without_the_known(self, candidate: Candidate) -> Table:
-        """Asking "what else" or "which other" leaves out the like things that were already named."""
+        """Asking "what else" or "which other" leaves out the like things already named."""
         table = candidate.table
         said = any(leaf.category == "other" for leaf in self._parse.skipped(candidate))
         # Nobody has written a book together with themselves.
@@ -70,9 +69,9 @@ class Chooser:
             typed = self._typed(leaf)
             if len(named.terms) == 1 or things not in find(table.meaning, Things):
                 continue
-            options = self._namesakes(table, named)
+            options = self._namesakes.options(table, named)
             if len(options) > 1:
-                distinctions = self._distinctions([term for term, _ in options])
+                distinctions = self._namesakes.distinctions([term for term, _ in options])
                 return [
                     Choice(
                         replace(self._reading(candidate, option, guesses), distinction=text),
@@ -83,80 +82,13 @@ class Chooser:
                 ]
             [(term, table)] = options
             guesses = [guess for guess in guesses if guess.words != typed]
-            label = self._distinctions([term, *(t for t in named.terms[:4] if t != term)])[0]
+            label = self._namesakes.distinctions(
+                [term, *(t for t in named.terms[:4] if t != term)]
+            )[0]
             guesses.append(
                 Guess("typo" if leaf.guess and leaf.guess.kind == "typo" else "name", typed, label)
             )
         return [Choice(self._reading(candidate, table, guesses), table)]
-
-    def _namesakes(self, table: Table, named: OneOf) -> list[tuple[Term, Table]]:
-        """Those of one name that the question could be about, unless one stands out."""
-        names = self._world.names
-        steps = {
-            p[-1].reversed()
-            for k in find(table.meaning, Related)
-            if named in k.target.conditions
-            for p in k.relation
-        }
-        steps |= {
-            p[0]
-            for k in table.columns
-            for p in k.route
-            if p and named in table.head.things.conditions
-        }
-        terms = [term for term in named.terms if steps & self._world.links([term])] or list(
-            named.terms
-        )
-        terms = [term for term in terms if term.value in self._preferred] or terms
-        prominence = {term: names.entity(term.value).prominence for term in terms}
-        best = prominence[terms[0]]
-        alike = [term for term in terms if prominence[term] * _CLEARLY_PROMINENT > best][
-            :_MAX_CHOICES
-        ] or terms[:1]
-        options = [
-            (
-                term,
-                with_meaning(self._world, table, substitute(table.meaning, named, OneOf((term,)))),
-            )
-            for term in alike
-        ]
-        if len(options) > 1 and not table.yes_no:
-            options = [
-                option for option in options if self._judge.has_results(option[1])
-            ] or options
-        return options
-
-    def _distinctions(self, terms: list[Term]) -> list[str]:
-        """Each one's label and, where labels are equal, a neighbour that tells them apart."""
-        names, language = self._world.names, self._language
-        labels = names.labels([term.value for term in terms], language)
-        texts = [labels[term.value] for term in terms]
-        if len(set(texts)) == len(texts):
-            return texts
-        shared = sorted(
-            frozenset.intersection(*(names.links(term.value).outgoing for term in terms))
-        )
-        used = self._world.schema.profile.properties
-        shared = [p for p in shared if p in used and not is_builtin(p)]
-        for prop in sorted(
-            shared, key=lambda p: (bool(used[p].datatypes), used[p].distinct_objects)
-        )[:6]:
-            values = [self._first_value(term, prop) for term in terms]
-            if len(set(values)) == len(values) and all(values):
-                return [f"{text}, {value}" for text, value in zip(texts, values, strict=True)]
-        return [
-            f"{text} ({local_name(term.value)})" for text, term in zip(texts, terms, strict=True)
-        ]
-
-    def _first_value(self, term: Term, prop: str) -> str:
-        sparql = (
-            f"SELECT ?value WHERE {{ {write_term(term)} {write_term(Iri(prop))} ?value }} LIMIT 1"
-        )
-        for (value,) in self._graph.query(sparql, trusted=True).rows():
-            if isinstance(value, Iri):
-                return self._world.names.labels([value.value], self._language)[value.value]
-            return value.value if value else ""
-        return ""
 
     def _typed(self, leaf: Leaf) -> str:
         return self._parse.scan.sentence.words(leaf.start, leaf.end)
@@ -246,12 +178,6 @@ class Chooser:
             follow_up=candidate.follow_up,
             describes=table.describes,
         )
-
-
-def with_meaning(world: World, table: Table, meaning: Meaning) -> Table:
-    return replace(
-        table, head=world.phrase(meaning.things), columns=meaning.columns, order=meaning.order
-    )
 
 
 def _needs_owner(composer: Composer, table: Table) -> bool:

@@ -42,12 +42,12 @@ class Parse:
 
 
 def parse_sentence(composer: Composer, text: str, *, continues: bool = False) -> Parse:
-    """Most sentences have a plain reading, which a narrow search finds in a fraction of the time."""
+    """Most sentences have a plain reading, which a narrow search finds much sooner."""
     scan = Scanner(composer, text).scan()
-    trie, actions = composer.words.pack.trie, Actions(composer.act)
+    trie, runner = composer.words.pack.trie, Actions(composer.act)
     rivalry = _WIDE_RIVALRY if composer.schema.is_sprawling else _RIVALRY
     for slack in _SLACKS:
-        chart = Chart(trie, scan.leaves, scan.skips, len(scan.sentence.tokens), actions, slack)
+        chart = Chart(trie, scan.leaves, scan.skips, len(scan.sentence.tokens), runner, slack)
         found = _candidates(composer, chart, chart.spanning("Question"), continues)
         if found and found[0].item.cost + rivalry < chart.ceiling:
             break

@@ -5,8 +5,8 @@ from dataclasses import replace
 from ..kg.folding import fold
 from ..kg.graph import Result
 from ..kg.terms import Iri
-from .composition.composer import World
 from .composition.phrases import Table
+from .composition.world import World
 from .judging import sparql_of
 from .meaning import SELF, AnyOf, Meaning, OneOf, Things
 from .parsing.pack import LANGUAGES, pack

@@ -1,6 +1,5 @@
 """Walking, rewriting and storing meaning trees."""
 
-import dataclasses
 from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import Any, TypeVar
@@ -48,7 +47,7 @@ def rewrite(tree: Tree, change: Callable[[Any], Any]) -> Tree:
         parts = [rewrite(part, change) for part in _parts(tree)]
         if type(tree) is tuple:
             changed = tuple(parts)
-        elif dataclasses.is_dataclass(tree):
+        elif hasattr(tree, "__dataclass_fields__"):
             changed = type(tree)(*parts)
     result: Tree = tree if changed is None else changed
     return result

@@ -1,30 +1,19 @@
 """All the actions, gathered: importing a module registers its own."""
 
-from . import (
+from . import (  # noqa: F401
     amounts,
     attributes,
     degrees,
     edits,
+    gaps,
     links,
     nominals,
     predicates,
     questions,
+    reshaping,
     tables,
     verbs,
 )
 from .registry import ACTIONS
-
-MODULES = (
-    amounts,
-    attributes,
-    degrees,
-    edits,
-    links,
-    nominals,
-    predicates,
-    questions,
-    tables,
-    verbs,
-)
 
 __all__ = ["ACTIONS"]

@@ -2,37 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ...kg.names import Names
 from ...kg.profile import UNTYPED
 from ...kg.terms import Iri, Term
-from ..induction.kinds import Kinds
 from ..meaning import (
     SELF,
-    AnyOf,
     Condition,
     IsA,
     OneOf,
     Path,
     Related,
     Relation,
-    Step,
     Things,
     binds,
     chain,
     inverse,
 )
-from ..schema.neighbours import Neighbours
-from ..schema.paths import Paths, Route
+from ..schema.paths import Route
 from ..schema.sorts import Schema, Sorts, is_builtin
 from ..trees import find
 from .conjunction import conjoin, scoped
 from .phrases import Lexeme, Made, Phrase, Table, Usage, is_test
 from .registry import ACTIONS
+from .world import World
 
 if TYPE_CHECKING:
     from ..parsing.words import WordIndex
@@ -46,62 +41,6 @@ _CLASS_MISMATCH_COST = 0.55
 _RIVAL_MARGIN = 0.2
 _RIVAL_COST = 0.2
 _PREPOSITION_BONUS = 0.22
-
-
-@dataclass(frozen=True, eq=False)
-class World:
-    """What is known of the graph, in every language."""
-
-    schema: Schema
-    paths: Paths
-    kinds: Kinds
-    names: Names
-    neighbours: Neighbours
-
-    def links(self, terms: Iterable[Term]) -> frozenset[Step]:
-        steps: set[Step] = set()
-        for term in terms:
-            found = self.names.links(term.value)
-            steps.update(map(Step, found.outgoing))
-            steps.update(Step(prop, True) for prop in found.incoming)
-        return frozenset(steps)
-
-    def phrase(self, things: Things) -> Phrase:
-        """The phrase for a tree that did not come from this sentence."""
-        match things.conditions:
-            case (OneOf(terms),) if len(terms) < 30 and all(isinstance(t, Iri) for t in terms):
-                return Phrase(things, self.sorts(things), named=True, links=self.links(terms))
-        return Phrase(things, self.sorts(things))
-
-    @cached_property
-    def sorts(self) -> Callable[[Things], Sorts]:
-        return lru_cache(5000)(self._sorts)
-
-    def _sorts(self, things: Things) -> Sorts:
-        sorts = self.schema.anything
-        for condition in things.conditions:
-            sorts = sorts & self._admitted(condition) or sorts
-        return sorts
-
-    def _admitted(self, condition: Condition) -> Sorts:
-        schema, sorts = self.schema, 0
-        match condition:
-            case IsA(classes):
-                return schema.members_of_any(classes)
-            case Related(relation, target):
-                return schema.follow(inverse(relation), self.sorts(target)) or schema.domain(
-                    relation
-                )
-            case AnyOf(options):
-                for option in options:
-                    sorts |= self.sorts(option)
-            case OneOf(terms):
-                for term in terms[:30]:
-                    if isinstance(term, Iri):
-                        sorts |= schema.of_entity(self.names.entity(term.value).classes)
-                    else:
-                        sorts |= schema.anything & ~schema.nodes
-        return sorts or schema.anything
 
 
 @dataclass
@@ -345,7 +284,7 @@ class Composer:
         return not any(step.inverse for step in (rest if joining else path))
 
     def measurable(self, relation: Relation, start: Sorts) -> Relation | None:
-        """The relation if it leads to numbers or dates, or on through a node that holds just one."""
+        """The relation if it leads to numbers or dates, or on through a node that wraps one."""
         reached = self.reach(relation, start)
         if reached & self.schema.ordered:
             return relation

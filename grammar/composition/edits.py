@@ -1,4 +1,4 @@
-"""Follow-ups: each is an edit of the last question's tree."""
+"""Follow-ups that change which things the last question was about."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,9 +18,7 @@ from ..meaning import (
     Not,
     OneOf,
     Related,
-    Step,
     Things,
-    inverse,
 )
 from ..trees import find, substitute
 from .amounts import compared, constrain, put_test
@@ -28,32 +26,28 @@ from .attributes import is_quantity
 from .composer import Composer
 from .degrees import rank
 from .links import link
-from .nominals import is_count, nth_row
 from .phrases import (
-    Attribute,
     Constraint,
     Degree,
     Made,
     Modifier,
     Phrase,
-    Sort,
     Table,
     Tables,
     is_test,
 )
 from .predicates import be
 from .registry import action
-from .tables import Attributes, grouped, listing, ordered, tabulate, widened
 
-_COUNT = (Column(function=Function.COUNT),)
+COUNT_ALL = (Column(function=Function.COUNT),)
 
 
-def _last(c: Composer) -> Iterator[Table]:
+def last_question(c: Composer) -> Iterator[Table]:
     if c.last:
         yield replace(c.last, describes=False)
 
 
-def _is_one(head: Phrase) -> bool:
+def is_one(head: Phrase) -> bool:
     """The rows of a query with no tree are named too, but there are several."""
     return head.named and len(find(head.things, Iri)) < 2
 
@@ -65,8 +59,8 @@ def _shows_names(c: Composer, table: Table) -> bool:
 
 @action
 def refine(c: Composer, modifier: Modifier, listed: str = "", word: str = "") -> Made:
-    for last in _last(c):
-        if _is_one(last.head) or last.yes_no or word in ("where", "when", "amount"):
+    for last in last_question(c):
+        if is_one(last.head) or last.yes_no or word in ("where", "when", "amount"):
             return
         for head, cost in modifier.apply(c, last.head):
             overall = listed and last.aggregates and not last.grouped
@@ -82,7 +76,7 @@ def refine_to(c: Composer, things: Phrase) -> Made:
 @action
 def replace_things(c: Composer, things: Phrase) -> Made:
     """What about for singers over forty? The columns stay."""
-    for last in _last(c):
+    for last in last_question(c):
         if things.sorts & last.head.sorts and not (things.named or things.is_bare or last.yes_no):
             yield replace(last, head=replace(things, each=False, asked=False)), 0.0
 
@@ -91,12 +85,12 @@ def replace_things(c: Composer, things: Phrase) -> Made:
 def pass_test(c: Composer, test: Phrase | None = None, counting: str = "") -> Made:
     """Which have more than five? Which have none? Of the figure that was last spoken of."""
     [(test, _)] = [(test, 0.0)] if test else compared(c, Decimal(0))
-    for last in _last(c):
+    for last in last_question(c):
         for measure in _figures(c, last)[:1]:
             kept = last.head.keeping(partial(_is_off_topic, {measure.route[0][:1]}))
             for conditions in put_test(c, test, measure, kept):
                 head = c.add(kept, *conditions)
-                yield Table(head, _COUNT) if counting else replace(last, head=head), 0.0
+                yield Table(head, COUNT_ALL) if counting else replace(last, head=head), 0.0
 
 
 def _is_off_topic(topics: set[object], condition: Condition) -> bool:
@@ -106,17 +100,17 @@ def _is_off_topic(topics: set[object], condition: Condition) -> bool:
 @action
 def replace_with(c: Composer, new: Phrase | Constraint | Degree) -> Made:
     """And Peru? What about more than ten?"""
-    for last in _last(c):
+    for last in last_question(c):
         if isinstance(new, Degree):
             yield from _new_degree(c, last, new)
         elif isinstance(new, Constraint):
             yield from replace_modifier(c, Modifier(constrain, (new,)))
         else:
             for old, fresh, cost in _counterparts(c, last, new):
-                yield _substituted(c, last, old, fresh), cost
+                yield substituted(c, last, old, fresh), cost
 
 
-def _substituted(c: Composer, last: Table, old: object, new: object) -> Table:
+def substituted(c: Composer, last: Table, old: object, new: object) -> Table:
     meaning = substitute(last.meaning, old, new)
     head = c.world.phrase(meaning.things)
     head = replace(head, sorts=head.sorts & last.head.sorts or head.sorts)
@@ -206,11 +200,11 @@ def _topic(condition: Condition) -> object:
 @action
 def replace_modifier(c: Composer, modifier: Modifier) -> Made:
     """And in Asia?"""
-    for last in _last(c):
-        if modifier.function is link and isinstance(other := modifier.arguments[0], Phrase):
-            if found := list(replace_with(c, other)):
-                yield from found
-                return
+    for last in last_question(c):
+        other = modifier.arguments[0] if modifier.function is link else None
+        if isinstance(other, Phrase) and (found := list(replace_with(c, other))):
+            yield from found
+            return
         if last.head.named:
             return
         bare = last.head.keeping(lambda k: isinstance(k, IsA))
@@ -221,104 +215,9 @@ def replace_modifier(c: Composer, modifier: Modifier) -> Made:
 
 
 @action
-def new_columns(c: Composer, columns: Attributes, amount: str = "", each: str = "") -> Made:
-    if amount:
-        columns = tuple(replace(column, function=Function.COUNT) for column in columns)
-    for last in _last(c):
-        if all(a.things and not a.function for a in columns):
-            return
-        if any((said := a.owner or a.things) and not said.is_bare for a in columns):
-            return
-        heads = [(replace(last.head, each=last.grouped or bool(each)), 0.0), *c.antecedents()[1:]]
-        if each and all(a.function for a in columns) and not last.aggregates:
-            beside = [*widened(c, last, columns)]
-            yield from beside
-            if beside:
-                return
-        for head, cost in heads:
-            own = all(
-                (said := a.owner or a.things) is None or said.sorts & head.sorts for a in columns
-            )
-            for table, more in tabulate(c, head, columns):
-                order = last.order if head is heads[0][0] and not table.aggregates else ()
-                # Columns that name their own owner make a whole question, unless one was just asked.
-                standalone = any(a.owner or a.things for a in columns)
-                yield (
-                    replace(table, order=order, limit=last.limit),
-                    cost + more + 0.3 * standalone + 0.2 * (not own),
-                )
-
-
-@action
-def more_columns(c: Composer, columns: Attributes) -> Made:
-    for last in _last(c):
-        yield from widened(c, last, columns)
-
-
-@action
-def new_function(c: Composer, function: str | tuple[str, ...], added: str = "") -> Made:
-    for last in _last(c):
-        wanted = (function,) if isinstance(function, str) else function
-        for column in last.columns:
-            if (
-                is_quantity(c, c.reach(column.route, last.head.sorts))
-                and column.function != Function.COUNT
-            ):
-                made = tuple(replace(column, function=Function(f)) for f in wanted)
-                kept = last.columns if added and last.aggregates else last.columns[: last.grouped]
-                yield Table(last.head, kept + made, last.grouped and bool(column.function)), 0.0
-                return
-
-
-@action
-def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
-    for last in _last(c):
-        edits = replace_modifier(c, modifier) if modifier else [(last, 0.0)]
-        for table, cost in edits:
-            if not _is_one(table.head) and (head := c.bound(table.head)):
-                yield Table(head, _COUNT), cost
-
-
-@action
-def list_them(c: Composer) -> Made:
-    for last in _last(c):
-        [column, *_] = last.columns
-        if last.aggregates and not last.grouped:
-            yield Table(last.head, (replace(column, function=None),)), 0.0
-        elif not _is_one(last.head):
-            yield replace(last, yes_no=False), 0.0
-
-
-@action
-def sort_them(c: Composer, sort: Sort | None = None, key: Attribute | None = None) -> Made:
-    for last in _last(c):
-        yield from ordered(c, last, sort or Sort(key, False))
-
-
-@action
-def that_row(c: Composer, rank: int) -> Made:
-    """The second one: the same columns for it alone, or all about it."""
-    for last in _last(c):
-        for row, _ in nth_row(c, rank):
-            if last.columns != (Column(),) and row.sorts & last.head.sorts and not last.grouped:
-                yield Table(row, last.columns), 0.0
-            else:
-                yield Table(row, describes=True), 0.0
-
-
-@action
-def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
-    for last in _last(c):
-        if (extreme := last.head.extreme) and is_count(number):
-            yield _substituted(c, last, extreme, replace(extreme, count=int(number))), 0.0
-        elif last.order and is_count(number):
-            yield replace(last, limit=int(number)), 0.0
-
-
-@action
 def has_the_most(c: Composer, degree: Degree, kind: Phrase | None = None) -> Made:
     """Which one has the highest? The measure is the one that was last spoken of."""
-    for last in _last(c):
+    for last in last_question(c):
         for measure in _figures(c, last)[:1]:
             if degree.kind in ("size", "count", "frequency") and (
                 not kind or kind.sorts & last.head.sorts
@@ -339,40 +238,3 @@ def _figures(c: Composer, last: Table) -> list[Column]:
     plain = [k for k in last.columns if not k.function and k.route != SELF]
     plain = [k for k in plain if is_quantity(c, c.reach(k.route, last.head.sorts))]
     return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain]
-
-
-@action
-def group_them(c: Composer, key: Attribute) -> Made:
-    for last in _last(c):
-        yield from grouped(c, last, key)
-
-
-@action
-def ask_again(c: Composer, head: Phrase) -> Made:
-    """And in which town? Another sense of the verb that was last used."""
-    for last in _last(c):
-        if not head.asked or not head.is_bare:
-            return
-        for steps, owner in _asked_steps(c, last):
-            siblings = list(c.words.siblings(steps))
-            # "When?" needs no verb where the thing has one date only.
-            if head.wildcard == "when" and not any(
-                c.schema.range(r) & head.sorts for r in siblings
-            ):
-                dates = [r for r, _ in c.routes(owner, head) if len(r[0]) == 1]
-                siblings = dates if len(dates) == 1 else []
-            for relation in siblings:
-                if c.fit(owner, relation) is not None and c.schema.range(relation) & head.sorts:
-                    for table, cost in listing(c, c.related(head, inverse(relation), owner)):
-                        yield (
-                            table,
-                            cost + 0.05 * (c.schema.range(relation) & ~head.sorts).bit_count(),
-                        )
-
-
-def _asked_steps(c: Composer, last: Table) -> Iterator[tuple[Step, Phrase]]:
-    if last.columns[0].route != SELF:
-        yield last.columns[0].route[0][0], last.head
-    for condition in last.head.things.conditions:
-        if isinstance(condition, Related):
-            yield inverse(condition.relation)[0][0], c.world.phrase(condition.target)

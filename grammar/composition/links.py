@@ -32,8 +32,8 @@ def link(
         or (find(other.things, OneOf) and not find(other.things, Related))
     ):
         return
-    if other.open and (cost := c.fit(head, other.open)) is not None:
-        relations = [(other.open, cost)]
+    if other.open and (fit := c.fit(head, other.open)) is not None:
+        relations = [(other.open, fit)]
     elif other.open and (other.named or not other.sorts & c.schema.nodes):
         relations = list(bridged_relations(c, head, other.open))
         other = replace(other, open=())
@@ -61,7 +61,7 @@ def _owners(c: Composer, head: Phrase, owner: Phrase) -> list[tuple[Relation, fl
 
 
 def _link_time(c: Composer, head: Phrase, time: Phrase) -> Phrases:
-    """A date goes with what has already been said of the thing, sooner than with its other dates."""
+    """A date goes with what has already been said of the thing, before its other dates."""
     if time.sorts & c.schema.numbers:
         return
     for relation, cost in time_relations(c, head, time):

@@ -19,10 +19,11 @@ from .amounts import put_test, reaching
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
 from .conjunction import scoped
+from .gaps import is_absence
 from .links import added_by, link, negate
 from .phrases import Attribute, Lexeme, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action
-from .verbs import in_turn, is_absence
+from .verbs import in_turn
 
 
 @action

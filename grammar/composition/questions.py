@@ -7,6 +7,7 @@ from .amounts import constrain
 from .composer import Composer
 from .conjunction import scoped
 from .degrees import scales
+from .gaps import fill_gap, stranded
 from .links import having
 from .phrases import (
     Attribute,
@@ -22,7 +23,7 @@ from .phrases import (
 )
 from .predicates import be
 from .registry import action
-from .verbs import act, fill_gap, stranded
+from .verbs import act
 
 
 @action

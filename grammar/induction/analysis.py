@@ -215,7 +215,7 @@ class _Analyser:
             self._aspect(relation, name, parts[1], parts[0], participle=True)
 
     def _names_the_best(self, relation: Relation, name: TermName) -> bool:
-        """ "Oldest building" tells that its values are buildings, of which any may be the oldest."""
+        """The values of "oldest building" are buildings, of which any may be the oldest."""
         head, modifier = head_and_modifier(name) or ("", "")
         index, schema = concept_index(name.language), self._schema
         classes = tuple(schema.terms(schema.range(relation) & schema.nodes & ~schema.untyped))
@@ -334,7 +334,7 @@ class _Analyser:
             self._found.ideas.append(Idea(concept, name.doubt + doubt + more * 0.5, directed))
 
     def _phrasal(self, relation: Relation, name: TermName, word: str) -> None:
-        """ "flows through", "written by", "part of"."""
+        """Names such as "flows through", "written by" and "part of" end in a preposition."""
         own, index, key = pack(name.language), concept_index(name.language), fold(word)
         if own.value(key, "agent") is not None and self._verb_lemma(name, name.text):
             self._verb(inverse(relation), name, name.text, "", 0.0)

@@ -130,7 +130,7 @@ class _Inducer:
 
     def _compounds(self, modifier: str, head: Concept) -> tuple[Expression, ...]:
         first = self._concepts.get(modifier, Concept(modifier))
-        modifiers = [*(e for e in first.nouns if not e.weak)][:3] + [*first.adjectives[:2]]
+        modifiers = [*[e for e in first.nouns if not e.weak][:3], *first.adjectives[:2]]
         return tuple(
             Expression(Word(_joined(pattern, one.word.lemma, noun.word.lemma), noun.word.gender))
             for one in modifiers
@@ -166,7 +166,7 @@ class _Inducer:
         if reached & schema.dates and idea.only == "predicates":
             yield from _each(Frame.ADJECTIVE, concept.adjectives, Sense(relation), doubt)
         elif reached & schema.domain(relation) & schema.nodes & ~schema.untyped:
-            # "Adjacent to", "neighbouring": an adjective of a relation between likes takes an object.
+            # An adjective of a relation between likes takes an object: "adjacent to".
             predicates = tuple(self._predicate(adjective) for adjective in concept.adjectives)
             yield from _verbs(predicates, relation, doubt)
 

@@ -14,10 +14,11 @@ from ...kg.graph import Graph
 from ...kg.pairs import Pair
 from ...kg.terms import Iri
 from ...kg.vocabulary import LABELS
-from ..composition.composer import Composer, World
+from ..composition.composer import Composer
+from ..composition.world import World
 from ..inflection import inflector
 from ..lexicon.entry import Entry, Frame, Sense, Word
-from ..meaning import Step
+from ..meaning import IsA, Meaning, Step
 from ..parsing.chart import Item, Leaf
 from ..parsing.detection import likely_languages
 from ..parsing.scanner import Scan, Scanner, WordLeaf
@@ -25,11 +26,11 @@ from ..parsing.words import WordIndex
 from ..reader import Reader
 from ..schema.sorts import is_builtin
 from ..sentence import Parse
-from ..trees import find, walk
+from ..trees import find
 from .answers import Answer, answer_of, iris_in
 from .trials import Span, unknown_spans, with_entries
 
-_DOUBT = 0.1
+_DOUBT = 0.05
 _CLEAR_LEAD = 0.15
 _STEM = 3
 _MAX_RUN = 3
@@ -172,7 +173,7 @@ class Evidence:
         # "Lovely" in "lovely cities in France" changes nothing, whichever term it is given.
         if without := self._answering(words, [], clue.rest, answer):
             modifies = clue.beside_noun and best.frame not in _VERBS
-            if modifies or term not in walk(without.value.meaning):
+            if modifies or term not in _terms_in(without.value.meaning):
                 return []
         return [best]
 
@@ -223,6 +224,14 @@ def _terms_of(leaf: Leaf) -> Iterator[str]:
     for usage in leaf.usages if isinstance(leaf, WordLeaf) else ():
         yield from (step.property for path in usage.relation for step in path)
         yield from usage.entry.sense.start_classes
+
+
+def _terms_in(meaning: Meaning) -> set[str]:
+    return {
+        *(step.property for step in find(meaning, Step)),
+        *(iri for kind in find(meaning, IsA) for iri in kind.classes),
+        *(iri.value for iri in find(meaning, Iri)),
+    }
 
 
 def _is_in(pair: Pair, language: str) -> bool:

@@ -90,9 +90,9 @@ class NameReader:
         for cut in range(len(word) - 2, 2, -1):
             for link in pack(language).compound_links or [""]:
                 first, rest = word[:cut].removesuffix(link), word[cut:]
-                if index.has_lemma(first) and index.evoked(rest) and len(first) > 2:
-                    if len(rest) > 2 or index.in_name(rest, "nouns"):
-                        return first, rest
+                known = len(first) > 2 and index.has_lemma(first) and index.evoked(rest)
+                if known and (len(rest) > 2 or index.in_name(rest, "nouns")):
+                    return first, rest
         return (word,)
 
     def _language_of_local_names(self) -> str:

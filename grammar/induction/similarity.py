@@ -15,8 +15,8 @@ from ...kg.embedder import Embedder
 from ...kg.errors import LexygenError
 from ...kg.folding import fold
 from ...kg.graph import Graph
-from ..composition.composer import World
 from ..composition.phrases import Phrase
+from ..composition.world import World
 from ..inflection import inflector
 from ..lexicon.entry import Entry, Frame, Sense, Word
 from ..meaning import Step

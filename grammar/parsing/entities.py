@@ -9,8 +9,8 @@ from ...kg.folding import fold
 from ...kg.local_names import readable_name
 from ...kg.names import Match, MatchKind
 from ...kg.terms import Iri
-from ..composition.composer import World
 from ..composition.phrases import Phrase
+from ..composition.world import World
 from ..induction.concepts import INDIVIDUALS, concept_index
 from ..inflection import inflector
 from ..lexicon.entry import Form, Frame
@@ -206,7 +206,7 @@ class EntityFinder:
             if found := [
                 m for m in names.partial(spelling) if self._is_short_name(fold(spelling), typed, m)
             ]:
-                # Words that many names share, and that are ordinary words too, describe rather than name.
+                # Ordinary words that many names share describe rather than name.
                 vague = 0.8 * (len(found) > 12 and any(sentence.known[slice(*span)]))
                 whole = [(m, cost + 0.3 * bool(m.property)) for m, cost in self._found[span]]
                 self._found[span] = whole + [

@@ -7,44 +7,28 @@ from ...kg.folding import fold
 from ..composition.composer import Composer
 from ..composition.degrees import sense_condition
 from ..composition.phrases import Lexeme, Phrase, Usage
-from ..induction.concepts import concept_index, is_kind
+from ..induction.concepts import concept_index
 from ..inflection import inflector
 from ..lexicon.entry import Frame
 from ..meaning import IsA, OneOf, Things
 from ..understanding import Guess
 from .chart import Leaf
+from .compounds import Compounds
 from .entities import EntityFinder, Sentence
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
+from .skipping import skippable
 from .tokens import SYMBOLS, Token, quotations, tokenize
+from .units import unit_leaves
 
 _MAX_WORDS = 7
 # Function words that are also ordinary words, and so may be part of a term's name.
 _OPEN_CLASSES = {
     *("greatest_base", "common", "word", "year_word", "results", "top", "function", "average"),
-    *(
-        "month",
-        "decade",
-        "century",
-        "scope",
-        "count_noun",
-        "contains",
-        "latest",
-        "sort",
-        "greatest",
-        "times",
-        "ordinal",
-        "number_of",
-    ),
+    *("month", "decade", "century", "scope", "count_noun", "contains", "latest", "sort"),
+    *("greatest", "times", "ordinal", "number_of", "number_word"),
 }
 _TYPO_COST = 0.7
-# A sentence that opens with one of these wants a yes or a no, so it cannot be passed over there.
-_OPENERS = ("be", "do", "have", "exists")
-_OPENER_COST = 2.0
-_POINTING_COST = 0.9
-# For passing over a word that is also a term of the graph, such as "name" or "list".
-_MEANINGFUL_COST = 1.2
-_NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light")
 
 
 @dataclass
@@ -60,12 +44,17 @@ class Scan:
 class WordLeaf(Leaf):
     usages: tuple[Usage, ...] = ()
 
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.usages) and self.usages[0].cost < 0.3
+
 
 class Scanner:
     def __init__(self, composer: Composer, text: str) -> None:
         self._composer, self._text = composer, text
         self._words, self._pack = composer.words, composer.words.pack
-        self._tokens = [part for token in tokenize(text) for part in self._split(token)]
+        compounds = Compounds(self._words, composer.world.names)
+        self._tokens = [part for token in tokenize(text) for part in compounds.split(token)]
 
     def scan(self) -> Scan:
         tokens = self._tokens
@@ -87,7 +76,7 @@ class Scanner:
             *quoted,
             *names,
             *self._pronouns(function),
-            *self._units(known),
+            *unit_leaves(sentence, self._pack),
         ]
         leaves += list(duration_leaves(leaves))
         explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
@@ -97,56 +86,9 @@ class Scanner:
             i for i, flag in enumerate(_covered(leaves + particles, len(tokens))) if not flag
         ]
         leaves += self._guessed_verbs(unknown)
-        return Scan(sentence, leaves, [*self._skips(leaves), *particles], unknown)
-
-    def _split(self, token: Token) -> list[Token]:
-        """A compound that no entry lists, as its known parts."""
-        if not self._pack.compound_links or len(token.key) < 7 or self._is_word(token.key):
-            return [token]
-        if self._composer.world.names.exact([token.key]) or concept_index(
-            self._pack.language
-        ).evoked(token.text):
-            return [token]
-        cuts = self._cuts(token.text, 3)
-        if not cuts:
-            return [token]
-        parts = [(token.text[a:b], token.start + a, token.start + b) for a, b in cuts]
-        return [
-            Token(text, self._whole_word(text) or fold(text), start, end)
-            for text, start, end in parts
-        ]
-
-    def _is_word(self, key: str) -> bool:
-        return key in self._words or key in self._pack.function_words
-
-    def _whole_word(self, stem: str) -> str | None:
-        """A compound drops an ending of its first part: "höchst" in "höchstgelegen"."""
-        keys = (fold(stem + ending) for ending in self._pack.compound_links)
-        return next((key for key in keys if self._is_word(key)), None)
-
-    def _is_part(self, text: str) -> bool:
-        key = fold(text)
-        return len(key) > 3 and (
-            self._whole_word(text) is not None
-            or concept_index(self._pack.language).has_lemma(text)
-            or bool(self._composer.world.names.exact([key]))
-        )
-
-    def _cuts(self, text: str, depth: int) -> list[tuple[int, int]]:
-        """The longest known head first, so "Buch|preisträger" comes before "Buchpreis|träger"."""
-        for cut in range(3, len(text) - 2):
-            head = fold(text[cut:])
-            known = head in self._words or (head in self._pack.function_words and len(head) > 5)
-            if not known and not (depth < 3 and self._is_part(text[cut:])):
-                continue
-            for link in self._pack.compound_links:
-                first = text[:cut].removesuffix(link)
-                if text[:cut].endswith(link):
-                    if self._is_part(first):
-                        return [(0, len(first)), (cut, len(text))]
-                    if depth > 1 and (earlier := self._cuts(first, depth - 1)):
-                        return [*earlier, (cut, len(text))]
-        return []
+        terms = {(k.start, k.end) for k in leaves if isinstance(k, WordLeaf) and k.is_sure}
+        skips = skippable(tokens, leaves, terms, self._pack, follows=bool(self._composer.last))
+        return Scan(sentence, leaves, [*skips, *particles], unknown)
 
     def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
         keys = [token.key for token in self._tokens]
@@ -284,32 +226,6 @@ class Scanner:
                     value = replace(phrase, wildcard="there") if leaf.value == "place" else phrase
                     yield Leaf(leaf.start, leaf.end, "pronoun", value, cost + 0.05)
 
-    def _units(self, known: list[bool]) -> Iterator[Leaf]:
-        """A unit after a number, or after "in"."""
-        index = concept_index(self._pack.language)
-        for start, end, keys in self._spans():
-            before = self._tokens[start - 1] if start else None
-            if before is None or len(keys) > 3:
-                continue
-            counted = before.text[0].isdigit() or self._pack.value(before.key, "magnitude")
-            introduced = self._pack.value(before.key, "prep") == self._pack.locative
-            asked = self._pack.value(before.key, "how_many") is not None or (
-                start > 1
-                and self._pack.value(f"{self._tokens[start - 2].key} {before.key}", "how_many")
-                is not None
-            )
-            counted = counted or asked or self._pack.value(before.key, "cardinal")
-            introduced |= (
-                start > 1
-                and self._pack.value(before.key, "of") is not None
-                and bool(self._pack.value(self._tokens[start - 2].key, "magnitude"))
-            )
-            if counted or (introduced and not all(known[start:end])):
-                words = self._text[self._tokens[start].start : self._tokens[end - 1].end]
-                for evoked in index.evoked(words) or index.evoked(" ".join(keys)):
-                    if is_kind(evoked.concept, "unit"):
-                        yield Leaf(start - (not counted), end, "unit", evoked.concept)
-
     def _mended(self, position: int) -> Iterator[Leaf]:
         token = self._tokens[position]
         if concept_index(self._pack.language).evoked(token.text) or not token.key.isalpha():
@@ -353,77 +269,6 @@ class Scanner:
             and "relative" not in before
             and ("prep" not in after or "be" not in before)
         )
-
-    @staticmethod
-    def _opens_question(leaves: list[Leaf], leaf: Leaf) -> bool:
-        """An opening "who" is no relative pronoun, and "in which" asks for the noun that follows."""
-        if leaf.category not in ("relative", "which") or leaf.start > 1:
-            return False
-        if leaf.start:
-            return any(k.end == 1 and k.category == "prep" for k in leaves)
-        return any(k.start == 0 and k.category == "wh" and k.value != "what" for k in leaves)
-
-    def _closes_request(self, leaves: list[Leaf], leaf: Leaf) -> bool:
-        last = all(token.text == "," for token in self._tokens[leaf.end : leaf.end + 1])
-        return last and any(k.category == "request" and k.start < 3 for k in leaves)
-
-    def _is_demonstrative(self, leaf: Leaf) -> bool:
-        before = self._tokens[leaf.start - 1].key if leaf.start else ""
-        return (
-            leaf.category == "those"
-            and self._pack.value(self._tokens[leaf.start].key, "article") is None
-            and any(self._pack.value(before, c) is not None for c in ("be", "prep", "do"))
-        )
-
-    @staticmethod
-    def _opens(leaves: list[Leaf], position: int) -> bool:
-        return any(leaf.start == position and leaf.category in _OPENERS for leaf in leaves)
-
-    def _skips(self, leaves: list[Leaf]) -> Iterator[Leaf]:
-        costs = self._pack.skip_costs
-        opening = 0
-        asking = {leaf.start for leaf in leaves if leaf.category == "wh"}
-        pointing = {
-            (k.start, k.end)
-            for k in leaves
-            if k.category in ("also", "only") and self._composer.last
-        }
-        pointing |= {(k.start, k.end) for k in leaves if k.category == "per" and k.start > 2} - {
-            (k.start, k.end) for k in leaves if k.category == "prep"
-        }
-        pointing |= {(k.start, k.end) for k in leaves if self._is_demonstrative(k)}
-        meaningful = {
-            (k.start, k.end)
-            for k in leaves
-            if isinstance(k, WordLeaf) and k.usages and k.usages[0].cost < 0.3
-        }
-        for leaf in sorted(leaves, key=lambda leaf: leaf.start):
-            if leaf.category in costs:
-                opens = leaf.start <= opening and any(
-                    (k.start, k.end) == (leaf.start, leaf.end) and k.category in _OPENERS
-                    for k in leaves
-                )
-                # "Of what?" and "... die of?" ask about the preposition's object.
-                if leaf.category == "prep" and (
-                    leaf.end == len(self._tokens) or leaf.end in asking
-                ):
-                    continue
-                # "List them out": the particle of the opening verb closes the sentence.
-                if leaf.category == "request_particle" and not self._closes_request(leaves, leaf):
-                    continue
-                opens |= self._opens_question(leaves, leaf)
-                cost = _OPENER_COST if opens else costs[leaf.category]
-                # After a question, "also" and "that" point back at it.
-                cost += _POINTING_COST * ((leaf.start, leaf.end) in pointing)
-                if leaf.category in _NEVER_TERMS and (leaf.start, leaf.end) in meaningful:
-                    cost += _MEANINGFUL_COST * (leaf.start > opening or leaf.category != "request")
-                yield replace(leaf, cost=leaf.cost + cost)
-            if (
-                leaf.start == opening
-                and leaf.category in ("comma", "filler")
-                and not self._opens(leaves, opening)
-            ):
-                opening = leaf.end
 
 
 def _covered(leaves: list[Leaf], length: int) -> list[bool]:

@@ -98,13 +98,13 @@ class WordIndex:
             forms = set[Form]().union(*senses.values())
             # That a lexicon has "films of" does not stop "films" from naming their class.
             outranked = category in written if category == "class" else bool(written)
-            usages = _ranked(senses, outranked, taken and category == "class")
+            ranked = _ranked(senses, outranked, taken and category == "class")
             lexeme = Lexeme(
                 key,
-                usages,
+                ranked,
                 plural=Form.SINGULAR not in forms,
-                feminine=self._is_feminine(key, usages[0].entry),
-                names_class=taken and usages[0].cost >= 0.1,
+                feminine=self._is_feminine(key, ranked[0].entry),
+                names_class=taken and ranked[0].cost >= 0.1,
             )
             found += _verb(lexeme, forms) if category == "verb" else [(category, lexeme)]
         if key in self._light:

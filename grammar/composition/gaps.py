@@ -1,0 +1,116 @@
+"""Clauses that lack what is asked for: "(which river) the road crosses", and the like."""
+
+from dataclasses import replace
+
+from ..meaning import SELF, inverse
+from .attributes import noun_relations
+from .composer import Composer
+from .links import link, negate
+from .phrases import (
+    Constraint,
+    Gap,
+    Lexeme,
+    Made,
+    Modifier,
+    Phrase,
+    Phrases,
+)
+from .registry import action
+from .verbs import act, can_complete
+
+
+@action
+def clause(
+    c: Composer,
+    subject: Phrase | Constraint,
+    verb: Lexeme | None = None,
+    object: Phrase | None = None,
+) -> Made:
+    if can_complete(c, subject) and not (object and object.each):
+        yield Gap(subject, verb, object=object), 0.0
+
+
+@action
+def dropped_subject(c: Composer, verb: Lexeme | None = None, object: Phrase | None = None) -> Made:
+    for subject, cost in c.antecedents():
+        yield Gap(subject, verb, object=object), cost
+
+
+@action
+def noun_clause(c: Composer, subject: Phrase, noun: Lexeme) -> Made:
+    yield Gap(subject, noun=noun), 0.0
+
+
+@action
+def stranded(c: Composer, gap: Gap, preposition: str) -> Made:
+    if not gap.preposition and not gap.noun:
+        yield replace(gap, preposition=preposition), 0.0
+
+
+@action
+def gap_modifier(c: Composer, gap: Gap) -> Made:
+    yield Modifier(fill_gap, (gap,), gap.verb is None or gap.verb.finite), 0.0
+
+
+@action
+def fronted(c: Composer, preposition: str, gap: Gap) -> Made:
+    for whole, _ in stranded(c, gap, preposition):
+        yield Modifier(fill_gap, (whole,)), 0.0
+
+
+@action
+def negated_gap(c: Composer, gap: Gap) -> Made:
+    # Italian and Spanish negate twice: "non è nato nessuno".
+    yield gap if is_absence(gap.subject) else replace(gap, negated=True), 0.0
+
+
+def is_absence(value: object) -> bool:
+    return isinstance(value, Constraint) and value.test is None and value.degree is None
+
+
+def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:
+    if gap.negated:
+        yield from negate(c, head, Modifier(fill_gap, (replace(gap, negated=False),)))
+    elif isinstance(gap.subject, Constraint):
+        if gap.verb and not gap.object:
+            yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
+    elif gap.noun:
+        for relation, cost in noun_relations(c, gap.noun, head):
+            if relation != SELF and (fit := c.fit(gap.subject, inverse(relation))) is not None:
+                yield c.related(head, relation, gap.subject), cost + fit
+    elif gap.verb and gap.object:
+        yield from _circumstance(c, head, gap.verb, gap.subject, gap.object)
+    elif gap.verb is None or gap.verb.vague == "light":
+        yield from _whereabouts(c, head, gap.subject, gap.preposition)
+    else:
+        yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
+
+
+def _whereabouts(c: Composer, head: Phrase, subject: Phrase, preposition: str) -> Phrases:
+    if head.wildcard in ("who", "what", "amount"):
+        return
+    if head.wildcard:
+        # What a thing is in holds many such things; its own parts and neighbours do not.
+        paths = c.world.paths
+        goal = replace(head, sorts=head.sorts & ~subject.sorts)
+        for relation, cost in c.routes(subject, goal, c.words.pack.locative):
+            if len(relation[0]) == 1 and not relation[0][0].inverse:
+                part = head.wildcard == "where" and paths.is_single_valued(inverse(relation))
+                yield c.related(head, inverse(relation), subject), cost + 0.6 * part
+    elif preposition and not head.open:
+        for relation, cost in c.routes(subject, head, preposition):
+            yield c.related(head, inverse(relation), subject), cost
+    else:
+        yield from link(c, head, subject)
+
+
+def _circumstance(
+    c: Composer, head: Phrase, verb: Lexeme, subject: Phrase, object: Phrase
+) -> Phrases:
+    """When did she win the cup: the time of the cup that she won."""
+    if head.wildcard in ("who", "what") or verb.vague == "unknown":
+        return
+    for event, cost in list(act(c, object, verb, subject, "", False))[:2]:
+        for relation, more in [(head.open, 0.3)] if head.open else c.routes(event, head)[:1]:
+            if len(relation[0]) == 1 and not relation[0][0].inverse and c.fit(event, relation) == 0:
+                yield c.related(head, inverse(relation), event), cost + more

@@ -1,0 +1,160 @@
+"""Follow-ups that keep the last question's things, and change what is shown of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from ..meaning import (
+    SELF,
+    Column,
+    Function,
+    Related,
+    Step,
+    inverse,
+)
+from .attributes import is_quantity
+from .composer import Composer
+from .edits import COUNT_ALL, is_one, last_question, replace_modifier, substituted
+from .nominals import is_count, nth_row
+from .phrases import (
+    Attribute,
+    Made,
+    Modifier,
+    Phrase,
+    Sort,
+    Table,
+)
+from .registry import action
+from .tables import Attributes, grouped, listing, ordered, tabulate, widened
+
+
+@action
+def new_columns(c: Composer, columns: Attributes, amount: str = "", each: str = "") -> Made:
+    if amount:
+        columns = tuple(replace(column, function=Function.COUNT) for column in columns)
+    for last in last_question(c):
+        if all(a.things and not a.function for a in columns):
+            return
+        if any((said := a.owner or a.things) and not said.is_bare for a in columns):
+            return
+        heads = [(replace(last.head, each=last.grouped or bool(each)), 0.0), *c.antecedents()[1:]]
+        if each and all(a.function for a in columns) and not last.aggregates:
+            beside = [*widened(c, last, columns)]
+            yield from beside
+            if beside:
+                return
+        for head, cost in heads:
+            own = all(
+                (said := a.owner or a.things) is None or said.sorts & head.sorts for a in columns
+            )
+            for table, more in tabulate(c, head, columns):
+                order = last.order if head is heads[0][0] and not table.aggregates else ()
+                # Columns that name their own owner could be a whole question.
+                standalone = any(a.owner or a.things for a in columns)
+                yield (
+                    replace(table, order=order, limit=last.limit),
+                    cost + more + 0.3 * standalone + 0.2 * (not own),
+                )
+
+
+@action
+def more_columns(c: Composer, columns: Attributes) -> Made:
+    for last in last_question(c):
+        yield from widened(c, last, columns)
+
+
+@action
+def new_function(c: Composer, function: str | tuple[str, ...], added: str = "") -> Made:
+    for last in last_question(c):
+        wanted = (function,) if isinstance(function, str) else function
+        for column in last.columns:
+            if (
+                is_quantity(c, c.reach(column.route, last.head.sorts))
+                and column.function != Function.COUNT
+            ):
+                made = tuple(replace(column, function=Function(f)) for f in wanted)
+                kept = last.columns if added and last.aggregates else last.columns[: last.grouped]
+                yield Table(last.head, kept + made, last.grouped and bool(column.function)), 0.0
+                return
+
+
+@action
+def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
+    for last in last_question(c):
+        edits = replace_modifier(c, modifier) if modifier else [(last, 0.0)]
+        for table, cost in edits:
+            if not is_one(table.head) and (head := c.bound(table.head)):
+                yield Table(head, COUNT_ALL), cost
+
+
+@action
+def list_them(c: Composer) -> Made:
+    for last in last_question(c):
+        [column, *_] = last.columns
+        if last.aggregates and not last.grouped:
+            yield Table(last.head, (replace(column, function=None),)), 0.0
+        elif not is_one(last.head):
+            yield replace(last, yes_no=False), 0.0
+
+
+@action
+def sort_them(c: Composer, sort: Sort | None = None, key: Attribute | None = None) -> Made:
+    for last in last_question(c):
+        yield from ordered(c, last, sort or Sort(key, False))
+
+
+@action
+def that_row(c: Composer, rank: int) -> Made:
+    """The second one: the same columns for it alone, or all about it."""
+    for last in last_question(c):
+        for row, _ in nth_row(c, rank):
+            if last.columns != (Column(),) and row.sorts & last.head.sorts and not last.grouped:
+                yield Table(row, last.columns), 0.0
+            else:
+                yield Table(row, describes=True), 0.0
+
+
+@action
+def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
+    for last in last_question(c):
+        if (extreme := last.head.extreme) and is_count(number):
+            yield substituted(c, last, extreme, replace(extreme, count=int(number))), 0.0
+        elif last.order and is_count(number):
+            yield replace(last, limit=int(number)), 0.0
+
+
+@action
+def group_them(c: Composer, key: Attribute) -> Made:
+    for last in last_question(c):
+        yield from grouped(c, last, key)
+
+
+@action
+def ask_again(c: Composer, head: Phrase) -> Made:
+    """And in which town? Another sense of the verb that was last used."""
+    for last in last_question(c):
+        if not head.asked or not head.is_bare:
+            return
+        for steps, owner in _asked_steps(c, last):
+            siblings = list(c.words.siblings(steps))
+            # "When?" needs no verb where the thing has one date only.
+            if head.wildcard == "when" and not any(
+                c.schema.range(r) & head.sorts for r in siblings
+            ):
+                dates = [r for r, _ in c.routes(owner, head) if len(r[0]) == 1]
+                siblings = dates if len(dates) == 1 else []
+            for relation in siblings:
+                if c.fit(owner, relation) is not None and c.schema.range(relation) & head.sorts:
+                    for table, cost in listing(c, c.related(head, inverse(relation), owner)):
+                        yield (
+                            table,
+                            cost + 0.05 * (c.schema.range(relation) & ~head.sorts).bit_count(),
+                        )
+
+
+def _asked_steps(c: Composer, last: Table) -> Iterator[tuple[Step, Phrase]]:
+    if last.columns[0].route != SELF:
+        yield last.columns[0].route[0][0], last.head
+    for condition in last.head.things.conditions:
+        if isinstance(condition, Related):
+            yield inverse(condition.relation)[0][0], c.world.phrase(condition.target)

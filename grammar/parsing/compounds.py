@@ -1,0 +1,59 @@
+"""Words that a language writes as one, such as German compounds."""
+
+from ...kg.folding import fold
+from ...kg.names import Names
+from ..induction.concepts import concept_index
+from .tokens import Token
+from .words import WordIndex
+
+
+class Compounds:
+    def __init__(self, words: WordIndex, names: Names) -> None:
+        self._words, self._pack, self._names = words, words.pack, names
+
+    def split(self, token: Token) -> list[Token]:
+        """A compound that no entry lists, as its known parts."""
+        if not self._pack.compound_links or len(token.key) < 7 or self._is_word(token.key):
+            return [token]
+        if self._names.exact([token.key]) or concept_index(self._pack.language).evoked(token.text):
+            return [token]
+        cuts = self._cuts(token.text, 3)
+        if not cuts:
+            return [token]
+        parts = [(token.text[a:b], token.start + a, token.start + b) for a, b in cuts]
+        return [
+            Token(text, self._whole_word(text) or fold(text), start, end)
+            for text, start, end in parts
+        ]
+
+    def _is_word(self, key: str) -> bool:
+        return key in self._words or key in self._pack.function_words
+
+    def _whole_word(self, stem: str) -> str | None:
+        """A compound drops an ending of its first part: "höchst" in "höchstgelegen"."""
+        keys = (fold(stem + ending) for ending in self._pack.compound_links)
+        return next((key for key in keys if self._is_word(key)), None)
+
+    def _is_part(self, text: str) -> bool:
+        key = fold(text)
+        return len(key) > 3 and (
+            self._whole_word(text) is not None
+            or concept_index(self._pack.language).has_lemma(text)
+            or bool(self._names.exact([key]))
+        )
+
+    def _cuts(self, text: str, depth: int) -> list[tuple[int, int]]:
+        """The longest known head first, so "Buch|preisträger" comes before "Buchpreis|träger"."""
+        for cut in range(3, len(text) - 2):
+            head = fold(text[cut:])
+            known = head in self._words or (head in self._pack.function_words and len(head) > 5)
+            if not known and not (depth < 3 and self._is_part(text[cut:])):
+                continue
+            for link in self._pack.compound_links:
+                first = text[:cut].removesuffix(link)
+                if text[:cut].endswith(link):
+                    if self._is_part(first):
+                        return [(0, len(first)), (cut, len(text))]
+                    if depth > 1 and (earlier := self._cuts(first, depth - 1)):
+                        return [*earlier, (cut, len(text))]
+        return []

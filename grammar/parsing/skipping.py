@@ -1,0 +1,86 @@
+"""Which words a parse may pass over, and at what cost.
+
+A pack gives each such class of words a cost. Where a word stands can raise it, or forbid it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .chart import Leaf
+from .entities import Span
+from .pack import Pack
+from .tokens import Token
+
+# A sentence that opens with one of these wants a yes or a no.
+_OPENERS = {"be", "do", "have", "exists"}
+_OPENER_COST = 2.0
+_POINTING_COST = 0.9
+# For passing over a word that is also a term of the graph, such as "name" or "list".
+_MEANINGFUL_COST = 1.2
+_NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light")
+
+
+def skippable(
+    tokens: list[Token], leaves: list[Leaf], terms: set[Span], pack: Pack, *, follows: bool
+) -> Iterator[Leaf]:
+    """`terms` are the spans that name a term of the graph; `follows` tells of an earlier turn."""
+    layout = _Layout(tokens, leaves)
+    for leaf in leaves:
+        if leaf.category not in pack.skip_costs or layout.is_needed(leaf):
+            continue
+        cost = _OPENER_COST if layout.opens(leaf) else pack.skip_costs[leaf.category]
+        cost += _POINTING_COST * layout.points(leaf, follows)
+        opening_request = leaf.category == "request" and leaf.start <= layout.opening
+        if (
+            leaf.category in _NEVER_TERMS
+            and (leaf.start, leaf.end) in terms
+            and not opening_request
+        ):
+            cost += _MEANINGFUL_COST
+        yield replace(leaf, cost=leaf.cost + cost)
+
+
+class _Layout:
+    def __init__(self, tokens: list[Token], leaves: list[Leaf]) -> None:
+        self._tokens, self._leaves = tokens, leaves
+        self._over: dict[Span, set[str]] = defaultdict(set)
+        self._starting: dict[int, set[str]] = defaultdict(set)
+        for leaf in leaves:
+            self._over[leaf.start, leaf.end].add(leaf.category)
+            self._starting[leaf.start].add(leaf.category)
+        # The first position after any "well, please".
+        self.opening = 0
+        for leaf in sorted(leaves, key=lambda leaf: leaf.start):
+            padding = leaf.start == self.opening and leaf.category in ("comma", "filler")
+            if padding and not self._starting[leaf.start] & _OPENERS:
+                self.opening = leaf.end
+
+    def is_needed(self, leaf: Leaf) -> bool:
+        if leaf.category == "prep":
+            # "Of what?" and "... die of?" ask about the preposition's object.
+            return leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]
+        if leaf.category == "request_particle":
+            # It is idle only where it closes a request, as in "list them out".
+            last = all(token.text == "," for token in self._tokens[leaf.end : leaf.end + 1])
+            return not (last and any("request" in self._starting[start] for start in range(3)))
+        return False
+
+    def opens(self, leaf: Leaf) -> bool:
+        """An opening "who" is no relative pronoun, and "in which" asks for the next noun."""
+        if leaf.start <= self.opening and self._over[leaf.start, leaf.end] & _OPENERS:
+            return True
+        if leaf.category not in ("relative", "which") or leaf.start > 1:
+            return False
+        if leaf.start:
+            return "prep" in self._over[0, 1]
+        return any(k.start == 0 and k.category == "wh" and k.value != "what" for k in self._leaves)
+
+    def points(self, leaf: Leaf, follows: bool) -> bool:
+        """Whether the word has a use that must not be lost: "only", "per", "that (city)"."""
+        uses, before = self._over[leaf.start, leaf.end], self._over[leaf.start - 1, leaf.start]
+        if follows and uses & {"also", "only"}:
+            return True
+        if "per" in uses and "prep" not in uses and leaf.start > 2:
+            return True
+        return "those" in uses and "article" not in uses and bool(before & {"be", "prep", "do"})
