@@ -22,10 +22,8 @@ def chart_of(table: Table) -> dict[str, Any] | None:
     for key in (*texts, *times):
         pairs = [(row[key], row[measure]) for row in table.rows]
         pairs = [(name, value) for name, value in pairs if name["text"] and "rank" in value]
-        if len({value["rank"] for _, value in pairs}) < 2:
-            continue
         # A key that repeats would hide one of its numbers behind another.
-        if len({name.get("iri", name["text"]) for name, _ in pairs}) == len(pairs):
+        if len({name.get("iri", name["text"]) for name, _ in pairs}) == len(pairs) > 1:
             chart = _over_time(pairs) if key in times else _bars(pairs)
             return chart and {**chart, "title": title, "of": len(pairs)}
     return None
@@ -57,9 +55,11 @@ def _over_time(pairs: list[tuple[Cell, Cell]]) -> dict[str, Any] | None:
     return {"kind": "time", "points": sorted(points, key=lambda point: point["time"])}
 
 
-def _bars(pairs: list[tuple[Cell, Cell]]) -> dict[str, Any]:
+def _bars(pairs: list[tuple[Cell, Cell]]) -> dict[str, Any] | None:
     points = [_point(name, value) for name, value in pairs]
     values = [point["value"] for point in points]
+    if len(set(values)) == 1:
+        return None
     # A result that was asked for from the smallest up stays so.
     rising = len(values) > 2 and values == sorted(values) and values[0] < values[-1]
     if not rising:

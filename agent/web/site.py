@@ -33,6 +33,11 @@ _POLICY = (
     "style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+# Routes of Chainlit that the chat has no use for. Some take a file, a URL or a command.
+_CLOSED = (
+    *("/mcp", "/copilot", "/feedback", "/auth/jwt", "/auth/oauth", "/project/action"),
+    *("/project/element", "/project/file", "/project/share", "/project/thread/share"),
+)
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "Referrer-Policy": "same-origin",
@@ -74,6 +79,9 @@ class _Gate:
         self._language = language
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["path"].startswith(_CLOSED):
+            await JSONResponse({"detail": "Not Found"}, 404)(scope, receive, send)
+            return
         connection = HTTPConnection(scope)
         signed_in = await self._check_credentials(connection)
         # Chainlit knows de-DE, and gives de-CH English.

@@ -112,6 +112,25 @@ def test_the_chats_socket_refuses_a_foreign_origin(server):
         connect(url, origin="http://other.example", proxy=None)
 
 
+def test_no_request_makes_the_server_open_a_file_or_a_url(server, model, tmp_path):
+    called = []
+    model.verify_request = lambda *request: called.append(request)
+    (secret := tmp_path / "secret.nt").write_text('<a:a> <a:b> "hush" .')
+    for place in (model.url, secret.as_uri()):
+        for query in (
+            f"SELECT * FROM <{place}> {{ ?s ?p ?o }}",
+            f"SELECT * {{ SERVICE <{place}> {{ ?s ?p ?o }} }}",
+            f"DESCRIBE <{place}>",
+            f"LOAD <{place}>",
+        ):
+            assert values(ask(server, query).json()) == []
+        asked = {"dataset": place, "question": TEAM}
+        assert server.get("/text2sparql", params=asked).status_code == 404
+        for path in ("/mcp", "/project/file", "/project/element"):
+            assert server.post(path, json={"url": place}).status_code == 404
+    assert called == []
+
+
 def test_a_request_past_the_limit_is_refused_with_or_without_its_length(club):
     client = TestClient(create_app(club), "http://localhost")
     body = json.dumps({"question": "a" * limits.REQUEST_BYTES}).encode()

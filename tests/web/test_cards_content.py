@@ -83,6 +83,7 @@ def test_grouped_and_dated_numbers_get_a_chart(rows, kind, names):
     [
         [[text("a"), typed(1)]],
         [[typed(1)], [typed(2)]],
+        [[text("a"), typed(1)], [text("b"), typed(1)]],
         [[text("a"), typed(1)], [text("a"), typed(2)]],
         [[text("a"), typed(1901, "gYear")], [text("b"), typed(1902, "gYear")]],
         [[text("a"), typed(1901)], [text("b"), typed(1902)]],
