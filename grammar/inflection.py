@@ -85,6 +85,10 @@ class Inflector:
     def looks_like_verb(self, text: str) -> bool:
         return bool(re.search(self._pack["verb"]["looks"], text))
 
+    def hides_gender(self, phrase: str) -> bool:
+        """Whether a noun's article is chosen for its sound, as in "el área"."""
+        return bool(re.match(self._pack.get("euphonic_article", "(?!)"), phrase.lower()))
+
     def affixes(self, word: str) -> set[str]:
         """The kinds of derivation that the word's spelling suggests: "opposite" or "doer"."""
         patterns = self._pack["affixes"].items()

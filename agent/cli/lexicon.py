@@ -10,6 +10,7 @@ from ...grammar.inflection import inflector
 from ...grammar.lexicon.checking import check_entries
 from ...grammar.lexicon.entry import Entry
 from ...grammar.lexicon.ontolex_export import write_ontolex
+from ...grammar.lexicon.selection import worth_correcting
 from ...grammar.lexicon.sheet import entry_cells, sheet_rows
 from ...kg.errors import LexygenError
 from ...kg.folding import fold
@@ -35,7 +36,7 @@ def lexicon() -> None:
 @click.argument("word", required=False)
 @_written_only
 def show(settings: Settings, word: str | None, written: bool) -> None:
-    """List the entries, or those of WORD, with their meanings and where they come from."""
+    """List the entries, or those of WORD, with their sources."""
     with Knowledge(settings) as knowledge:
         entries = _entries(knowledge, written=written)
         prefixes = knowledge.profile.prefixes
@@ -49,7 +50,10 @@ def show(settings: Settings, word: str | None, written: bool) -> None:
 @lexicon.command()
 @with_graph
 def check(settings: Settings) -> None:
-    """List malformed entries, terms that the graph lacks, and meanings that fit no data."""
+    """Find faults in a lexicon.
+
+    Lists malformed entries, terms that the graph lacks, and meanings that fit no data.
+    """
     if not settings.lexicon:
         raise LexygenError("There is no lexicon to check. Pass one with --lexicon.")
     with Knowledge(settings) as knowledge:
@@ -82,13 +86,18 @@ def check(settings: Settings) -> None:
     help="A new file to write, in place of standard output.",
 )
 @_written_only
-def export(settings: Settings, form: str | None, output: Path | None, written: bool) -> None:
-    """Write the written and induced entries as a lexicon, to edit or to use elsewhere."""
+@click.option("--all", "everything", is_flag=True, help="Include doubtful induced entries.")
+def export(
+    settings: Settings, form: str | None, output: Path | None, written: bool, everything: bool
+) -> None:
+    """Write the entries as a lexicon, to correct or to use elsewhere."""
     form = form or _FORMATS.get(output.suffix.lower() if output else "", "ontolex")
     if form == "xlsx" and not output:
         raise click.UsageError("A workbook needs --output FILE.")
     with Knowledge(settings) as knowledge:
-        content = _exported(_entries(knowledge, written=written), knowledge.profile.prefixes, form)
+        entries = _entries(knowledge, written=written)
+        entries = entries if everything else worth_correcting(entries)
+        content = _exported(entries, knowledge.profile.prefixes, form)
     if output:
         # Excel reads a CSV file as UTF-8 only after a byte-order mark.
         _create(output, "\ufeff".encode() + content if form == "csv" else content)
@@ -100,7 +109,7 @@ def export(settings: Settings, form: str | None, output: Path | None, written: b
 @with_graph
 @click.argument("word")
 def rules(settings: Settings, word: str) -> None:
-    """Print the grammar rules that the entries of WORD generate."""
+    """Print the grammar rules that WORD generates."""
     with Knowledge(settings) as knowledge:
         for entry in _of_word(word, _entries(knowledge)):
             cells = _cells(entry, knowledge.profile.prefixes)
@@ -116,7 +125,8 @@ def explain(settings: Settings, question: str) -> None:
     """Say why the grammar does or does not understand QUESTION."""
     with Knowledge(settings) as knowledge:
         knowledge.open()
-        click.echo(knowledge.grammar.explain(question, settings.lang))
+        for line in knowledge.grammar.explain(question, settings.lang).splitlines():
+            click.echo(_printable(line))
 
 
 def _languages(settings: Settings) -> tuple[str, ...]:

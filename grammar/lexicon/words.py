@@ -34,7 +34,8 @@ def without_article(noun: str, inflector: Inflector) -> tuple[str, str | None]:
     """The noun, and the gender that its article shows."""
     match = _FIRST_WORD.fullmatch(noun)
     if match and (article := match[1].strip().lower()) in inflector.articles:
-        return match[2], inflector.articles[article] or None
+        shown = inflector.articles[article] * (not inflector.hides_gender(noun))
+        return match[2], shown or None
     return noun, None
 
 

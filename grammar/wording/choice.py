@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from ...kg.local_names import readable_name
 from ...kg.terms import Term
-from ..composition.composer import World
+from ..composition.world import World
 from ..induction.concepts import INDIVIDUALS
 from ..inflection import inflector
 from ..lexicon.entry import Entry, Form, Frame, Sense
@@ -61,6 +61,7 @@ class WordChoice:
             self._by_lemma[_kind(entry), entry.word.lemma.lower()].append(entry)
         self.class_noun = lru_cache(_CACHE_SIZE)(self._class_noun)
         self.noun = lru_cache(_CACHE_SIZE)(self._noun)
+        self.is_named_by_verb = lru_cache(_CACHE_SIZE)(self._is_named_by_verb)
         self.best = lru_cache(_CACHE_SIZE)(self._best)
         self.gradable = lru_cache(_CACHE_SIZE)(self._gradable)
 
@@ -83,11 +84,12 @@ class WordChoice:
         classes = (frozenset([iri]) for iri in self._schema.terms(value & self._schema.nodes))
         class_names = {name for c in classes for name in self._own_names(Frame.CLASS_NOUN, c)}
         is_verb_too = own & self._own_names(Frame.TRANSITIVE, noun.sense.relation)
+        acts = verb.sense.relation != noun.sense.relation and not value & self._world.kinds.agents
         return bool(
             verb.word.lemma not in _common_verbs(self._book.language)
             or self._book.classified("stilted", verb.word.lemma)
             or self._world.paths.held_number(value)
-            or (own & class_names and (is_verb_too or verb.word.lemma in own))
+            or (own & class_names and (acts or is_verb_too or verb.word.lemma in own))
         )
 
     def _own_names(self, kind: Frame, meant: object) -> set[str]:
@@ -111,13 +113,16 @@ class WordChoice:
         back = inverse(verb.sense.relation)
         return any(twin.frame is Frame.TRANSITIVE and twin.sense.relation == back for twin in twins)
 
-    def is_named_by_verb(self, relation: Relation) -> bool:
+    def _is_named_by_verb(self, relation: Relation) -> bool:
         """As "borders" and "won" are, but not "breed"."""
         if len(relation) > 1 or len(relation[0]) != 1:
             return False
-        first = readable_name(relation[0][0].property).lower().split()[:1]
-        verbs = self._own_names(Frame.TRANSITIVE, relation)
-        return bool(verbs) and verbs.isdisjoint(first)
+        first = readable_name(relation[0][0].property).lower().partition(" ")[0]
+        return any(
+            first != verb.word.lemma
+            and verb.word.lemma in inflector(verb.language).lemmas(first, Frame.TRANSITIVE)
+            for verb in self._by_sense.get((Frame.TRANSITIVE, (relation, None)), ())
+        )
 
     def noun_or_label(self, prop: str, start: Sorts, quoted: bool = True) -> Noun:
         relation, anything = ((Step(prop),),), self._schema.anything
@@ -141,7 +146,11 @@ class WordChoice:
         entries = self._by_sense.get((Frame.CLASS_NOUN, (frozenset(classes), None)), [])
         anything = self._schema.anything
         clear = (e for e in entries if e.doubt <= 0.36 and self._is_clear(e, anything, anything))
-        if entry := next(clear, None):
+        entry = next(clear, None)
+        # A word that two classes share is still better than a foreign one.
+        if entry and entry.language != entries[0].language and entries[0].doubt <= _SURE:
+            entry = entries[0]
+        if entry:
             return self.inflected(entry)
         if len(classes) > 1:
             return None

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from ...kg.profile import UNTYPED
 from ...kg.terms import Iri, Literal, Term
-from ..composition.composer import World
+from ..composition.world import World
 from ..lexicon.entry import Frame
 from ..meaning import (
     SELF,

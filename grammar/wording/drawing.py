@@ -6,8 +6,8 @@ from itertools import count
 from random import Random
 
 from ...kg.terms import XSD, Iri, Literal, Term
-from ..composition.composer import World
 from ..composition.conjunction import conjoin
+from ..composition.world import World
 from ..meaning import (
     Column,
     Compare,
@@ -33,6 +33,7 @@ _COUNT = (Column(function=Function.COUNT),)
 _SUMMARIES = (Function.AVERAGE, Function.SUM, Function.MAXIMUM, Function.MINIMUM)
 _OPERATORS = (Operator.GREATER, Operator.GREATER, Operator.LESS, Operator.AT_LEAST)
 _FEW_VALUES = 0.5
+_SHORT_NAME = 28
 
 
 class UnfitError(Exception):
@@ -215,10 +216,16 @@ class Drawer:
         if not self._prominent:
             return self._random.choice(facts)
         some = self._random.sample(facts, min(len(facts), 12))
-        return max(some, key=lambda fact: self._prominence(fact[side]))
+        best = max(some, key=lambda fact: self._prominence(fact[side]))
+        _require(self._prominence(best[side])[0])
+        return best
 
-    def _prominence(self, term: Term) -> int:
-        return self._world.names.entity(term.value).prominence if isinstance(term, Iri) else 0
+    def _prominence(self, term: Term) -> tuple[bool, int]:
+        """A long name makes a suggestion hard to read."""
+        if not isinstance(term, Iri):
+            return len(term.value) <= _SHORT_NAME, 0
+        entity = self._world.names.entity(term.value)
+        return len(entity.name) <= _SHORT_NAME, entity.prominence
 
     def _beside(self, edge: Edge, fits: Callable[[Edge], bool]) -> Edge:
         return self._pick(edge.start, edge, fits)

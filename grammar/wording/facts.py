@@ -9,11 +9,12 @@ from ...kg.local_names import readable_name
 from ...kg.profile import UNTYPED
 from ...kg.terms import Iri, Literal, Term, is_valid_iri, write_term
 from ...kg.vocabulary import LABELS
-from ..composition.composer import World
+from ..composition.world import World
 from ..induction.concepts import concept_index
 from ..meaning import Relation, Step
 from ..parsing.pack import LANGUAGES
 from ..schema.sorts import Sorts, is_builtin
+from .shapes import is_sayable
 
 _SAMPLE_SIZE = 150
 _SECONDS = 1.0
@@ -45,7 +46,11 @@ class Facts:
         """By class; the classes that the graph says most about come first."""
         schema = self._world.schema
         found: dict[str, list[Edge]] = {}
-        classes = {c: p for c, p in schema.profile.classes.items() if _is_subject_matter(c)}
+        classes = {
+            c: p
+            for c, p in schema.profile.classes.items()
+            if _is_subject_matter(c) and is_sayable(schema, c)
+        }
         for iri, partition in sorted(classes.items()):
             for prop, used in sorted(partition.properties.items()):
                 if not _is_subject_matter(prop) or prop in LABELS:

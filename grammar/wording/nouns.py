@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..composition.composer import World
+from ..composition.world import World
 from ..induction.concepts import concept_index
 from ..inflection import inflector
 from ..lexicon.entry import Entry, Form, Frame, Sense, Word

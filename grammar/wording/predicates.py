@@ -259,7 +259,7 @@ class Predicates:
 
     def _excluding(self, excluded: Things, sorts: Sorts, inverted: bool) -> Clause:
         match excluded.conditions:
-            case (OneOf(terms),):
+            case (OneOf(terms),) if terms:
                 names = self._describer.names(terms, "or", sorts)
                 short = self._book.fill(
                     "phrase.except", what=self._describer.names(terms, "and", sorts)

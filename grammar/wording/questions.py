@@ -171,26 +171,33 @@ class Questions:
         described = self._describe(things)
         kinds = self._describer.world.kinds
         agents = not described.sorts & ~kinds.agents
-        persons = agents and bool(described.sorts & kinds.persons)
+        stated = any(isinstance(condition, IsA) for condition in things.conditions)
+        persons = not described.sorts & ~kinds.persons or (
+            agents and not stated and bool(described.sorts & kinds.persons)
+        )
         if described.kind in ("name", "role", "best"):
             phrase = self._describer.whole(described, "the")
-            persons = persons or self._names_a_person(described)
+            persons = self._asks_who(described, persons)
             key = "who" if persons else "about" if named(things) else "what"
             return self._what(phrase, key)
-        stated = any(isinstance(condition, IsA) for condition in things.conditions)
         needs_no_noun = described.kind == "unknown" or (persons and described.kind != "among")
         if needs_no_noun and not stated and len(described.clauses) == 1:
             pronoun = self._book.fixed("").having("who" if agents else "what")
             return self._asking(pronoun, described.clauses)
         return self._asking(self._asked(described, "which"), described.clauses)
 
-    def _names_a_person(self, described: Description) -> bool:
-        """Where the graph has no class for them, "author" and "king" still ask "who"."""
-        if described.kind != "role" or not described.sorts & self._schema.nodes:
+    def _asks_who(self, described: Description, persons: bool) -> bool:
+        """The noun may know better than the graph's classes: "author", "organization"."""
+        index, kinds = concept_index(self._book.language), self._describer.world.kinds
+        concepts = [
+            concept for concept, _, _ in index.in_name(described.head.noun.singular, "nouns")
+        ]
+        if described.kind == "name" or not concepts:
+            return persons
+        if all(is_kind(concept, "organization") for concept in concepts):
             return False
-        concepts = concept_index(self._book.language).in_name(described.head.noun.singular, "nouns")
-        is_open = not described.sorts & ~self._describer.world.kinds.possible_agents
-        return is_open and bool(concepts) and all(is_kind(c, "person") for c, _, _ in concepts)
+        may_be = not described.sorts & ~(kinds.possible_agents & self._schema.nodes)
+        return persons or (may_be and all(is_kind(concept, "person") for concept in concepts))
 
     def _how_many(self, things: Things) -> str:
         described = self._describe(things)

@@ -21,6 +21,7 @@ from ..schema.sorts import Schema, Sorts, is_builtin
 # Stands for the thing that a column starts from: "the rivers that flow through that state".
 THAT_ONE = Things((OneOf(()),))
 _MOSTLY = 1.3
+_SERIAL = 5
 
 
 def named(things: Things) -> tuple[Term, ...]:
@@ -82,9 +83,16 @@ def reached_by(things: Things, column: Column) -> Things:
     return things if column.value == SELF else Things((Related(inverse(column.value), things),))
 
 
+def is_sayable(schema: Schema, iri: str) -> bool:
+    """Whether a class is about the subject and has a name, unlike "Area108497294"."""
+    description = schema.profile.descriptions.get(iri)
+    has_name = bool(description and description.labels) or not iri[-_SERIAL:].isdigit()
+    return has_name and iri != UNTYPED and not is_builtin(iri)
+
+
 def main_classes(schema: Schema, sorts: Sorts) -> tuple[str, ...]:
     """The narrowest class that all things of these sorts belong to, or else two that share them."""
-    classes = [c for c in islice(schema.terms(sorts), 14) if c != UNTYPED and not is_builtin(c)]
+    classes = list(islice((c for c in schema.terms(sorts) if is_sayable(schema, c)), 13))
     if sorts & ~schema.nodes or not 0 < len(classes) <= 12:
         return ()
     for candidate in sorted(classes, key=schema.size):
@@ -93,7 +101,7 @@ def main_classes(schema: Schema, sorts: Sorts) -> tuple[str, ...]:
     described = schema.profile.descriptions
     parents = [p for c in classes if c in described for p in described[c].parents]
     for candidate in sorted({*classes, *parents}, key=lambda c: (schema.members(c).bit_count(), c)):
-        if not is_builtin(candidate) and {*classes} <= {*schema.descendants(candidate)}:
+        if is_sayable(schema, candidate) and {*classes} <= {*schema.descendants(candidate)}:
             return (candidate,)
     widest = [c for c in classes if not any(schema.is_wider(other, c) for other in classes)]
     return tuple(sorted(widest, key=schema.size, reverse=True)) if len(widest) <= 2 else ()

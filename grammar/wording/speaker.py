@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..composition.composer import World
+from ..composition.world import World
 from ..lexicon.entry import Entry
 from ..meaning import Meaning
 from .choice import WordChoice

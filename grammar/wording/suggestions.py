@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from ...kg.graph import Graph
 from ...kg.terms import Term
-from ..composition.composer import World
+from ..composition.world import World
 from ..meaning import Meaning, OneOf, Related, Step
 from ..trees import find
 from ..understanding import Mention, Understanding
@@ -18,7 +18,7 @@ from .drawing import Drawer, members, one
 from .facts import Edge, Facts
 from .synthesis import has_answer
 
-_STARTER_SECONDS = 1.0
+_STARTER_SECONDS = 5.0
 _NEAR_SECONDS = 0.035
 _QUERY_SECONDS = 0.25
 _MAIN_CLASSES = 4
@@ -49,8 +49,12 @@ class Suggestions:
         if len(found) < count:
             asked, starters = self._starters.get(language, (0, []))
             if asked < count:
+                began = time.monotonic()
                 starters = self._first_working(self._varied(), language, count, _STARTER_SECONDS)
-                self._starters[language] = count, starters
+                # A busy machine gets one more try; what was checked so far is not checked again.
+                was_cut = time.monotonic() - began > _STARTER_SECONDS
+                is_final = not was_cut or language in self._starters
+                self._starters[language] = count * is_final, starters
             found += [question for question in starters if question not in found]
         return found[:count]
 

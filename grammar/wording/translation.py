@@ -1,5 +1,7 @@
 """Two-word names of terms that no compound of nouns can translate, such as "highest point"."""
 
+from rapidfuzz.fuzz import ratio
+
 from ..induction.concepts import concept_index
 from ..induction.naming import TermName, head_and_modifier
 from ..inflection import inflector
@@ -60,10 +62,12 @@ def _modified(book: Phrasebook, head: str, modifier: str, language: str) -> str 
 
 
 def _counterpart(word: str, source: str, field: str, target: str) -> Word | None:
-    """The usual word for the concept that the word most usually stands for."""
+    """For the concept that the word usually stands for: the usual word, or else a cognate."""
     for concept, _, _ in sorted(concept_index(source).in_name(word, field), key=lambda c: c[2]):
         listed: tuple[Expression, ...] = getattr(vocabulary(target).get(concept), field, ())
         usual = [e.word for e in listed if not e.weak and " " not in e.word.lemma]
         if usual:
-            return usual[0]
+            return max(
+                usual, key=lambda own: ratio(word, own.lemma.lower()) + 20 * (own is usual[0])
+            )
     return None

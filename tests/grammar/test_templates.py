@@ -79,8 +79,8 @@ CONSTRUCTIONS = [
     ),
     (
         {"ada"},
-        "the blorp of Dina's blorp | der Blorper des Blorpers von Dina | il blorpo del blorpo di Dina"
-        " | el blorpo del blorpo de Dina",
+        "the blorp of Dina's blorp | der Blorper des Blorpers von Dina"
+        " | il blorpo del blorpo di Dina | el blorpo del blorpo de Dina",
     ),
     (
         True,

@@ -49,9 +49,24 @@ def test_export_reads_back_and_overwrites_nothing(run, tmp_path, name):
     assert set(essence(loaded(tmp_path, WORDS))) < set(exported)
 
 
+def test_export_leaves_out_doubtful_entries_unless_asked(run):
+    def words(*options):
+        rows = run("export", "--format", "csv", *options).stdout.splitlines()
+        return {row.partition(",")[0] for row in rows}
+
+    assert {"brook", "river", "population", "populous"} <= words()
+    assert "big" in words("--all") - words()
+
+
 def test_rules(run):
     assert "seat of <N>" in run("rules", "seat").stdout
     assert "No entry has the word 'zither'" in run("rules", "zither").stderr
+
+
+def test_explain_tells_the_reading_and_its_guesses(run):
+    told = run("explain", "What is the populaton of Borea?").stdout
+    assert "Understood as: What is the population of Borea?" in told
+    assert "Guess (typo): populaton → population" in told
 
 
 def test_explain_names_the_unknown_word(run):

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from lexygen.grammar.inflection import inflector
 from lexygen.grammar.lexicon.entry import Form, Frame, Sense, Word
 from lexygen.grammar.lexicon.loading import load_lexica
 from lexygen.grammar.meaning import SELF, Operator
@@ -183,3 +184,8 @@ def test_an_archive(tmp_path):
 def test_a_named_file_that_is_no_lexicon_is_an_error(tmp_path, name, content, message):
     with pytest.raises(LexygenError, match=message):
         load(tmp_path, content, name)
+
+
+def test_an_article_chosen_for_its_sound_shows_no_gender(tmp_path):
+    entries = loaded(tmp_path, HEADER + "el área; el ámbito,noun,,,population\n", "es.csv")
+    assert [inflector("es").gender(entry.word) for entry in entries] == ["f", "m"]
