@@ -25,9 +25,10 @@ def clause(
     subject: Phrase | Constraint,
     verb: Lexeme | None = None,
     object: Phrase | None = None,
+    negated: str = "",
 ) -> Made:
     if can_complete(c, subject) and not (object and object.each):
-        yield Gap(subject, verb, object=object), 0.0
+        yield Gap(subject, verb, object=object, negated=bool(negated)), 0.0
 
 
 @action

@@ -27,9 +27,10 @@ from .verbs import in_turn
 
 
 @action
-def identity(c: Composer, other: Phrase) -> Made:
+def identity(c: Composer, other: Phrase, negated: str = "") -> Made:
     if not other.each:
-        yield Modifier(be, (other,), True), 0.0
+        modifier = Modifier(be, (other,), True)
+        yield Modifier(negate, (modifier,), True) if negated else modifier, 0.0
 
 
 def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:

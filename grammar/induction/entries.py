@@ -78,7 +78,7 @@ def _stands_out(entry: Entry, language: str) -> bool:
         and fold(entry.word.lemma) in pack(language).function_words
     ):
         return False
-    return entry.doubt < (0.24 if entry.frame is Frame.CLASS_NOUN else 0.48)
+    return entry.doubt < (0.24 if entry.frame is Frame.CLASS_NOUN else 0.56)
 
 
 def _each(frame: Frame, expressions: tuple[Expression, ...], sense: Sense, doubt: float) -> _Made:

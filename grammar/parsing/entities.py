@@ -62,6 +62,8 @@ class EntityFinder:
 
     def leaves(self) -> list[Leaf]:
         self._whole_names()
+        if self._pack.language != LANGUAGES[0]:
+            self._word_for_word()
         for span in self._unexplained():
             self._parts_and_typos(span)
         leaves = [k for span, found in self._found.items() for k in self._grouped(span, found)]
@@ -95,6 +97,36 @@ class EntityFinder:
                 self._found[span] += [
                     (match, cost + self._case_cost(span, match)) for match in matches
                 ]
+
+    def _word_for_word(self) -> None:
+        """Names whose ordinary words were translated: "lago de Como" for "Lake Como"."""
+        sentence = self._sentence
+        content = [
+            i for i, token in enumerate(sentence.tokens) if token.key and not sentence.functional[i]
+        ]
+        english = {i: self._in_english(sentence.tokens[i]) for i in content}
+        for size in (2, 3):
+            for run in (content[n : n + size] for n in range(len(content) - size + 1)):
+                span, kept = (run[0], run[-1] + 1), [i for i in run if not english[i]]
+                is_name = any(sentence.tokens[i].capitalised or not sentence.known[i] for i in kept)
+                if (
+                    is_name
+                    and len(kept) < size
+                    and span not in self._found
+                    and span[1] - span[0] < 7
+                ):
+                    words = {english[i] or sentence.tokens[i].key for i in run}
+                    for match in self._world.names.partial(" ".join(sorted(words)), 5):
+                        if _content_words(match.name) == words:
+                            self._found[span].append((match, 0.0))
+
+    def _in_english(self, token: Token) -> str | None:
+        """The usual English noun for a word that is an ordinary noun."""
+        for evoked in concept_index(self._pack.language).evoked(token.text):
+            if evoked.field == "nouns" and not evoked.weak:
+                nouns = vocabulary(LANGUAGES[0])[evoked.concept].nouns
+                return fold(nouns[0].word.lemma) if nouns else None
+        return None
 
     def _case_cost(self, span: Span, match: Match) -> float:
         """A short code such as "IT" is not the word "it"."""
@@ -319,6 +351,11 @@ class EntityFinder:
         links = self._world.links(terms[:12]) if isinstance(best.term, Iri) else None
         phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links)
         return Leaf(*span, "name", phrase, cost, guess)
+
+
+def _content_words(name: str) -> set[str]:
+    english = pack(LANGUAGES[0])
+    return {word for word in fold(name).split() if word not in english.function_words}
 
 
 def _outshines(name: Leaf, rival: Leaf) -> bool:

@@ -9,6 +9,7 @@ from .chart import Leaf
 from .pack import Pack
 from .tokens import Token
 
+_ARTICLE_COST = 0.8
 _DIGITS = re.compile(r"-?[0-9]{1,30}([.,][0-9]{1,30})*")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*")
 _ORDINAL = re.compile(r"([0-9]{1,4})([^\W\d]{1,2})")
@@ -60,7 +61,11 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
             number = (number + Decimal("0.5")) * Decimal(scaled or 1)
             end = min(len(tokens), end + size + bool(scaled))
             break
-    yield Leaf(start, end, "number", number)
+    # "Un" and "ein" are mostly articles, unless something is compared with them.
+    before = (" ".join(t.key for t in tokens[max(0, start - n) : start]) for n in (1, 2, 3))
+    is_article = end == start + 1 and pack.value(token.key, "article") is not None
+    doubt = is_article and not any(pack.value(key, "comparator") for key in before)
+    yield Leaf(start, end, "number", number, _ARTICLE_COST * doubt)
     if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
         yield Leaf(start, end, "year", int(number))
 

@@ -133,12 +133,21 @@ class Scanner:
 
         def shadowed(leaf: Leaf) -> bool:
             if leaf.category in ("most", "greatest"):
-                return any(k.start < leaf.start and leaf.end == k.end for k in fixed)
+                return any(
+                    leaf.end == k.end if k.start < leaf.start else self._counts_from(leaf, k)
+                    for k in fixed
+                )
             return leaf.category == "prep" and any(
                 k.start == leaf.start and k.value in "<>" for k in dating
             )
 
         return [leaf for leaf in leaves if not shadowed(leaf)]
+
+    def _counts_from(self, most: Leaf, comparator: Leaf) -> bool:
+        """In "più di un", the first word is no superlative."""
+        following = self._tokens[comparator.end : comparator.end + 1]
+        cardinal = any(self._pack.value(token.key, "cardinal") for token in following)
+        return most.start == comparator.start and cardinal
 
     def _singular(self, position: int) -> str:
         token = self._tokens[position]
@@ -224,7 +233,9 @@ class Scanner:
             for leaf in anaphors:
                 if phrase.sorts & wanted.get(leaf.value, -1):
                     value = replace(phrase, wildcard="there") if leaf.value == "place" else phrase
-                    yield Leaf(leaf.start, leaf.end, "pronoun", value, cost + 0.05)
+                    # "Each of them" sooner asks for a figure for each, if it can.
+                    doubt = 0.4 if leaf.value == "each" else 0.05
+                    yield Leaf(leaf.start, leaf.end, "pronoun", value, cost + doubt)
 
     def _mended(self, position: int) -> Iterator[Leaf]:
         token = self._tokens[position]

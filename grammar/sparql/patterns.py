@@ -28,6 +28,7 @@ from ..meaning import (
 )
 from ..schema.sorts import Schema
 from ..schema.values import ValueKind, ValueType
+from ..trees import find
 from .writer import Lines, Writer, block, subselect, union
 
 _NODE = ValueType(ValueKind.TEXT, True)
@@ -112,6 +113,10 @@ class Patterns:
                 return [f"FILTER({node} NOT IN ({', '.join(map(writer.term, terms))}))"]
             case Not(excluded):
                 return self._without(node, excluded, base)
+            case AnyOf(options) if all(_is_listed(option) for option in options):
+                # Virtuoso finds nothing in a UNION of VALUES.
+                terms = tuple(term for named in find(condition, OneOf) for term in named.terms)
+                return self._condition(node, OneOf(terms), base)
             case AnyOf(options):
                 return union([self.things(node, _bound(option, base)) for option in options])
             case Compare(measure, operator, limit):
@@ -284,6 +289,10 @@ class Patterns:
         if not types:
             return _NODE
         return replace(types[0], native=all(found.native for found in types))
+
+
+def _is_listed(things: Things) -> bool:
+    return [type(condition) for condition in things.conditions] == [OneOf]
 
 
 def _bound(option: Things, base: Things) -> Things:

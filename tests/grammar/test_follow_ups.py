@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from .conversing import BOOKSHOP, asker, matches
+
+VELDEN = "Which books did Mara Velden write?"
+BY_PRICE = ["Salt Harbour", "Night Ferry", "Glass Orchard"]
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    with asker(BOOKSHOP, tmp_path_factory.mktemp("cache")) as shop:
+        yield shop
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (["Who wrote Copper Rain?", "When was he born?"], {"1982-11-20"}),
+        (["What does Copper Rain cost?", "Who wrote it?"], {"Tomas Orrin"}),
+        (["Chi ha scritto Copper Rain?", "Dove è nato?"], {"Dublin"}),
+        (["¿Quién escribió Copper Rain?", "¿Cuándo nació?"], {"1982-11-20"}),
+        (["Who wrote Copper Rain?", "Wo wurde er geboren?"], {"Dublin"}),
+        (["How many authors are from Italy?", "and from Austria?"], {"1"}),
+        (["Wer hat Copper Rain geschrieben?", "Und Night Ferry?"], {"Mara Velden"}),
+        (["Who wrote Copper Rain?", "oops, no, I meant Night Ferry"], {"Mara Velden"}),
+        (["Quando è nato Tomas Orrin?", "no, intendevo Paolo Dremmi"], {"1968-01-09"}),
+        ([VELDEN, "only the thrillers"], {"Salt Harbour", "Night Ferry"}),
+        ([VELDEN, "which of them cost more than 20?"], {"Glass Orchard"}),
+        ([VELDEN, "Welches davon ist am billigsten?"], {"Salt Harbour"}),
+        ([VELDEN, "how many?"], {"3"}),
+        ([VELDEN, "¿cuántos son?"], {"3"}),
+        (["How many books did Tomas Orrin write?", "list them"], {"Copper Rain"}),
+        ([VELDEN, "sort them by price"], BY_PRICE),
+        ([VELDEN, "most expensive first"], BY_PRICE[::-1]),
+        ([VELDEN, "sort them by price", "just the top 2"], BY_PRICE[:2]),
+        ([VELDEN, "sort them by price", "What does the second one cost?"], {"18"}),
+        (["Which books did Tomas Orrin write?", "add the price"], {"Copper Rain|30"}),
+        (["Which books did Tomas Orrin write?", "with their genre"], {"Copper Rain|Drama"}),
+        (["Who wrote Night Ferry?", "What else did she write?"], {"Salt Harbour", "Glass Orchard"}),
+        (
+            ["List the publishers", "How many books does each of them have?"],
+            {"Kestrel Press|3", "Ombra Editions|2"},
+        ),
+        (["number of books per genre", "which ones have more than 2?"], {"Thriller|3"}),
+        ([VELDEN, "How many cities are there?"], {"3"}),
+        ([VELDEN, "only the freckled ones", "how many?"], {"3"}),
+        (["how many?"], "no_parse"),
+        (["hello"], "greeting"),
+        (["Was kann ich fragen?"], "help"),
+    ],
+)
+def test_follow_up(shop, turns, expected):
+    answer = shop.ask(*turns)
+    assert matches(answer, expected), answer
+
+
+def test_a_row_alone_is_described(shop):
+    facts = shop.ask(VELDEN, "sort them by price", "the second one")
+    assert shop.last.reading.describes
+    assert "title|Night Ferry" in facts
+
+
+def test_the_context_survives_storage_as_json(shop):
+    shop.ask("Which books by Velden cost less than 20?")
+    stored = json.loads(json.dumps(shop.last.context))
+    again = shop.grammar.understand("how many?", None, stored)
+    assert again.reading == shop.grammar.understand("how many?", None, shop.last.context).reading
+    assert "20" in again.reading.sparql
