@@ -1,56 +1,14 @@
-"""For lexicon writers: the rules that an entry generates, and why a question parsed as it did."""
+"""For lexicon writers: why a question parsed as it did."""
 
 from collections.abc import Iterator
 
 from ..kg.terms import local_name
-from .inflection import inflector
 from .judging import sparql_of
-from .lexicon.entry import Entry, Form, Frame
-from .parsing.pack import pack
-from .parsing.templates import Template
 from .readings import mentions_of
 from .sentence import Parse
 from .understanding import Understanding
 
-_VERB = {"verb": Form.PRESENT, "participle": Form.PARTICIPLE}
-_ANCHORS = {
-    Frame.CLASS_NOUN: {"class": Form.SINGULAR},
-    Frame.NOUN_PP: {"noun": Form.SINGULAR},
-    Frame.TRANSITIVE: _VERB,
-    Frame.INTRANSITIVE_PP: _VERB,
-    Frame.ADJECTIVE: {"adjective": Form.POSITIVE},
-    Frame.GRADABLE: {
-        form.value: form for form in (Form.POSITIVE, Form.COMPARATIVE, Form.SUPERLATIVE)
-    },
-    Frame.PREPOSITION: {"prep": Form.SINGULAR},
-    Frame.NAME: {"name": Form.SINGULAR},
-}
 _PHRASES = ("N", "Mod", "Table", "Wh")
-
-
-def lexicalized_rules(entry: Entry) -> list[str]:
-    """The pack's templates with the entry's word in its slot."""
-    own = pack(entry.language)
-    forms = inflector(entry.language).forms(entry.word, entry.frame)
-    anchors = {
-        symbol: (forms.get(form) or forms.get(Form.PARTICIPLE) or ("",))[0]
-        for symbol, form in _ANCHORS[entry.frame].items()
-    }
-    words = own.sample_words | {s: word for s, word in anchors.items() if word}
-    if prepositions := [word for word in entry.word.prepositions if word]:
-        words["prep"] = prepositions[0]
-
-    def applies(template: Template) -> bool:
-        takes_preposition = "preposition" in template.names
-        wrong = entry.frame is Frame.TRANSITIVE and takes_preposition
-        return any(anchors.get(symbol) for symbol in template.symbols) and not wrong
-
-    rules = (
-        f"{t.category} → " + " ".join(words.get(symbol, f"<{symbol}>") for symbol in t.symbols)
-        for t in own.templates
-        if applies(t)
-    )
-    return list(dict.fromkeys(rules))
 
 
 def explanation(understanding: Understanding, parses: list[Parse]) -> str:
