@@ -29,6 +29,7 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lexygen needs Python 3.11 or later: make PYTHON=python3.11")'
+	@echo "Installing into $(VENV). The first time, this takes some minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	@# The tests' TEXT2SPARQL client pins other versions of our libraries, so it stands apart.
