@@ -15,7 +15,7 @@ class RateLimit:
 
     def __init__(self, per_minute: int) -> None:
         self.per_minute = per_minute
-        self._windows = TTLCache[str, tuple[float, "count[int]"]](math.inf, _WINDOW_SECONDS)
+        self._windows: TTLCache[str, tuple[float, count[int]]] = TTLCache(math.inf, _WINDOW_SECONDS)
         self._lock = threading.Lock()
 
     def wait_for(self, name: str) -> int:

@@ -29,7 +29,11 @@ from typing import Any
 PROPERTIES = ("capital", "population", "currency", "area", "continent")
 COUNTRIES = 120
 FOLLOW_UPS = 3
-UNPARSED = ("Which countries are crowded for their size?", "Which cities sit astride the equator?")
+# Of known words, since a small model is not asked about others.
+UNPARSED = (
+    "Which countries border a country with the same currency?",
+    "Of which countries is the capital not the largest city?",
+)
 THINKING_SECONDS = 5
 
 
@@ -147,12 +151,23 @@ class Load:
                     self.memory[number] = megabytes(self._pid)
 
 
+def spread(seconds: list[float]) -> str:
+    if len(seconds) < 2:
+        return "too few"
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+    return (
+        f"{len(seconds):,}; median {cuts[49]:.3f} s, 99% {cuts[98]:.3f} s, "
+        f"most {max(seconds):.3f} s, {sum(each > 1 for each in seconds):,} over 1 s"
+    )
+
+
 def ask_the_model(port: int, load: Load) -> None:
     """The first turn also loads the models and builds the indexes."""
     try:
         for question in UNPARSED:
-            turn = Client(port).ask(question)
+            before, turn = len(load.seconds), Client(port).ask(question)
             print(f"model turn: route {turn['route']}, {turn['status']}, {turn['elapsed_ms']} ms")
+            print(f"  grammar turns meanwhile: {spread(load.seconds[before:])}")
     finally:
         load.turns = 0
 
@@ -173,14 +188,12 @@ def main() -> None:
         with ThreadPoolExecutor(options.conversations) as pool:
             list(pool.map(load.converse, range(options.conversations)))
         elapsed, cpu = time.perf_counter() - started, cpu_seconds(pid) - cpu
-    cuts = statistics.quantiles(load.seconds, n=100)
     print(f"turns a second: {len(load.seconds) / elapsed:.1f}")
-    print(f"server CPU a turn: {1000 * cpu / len(load.seconds):.1f} ms")
-    print(
-        f"seconds a turn: median {cuts[49]:.3f}, 99% {cuts[98]:.3f}, most {max(load.seconds):.3f}"
-    )
+    print(f"turns: {spread(load.seconds)}")
     print(f"errors: {len(load.errors)}; wrong answers: {len(load.wrong)}")
-    print("MB after turn:", ", ".join(f"{n}: {size}" for n, size in sorted(load.memory.items())))
+    if not options.model:
+        print(f"server CPU a turn: {1000 * cpu / len(load.seconds):.1f} ms")
+        print("MB after turn:", ", ".join(f"{n}: {mb}" for n, mb in sorted(load.memory.items())))
     for line in (load.errors + load.wrong)[:10]:
         print(line, file=sys.stderr)
 

@@ -1,5 +1,6 @@
 """`lexygen chat` and `lexygen mcp`: the commands that keep running."""
 
+import gc
 import logging
 import os
 import signal
@@ -61,6 +62,7 @@ def chat(
         app = create_app(opened, accounts)
         mount_chat(app, opened, accounts)
         _log_turns()
+        _favour_short_turns()
         _warm_up(opened)
         config = uvicorn.Config(
             app,
@@ -137,6 +139,14 @@ def _log_turns() -> None:
     log.propagate = False
     # Chainlit and the MCP SDK set every library to report each request, with its URL.
     logging.getLogger().setLevel(logging.WARNING)
+
+
+def _favour_short_turns() -> None:
+    """Keep a thread that loads a model or builds an index from holding up the others."""
+    # A turn waits for the database or a worker dozens of times, and then each time for this long.
+    sys.setswitchinterval(0.0005)
+    # All threads stand still while the garbage collector searches what the imports made.
+    gc.freeze()
 
 
 def _warm_up(opened: "Chat") -> None:
