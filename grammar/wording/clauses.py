@@ -44,7 +44,11 @@ def passive(book: Phrasebook, verb: Word) -> Word | None:
 
 
 def negated(book: Phrasebook, clause: Clause, determiner: str = "no") -> Clause:
-    complement = clause.complement
+    complement, subject = clause.complement, clause.subject
+    if subject and subject.determiner == "a":
+        others = tuple(other.having("bare") for other in subject.others)
+        subject = replace(subject.having("no_subject"), others=others)
+        return replace(clause, subject=subject, negated=book.data["verbs"]["subject_concord"])
     if isinstance(complement, Nominal) and complement.determiner == "a" and not complement.others:
         concord = book.data["verbs"]["negative_concord"]
         return replace(clause, complement=complement.having(determiner), negated=concord, short="")

@@ -266,11 +266,10 @@ class Predicates:
                 )
                 return replace(negated(self._book, self.being(names)), short=short)
             case (Related() | Compare() | Contains() as only,):
-                is_plain = isinstance(only, Related) and bool(named(only.target))
-                clause = self.clause(only, sorts, inverted and is_plain)
+                clause = self.clause(only, sorts, inverted and isinstance(only, Related))
                 if not clause.alternatives and not clause.negated:
-                    has = clause.verb == auxiliary(self._book, "have")
-                    return negated(self._book, clause, "not_a" if has else "no")
+                    is_bare = clause.verb in (auxiliary(self._book, v) for v in ("be", "have"))
+                    return negated(self._book, clause, "not_a" if is_bare else "no")
         return negated(self._book, self.being(self._describer.phrase(excluded, sorts)), "not_a")
 
     def _option(self, option: Things, sorts: Sorts) -> Clause:

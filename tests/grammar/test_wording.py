@@ -77,6 +77,12 @@ SAID = [
         "Which laureates won a prize with the year 1921?",
         "Quali premiati hanno vinto un premio con l'anno 1921?",
     ),
+    (
+        all_of("State", m.Not(m.Things((link("^borders", all_of("State")),)))),
+        "Which states does no state border?",
+        "An welche Staaten grenzt kein Staat?",
+        "Con quali stati non confina nessuno stato?",
+    ),
     (all_of("Department", link("^memberOf", one("Ada"))), "Welcher Abteilung gehört Ada an?"),
     (
         all_of("Laureate", m.Not(m.Things((link("won", one("Cup")),)))),
