@@ -1,7 +1,5 @@
 """Where a turn's query comes from. What a person vouched for wins."""
 
-from dataclasses import replace
-
 from ..exygen import Question, Reuse
 from ..grammar.understanding import Outcome, Understanding
 from ..kg.guard import looks_like_sparql
@@ -74,7 +72,11 @@ def _understand(knowledge: Knowledge, message: str, memory: Memory) -> Understan
     understanding = knowledge.grammar.understand(message, settings.lang, context)
     if "grammar" in settings.routes:
         return understanding
-    return replace(understanding, outcome=Outcome.NO_PARSE, reading=None, choices=(), words=())
+    # A model is only ever asked where no reading has told which meanings are meant.
+    mentions = knowledge.grammar.mentions(message, understanding.language)
+    return Understanding(
+        understanding.language, Outcome.NO_PARSE, mentions=mentions, context=understanding.context
+    )
 
 
 def _for_the_model(message: str, understanding: Understanding, memory: Memory) -> Question:

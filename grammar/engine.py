@@ -65,6 +65,11 @@ class Grammar:
     ) -> Understanding:
         return self._read(text, language, context or {})[0]
 
+    def mentions(self, text: str, language: str) -> tuple[Mention, ...]:
+        """What the words may stand for, whichever reading wins."""
+        reader = self._read(text, language, {})[1]
+        return reader.mentions() if reader else ()
+
     def remember(self, context: Context | None, result: Result, reading: Reading | None) -> Context:
         """The context after a query has run, so that a follow-up can refer to its rows."""
         return after_result(context or {}, result, reading is not None)

@@ -12,7 +12,7 @@ from .parsing.words import WordIndex
 from .readings import Choice, Chooser, mentions_of
 from .sentence import Parse, parse_sentence
 from .thread import after_asking, after_reading, last_table
-from .understanding import Context, Outcome, Understanding
+from .understanding import Context, Mention, Outcome, Understanding
 
 # Longer sentences are left to the model; parsing one would take seconds.
 MAX_WORDS = 120
@@ -81,7 +81,8 @@ class Reader:
             last = choices[0].table
         return choices
 
-    def _without_reading(self, outcome: Outcome, words: tuple[str, ...] = ()) -> Understanding:
+    def mentions(self) -> tuple[Mention, ...]:
+        """Every meaning of each word that was read, the likeliest first."""
         mentions = [
             mention
             for parse in self.parses[-1:]
@@ -89,6 +90,8 @@ class Reader:
             if leaf.cost < 1.0
             for mention in mentions_of(parse, leaf)
         ]
-        return Understanding(
-            self._language, outcome, None, (), words, tuple(dict.fromkeys(mentions)), self._context
-        )
+        return tuple(dict.fromkeys(mentions))
+
+    def _without_reading(self, outcome: Outcome, words: tuple[str, ...] = ()) -> Understanding:
+        mentions = self.mentions()
+        return Understanding(self._language, outcome, None, (), words, mentions, self._context)
