@@ -20,6 +20,7 @@ from unittest.mock import patch
 
 import psutil
 
+from lexygen.agent import Chat
 from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
 from lexygen.exygen.profiling.aggregates import count_by_queries
 from lexygen.exygen.profiling.sampling import STRATEGIES, Sampling, sample
@@ -129,19 +130,23 @@ def scale(data, scratch, options):
     whole, tenth = data / "scale/geonames.nt.gz", scratch / "tenth.nt.gz"
     with gzip.open(whole) as source, gzip.open(tenth, "wb") as target:
         target.writelines(islice(source, 177_108))
-    questions = scratch / "questions.jsonl"
-    lines = [{"id": str(n), "question": q} for n, q in enumerate([FIRST, *LATER])]
-    questions.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    os.environ["LEXYGEN_HOME"] = str(scratch)
     for file in (tenth, whole):
         bare = timed([sys.executable, "-c", BARE_LOAD, file, scratch / file.stem], scratch)
-        ask = [LEXYGEN, "ask", file, "--llm", "none"]
-        cold = timed([*ask, FIRST, "--json"], scratch)
+        cold = timed([LEXYGEN, "ask", file, FIRST, "--llm", "none", "--json"], scratch)
         status = json.loads(cold.output)["status"]
         row(file.name, f"bare {bare}", f"{status} {cold}", cold / bare)
-        for turn in map(
-            json.loads, timed([*ask, "--batch", questions], scratch).output.splitlines()
-        ):
-            row("", turn["question"], turn["status"], f"{turn['elapsed_ms']} ms")
+        with Chat(str(file), llm="none") as chat:
+            for question in (FIRST, *LATER):
+                spent = _family_cpu()
+                turn = chat.ask(question)
+                cpu = 1000 * (_family_cpu() - spent)
+                row("", question, turn.status, f"{turn.elapsed_ms} ms ({cpu:.0f} ms CPU)")
+
+
+def _family_cpu():
+    process = psutil.Process()
+    return sum(sum(member.cpu_times()[:2]) for member in (process, *process.children()))
 
 
 def sampling(data, scratch, options):

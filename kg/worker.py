@@ -40,6 +40,8 @@ def load(folder: str, files: Sequence[Path]) -> None:
         for quad in store.quads_for_pattern(None, None, None, graph)
     )
     store.flush()
+    # Each batch of the load leaves files of its own, and every look-up would search them all.
+    store.optimize()
 
 
 def answer(store: Store, sparql: str, row_limit: int) -> dict[str, Any]:
