@@ -1,6 +1,7 @@
 """Which of a sentence's parses is to be believed, if any."""
 
 from dataclasses import replace
+from itertools import pairwise
 from time import monotonic
 
 from ..kg.errors import QueryError
@@ -8,6 +9,7 @@ from ..kg.graph import Graph
 from ..kg.profile import UNTYPED
 from .composition.phrases import Table
 from .composition.world import World
+from .conversion import factor, rescaled
 from .meaning import Column, Extreme, IsA, Meaning, Not, Related, Step, Things
 from .parsing.chart import Leaf
 from .sentence import Candidate, Parse
@@ -21,7 +23,7 @@ _MAX_TIES = 4
 # A reading's strain is its cost beyond that of plain words in a plain construction.
 _PLAIN_COST_PER_WORD = 0.12
 _SURE_STRAIN = 0.25
-_MAX_STRAIN = 2.35
+_MAX_STRAIN = 1.95
 _STRAIN_PER_WORD = 0.05
 _DESCRIBING_STRAIN = 0.9
 _PROBE_SECONDS = 3.0
@@ -43,10 +45,8 @@ class Judge:
     def best(self) -> Candidate | None:
         candidates = [
             candidate
-            for candidate in self._parse.candidates[:12]
-            if not self._misreads_unit(candidate)
-            and not self._ignores_question_word(candidate)
-            and not self._joins_by_value(candidate)
+            for candidate in filter(None, map(self._in_stated_units, self._parse.candidates[:12]))
+            if not self._ignores_question_word(candidate) and not self._joins_by_value(candidate)
         ]
         if not candidates:
             return None
@@ -67,7 +67,7 @@ class Judge:
         tied = [c for c in candidates if c.item.cost < first.item.cost + _WIDE_TIE]
         if first.table.yes_no:
             tied = [c for c in tied if _outline(c.table) == _outline(first.table)]
-        tied = [c for c in tied if _is_within(c, 0.7 * _MAX_STRAIN)]
+        tied = [c for c in tied if _is_within(c, 0.85 * _MAX_STRAIN)]
         lenient = [self._admitting_untyped(candidate) for candidate in tied]
         # An entity's own values are few, and the class word only says what to expect of them.
         eager = [
@@ -92,8 +92,7 @@ class Judge:
                     things = substitute(things, kind, IsA((*kind.classes, UNTYPED)))
         if things == table.head.things or table.yes_no:
             return None
-        table = replace(table, head=replace(table.head, things=things))
-        return replace(candidate, item=candidate.item._replace(value=table))
+        return _about(candidate, things)
 
     def has_results(self, table: Table) -> bool:
         if table.aggregates and not table.grouped:
@@ -124,16 +123,30 @@ class Judge:
         steps = find(candidate.table.meaning, Step)
         return typed, {stated[step.property] for step in steps if step.property in stated}
 
-    def _misreads_unit(self, candidate: Candidate) -> bool:
-        """Nothing is converted, so a number in miles cannot be put to a length in metres."""
+    def _in_stated_units(self, candidate: Candidate) -> Candidate | None:
+        """A number in the question is converted. An answer is not, so none is given in miles."""
         typed, stated = self.units(candidate)
-        return bool(stated) and stated.isdisjoint(leaf.value for leaf in typed)
+        if not stated or not stated.isdisjoint(leaf.value for leaf in typed):
+            return candidate
+        table, units = candidate.table, self._world.kinds.units
+        for step in dict.fromkeys(find(table.head.things, Step)):
+            by = factor(typed[0].value, units.get(step.property, ""))
+            if by and len({leaf.value for leaf in typed}) == 1:
+                things = rescaled(table.head.things, step.property, by)
+                if things != table.head.things:
+                    return _about(candidate, things)
+        return None
 
     def _joins_by_value(self, candidate: Candidate) -> bool:
         """Things are not linked by having the same age, unless the question says "the same"."""
         schema = self._world.schema
         if any(leaf.category == "same" for leaf in candidate.item.leaves):
             return False
+        links = find(candidate.table.meaning, Related)
+        paths = [path for link in links for path in link.relation]
+        for step, onward in (pair for path in paths for pair in pairwise(path)):
+            if onward.inverse and not schema.range(((step,),)) & schema.nodes:
+                return True
         return any(
             isinstance(back, Related) and back.relation[0][0] == link.relation[0][-1].reversed()
             for link in find(candidate.table.head.things, Related)
@@ -154,6 +167,11 @@ class Judge:
             if leaf.start == first and leaf.category in _LEADING:
                 first = leaf.end
         return False
+
+
+def _about(candidate: Candidate, things: Things) -> Candidate:
+    table = replace(candidate.table, head=replace(candidate.table.head, things=things))
+    return replace(candidate, item=candidate.item._replace(value=table))
 
 
 def _is_within(candidate: Candidate, limit: float) -> bool:

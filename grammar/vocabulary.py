@@ -6,6 +6,7 @@ The notation is described at the top of `packs/concepts.toml`.
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
@@ -113,6 +114,15 @@ def dimensions() -> Mapping[str, frozenset[str]]:
             concept: frozenset(f"unit_{unit}" for unit in units.split())
             for concept, units in _shared()["dimensions"].items()
         }
+    )
+
+
+@cache
+def unit_sizes() -> tuple[Mapping[str, Decimal], ...]:
+    """Families of units that convert into one another, each unit with its size."""
+    return tuple(
+        {f"unit_{unit}": Decimal(str(size)) for unit, size in family.items()}
+        for family in _shared()["sizes"].values()
     )
 
 

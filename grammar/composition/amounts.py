@@ -67,6 +67,16 @@ def compared_to(c: Composer, operator: str, other: Phrase) -> Made:
 
 
 @action
+def timed_by(c: Composer, operator: str, other: Phrase) -> Made:
+    """Born before Ada."""
+    if other.links is not None:
+        yield from (
+            (replace(test, sorts=c.schema.times), cost)
+            for test, cost in compared_to(c, operator, other)
+        )
+
+
+@action
 def timed(c: Composer, time: int | date, operator: str = "=") -> Made:
     sorts = c.schema.dates if isinstance(time, date) else c.schema.times
     yield _test(sorts, (operator, literal(time))), 0.0

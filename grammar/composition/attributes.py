@@ -128,7 +128,9 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
             yield found
         else:
             yield Found(replace(column, function=Function.COUNT), sorts, cost + 0.05)
-    elif measured := as_measure(c, found, head):
+    elif (measured := as_measure(c, found, head)) and not (
+        attribute.function in (Function.SUM, Function.AVERAGE) and sorts & c.world.kinds.identifiers
+    ):
         yield measured._replace(column=replace(measured.column, function=attribute.function))
 
 

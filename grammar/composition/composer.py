@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ...kg.profile import UNTYPED
-from ...kg.terms import Iri, Term
+from ...kg.terms import SKOS, Iri, Term
 from ..meaning import (
     SELF,
     Condition,
@@ -111,6 +111,9 @@ class Composer:
         has_it = any(path and path[0] in phrase.links for path in relation)
         if has_it and (domain & phrase.sorts or schema.profile.sampled):
             return 0.0
+        # The concepts of a thesaurus share a class, whether they are materials or nations.
+        if phrase.sorts == schema.sort_of(SKOS + "Concept"):
+            return None
         if domain & phrase.sorts & ~schema.untyped:
             return _LACKING_COST
         return _UNTYPED_COST if domain & phrase.sorts else None

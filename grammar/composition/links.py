@@ -135,6 +135,19 @@ def _share(c: Composer, head: Phrase, attribute: Attribute, other: Phrase) -> Ph
 
 
 @action
+def made_by(c: Composer, maker: Phrase) -> Made:
+    if not maker.each:
+        yield Modifier(_be_made_by, (maker,)), 0.0
+
+
+def _be_made_by(c: Composer, head: Phrase, maker: Phrase) -> Phrases:
+    for rank, step in enumerate(c.world.kinds.makers):
+        relation = ((step,),)
+        if c.fit(head, relation) == 0 and c.fit(maker, inverse(relation)) == 0:
+            yield c.related(head, relation, maker), 0.02 * rank
+
+
+@action
 def at_time(c: Composer, time: Phrase) -> Made:
     yield Modifier(link, (time,)), 0.0
 

@@ -13,9 +13,11 @@ from ..meaning import (
     OneOf,
     Operator,
     Related,
+    Step,
     Things,
     inverse,
 )
+from ..schema.sorts import is_builtin
 from .amounts import constrain, literal
 from .attributes import noun_relations
 from .composer import Composer
@@ -36,7 +38,12 @@ def same(c: Composer, it: object) -> Made:
 
 @action
 def bare_noun(c: Composer, noun: Lexeme) -> Made:
-    doubt = 0.12 + 1.0 * noun.superlative + 0.3 * c.schema.is_sprawling + 0.6 * noun.names_class
+    doubt = (
+        0.12
+        + 1.0 * noun.superlative
+        + 0.3 * c.schema.is_sprawling
+        + noun.names_class * (0.6 if noun.usages[0].cost >= 0.1 else 0.25)
+    )
     for usage in noun.usages:
         sorts = c.schema.range(usage.relation)
         if usage.relation != SELF and sorts:
@@ -112,6 +119,16 @@ def instances(c: Composer, kind: Phrase) -> Made:
         if c.fit(kind, inverse(relation)) == 0:
             sorts = c.reach(inverse(relation), kind.sorts)
             yield Phrase(Things((Related(relation, kind.things),)), sorts, plural=True), 0.3
+    if kind.plural and not c.schema.is_sprawling:
+        values = map(Step, c.schema.terms(kind.sorts & ~c.schema.nodes))
+        steps = (
+            [step.reversed() for step in kind.links if step.inverse] if kind.links else [*values]
+        )
+        persons = c.world.kinds.persons
+        for step in sorted(s for s in steps if not is_builtin(s.property))[:6]:
+            sorts = c.reach(((step.reversed(),),), kind.sorts)
+            things = Things((Related(((step,),), kind.things),))
+            yield Phrase(things, sorts, plural=True), 0.35 + 0.15 * (not sorts & persons)
 
 
 @action

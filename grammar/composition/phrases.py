@@ -56,7 +56,7 @@ class Lexeme:
     # A noun such as "highest point", which is each owner's and not the highest of all.
     superlative: bool = False
     feminine: bool = False
-    # Whether the word is also the very name of a class, and this only a synonym of a property.
+    # Whether the word is also the very name of a class.
     names_class: bool = False
 
 

@@ -1,6 +1,7 @@
 """Other things that can be said of a noun, and the ways to join such sayings."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from ..meaning import (
     SELF,
@@ -12,16 +13,17 @@ from ..meaning import (
     Operator,
     Position,
     Related,
+    Relation,
     Things,
     inverse,
 )
-from .amounts import put_test, reaching
+from .amounts import column_to, compared, constrain, constrain_column, put_test, reaching
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
 from .conjunction import scoped
 from .gaps import is_absence
 from .links import added_by, link, negate
-from .phrases import Attribute, Lexeme, Made, Modifier, Phrase, Phrases, is_test
+from .phrases import Attribute, Constraint, Lexeme, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action
 from .verbs import in_turn
 
@@ -31,6 +33,22 @@ def identity(c: Composer, other: Phrase, negated: str = "") -> Made:
     if not other.each:
         modifier = Modifier(be, (other,), True)
         yield Modifier(negate, (modifier,), True) if negated else modifier, 0.0
+
+
+@action
+def role_for(c: Composer, noun: Lexeme, owners: Constraint) -> Made:
+    """Is a language of the most countries."""
+    if owners.attribute.things and not owners.attribute.function:
+        yield Modifier(_serve, (noun, owners), True), 0.0
+
+
+def _serve(c: Composer, head: Phrase, noun: Lexeme, owners: Constraint) -> Phrases:
+    things = owners.attribute.things
+    assert things is not None
+    for relation, cost in noun_relations(c, noun, things):
+        if relation != SELF and c.fit(head, inverse(relation)) == 0:
+            found = column_to(c, inverse(relation), things)._replace(cost=cost)
+            yield from constrain_column(c, head, owners, found)
 
 
 def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
@@ -85,6 +103,34 @@ def _be_aged(c: Composer, head: Phrase, test: Phrase) -> Phrases:
         if c.fit(head, relation) == 0:
             for conditions in put_test(c, test, Column(relation), head):
                 yield c.add(head, *conditions), 0.0
+
+
+@action
+def measuring(c: Composer, test: Phrase, unit: str, scale: Lexeme | None = None) -> Made:
+    """Over two metres: the unit tells which quantity is meant."""
+    yield Modifier(_measure, (test, unit, scale)), 0.0
+
+
+def _measure(c: Composer, head: Phrase, test: Phrase, unit: str, scale: Lexeme | None) -> Phrases:
+    kinds = c.world.kinds
+    fitting: list[Relation] = [
+        ((step,),)
+        for step in c.world.paths.quantities(head.sorts)
+        if unit == kinds.units.get(step.property)
+        or unit in kinds.measured_in.get(step.property, ())
+    ]
+    if scale:
+        fitting = [usage.relation for usage in scale.usages if c.fit(head, usage.relation) == 0][:1]
+    for relation in fitting if len(fitting) == 1 else ():
+        for conditions in put_test(c, test, Column(relation), head):
+            yield c.add(head, *conditions, sorts=c.schema.domain(relation)), 0.0
+
+
+@action
+def graded(c: Composer, noun: Lexeme, number: Decimal) -> Made:
+    """A phase 3 trial; a 6-cylinder car."""
+    for test, _ in compared(c, number):
+        yield Modifier(constrain, (Constraint(Attribute(noun), test),)), 0.0
 
 
 @action

@@ -132,7 +132,7 @@ def _is_definite(phrase: Phrase) -> bool:
 
 @action
 def whether(c: Composer, subject: Phrase, modifier: Modifier, statement: str = "") -> Made:
-    if statement and not (subject.named and modifier.finite):
+    if statement and not (subject.named and modifier.finite and not subject.plural):
         return
     if is_test(subject) or subject.each or subject.parts:
         return
@@ -187,9 +187,20 @@ def about(c: Composer, thing: Phrase, word: str = "what") -> Made:
     if (
         word in ("who", "what")
         and thing.links is not None
+        and not thing.plural
         and all(isinstance(k, OneOf) for k in thing.things.conditions)
     ):
         yield Table(thing, describes=True), 0.0
+
+
+@action
+def asked_maker(c: Composer, word: str, work: Phrase) -> Made:
+    """Who is it by?"""
+    for step in c.world.kinds.makers if word in ("who", "whom") else ():
+        if c.fit(work, ((step,),)) == 0:
+            things = Things((Related(((step.reversed(),),), work.closed),))
+            yield Phrase(things, c.reach(((step,),), work.sorts)), 0.0
+            return
 
 
 @action

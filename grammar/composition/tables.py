@@ -6,12 +6,14 @@ from dataclasses import replace
 from ...kg.terms import Iri
 from ..meaning import SELF, AnyOf, Column, Function, IsA, OneOf, Order, Related, Things, inverse
 from ..trees import find
+from .amounts import column_to
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
 from .composer import Composer
 from .conjunction import conjoin
 from .degrees import rank
-from .phrases import Attribute, Degree, Made, Modifier, Phrase, Sort, Table, Tables, is_test
+from .phrases import Attribute, Degree, Lexeme, Made, Modifier, Phrase, Sort, Table, Tables, is_test
 from .registry import action
+from .verbs import senses
 
 Attributes = tuple[Attribute, ...]
 _MAX_COLUMNS = 12
@@ -229,11 +231,31 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
         if any(found.sorts & table.head.sorts for found in keys):
             yield table, 0.05
         return
+    head, owners = table.head, key.things
+    if head.open and owners and owners.sorts & head.sorts and c.fit(owners, head.open) == 0:
+        # "The neighbours for each country" are that country's.
+        by_owner = Column(inverse(head.open), owners.closed)
+        freed = replace(table, head=replace(head, open=()))
+        yield from ((made, 0.0) for made in regroup(c, freed, by_owner))
+        return
     for column, _, cost in columns_for(c, key, table.head):
         if column.route != SELF:
             yield from ((made, cost) for made in regroup(c, table, column))
         else:
             yield from ((made, cost) for made in shape(c, table, True))
+
+
+@action
+def grouped_by_verb(
+    c: Composer, table: Table, verb: Lexeme, key: Phrase, preposition: str = "", role: str = ""
+) -> Made:
+    """How many writers were born in each town? With a `role`, the key is the verb's subject."""
+    if not table.aggregates or table.grouped or key.named or key.each or is_test(key):
+        return
+    subject, complement = (key, table.head) if role else (table.head, key)
+    for relation, cost, _ in senses(c, verb, subject, complement, preposition):
+        column = column_to(c, inverse(relation) if role else relation, key).column
+        yield from ((made, cost) for made in regroup(c, table, column))
 
 
 @action

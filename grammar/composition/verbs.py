@@ -26,7 +26,8 @@ from .phrases import (
 from .registry import action
 
 _LIGHT_COST = 0.15
-_GUESS_COST = 0.9
+_GUESS_COST = 0.7
+_CLEAR_MARGIN = 0.3
 _TURNED_COST = 0.65
 _WRONG_CASE_COST = 0.6
 _ANYTHING = Phrase(Things(), -1)
@@ -61,7 +62,7 @@ def _preposition_cost(
     return 0.1 if adverbial else 0.35
 
 
-def _senses(
+def senses(
     c: Composer, verb: Lexeme, subject: Phrase, complement: Phrase, preposition: str
 ) -> list[tuple[Relation, float, Usage]]:
     """The relations from subject to complement that the verb can mean between these two."""
@@ -178,7 +179,10 @@ def act(
         for phrase, cost in act(c, head, verb, bearers, preposition, False):
             yield phrase, cost + more
     subject, complement = (head, other) if as_subject else (other, head)
-    for relation, cost, usage in _senses(c, verb, subject, complement, preposition):
+    found = senses(c, verb, subject, complement, preposition)
+    if not found and as_subject and is_test(other):
+        yield from _guess_time(c, head, verb, other)
+    for relation, cost, usage in found:
         relation = relation if as_subject else inverse(relation)
         for phrase, _ in _join(c, _repeating_type(c, head, relation, usage), relation, other):
             yield phrase, cost + _WRONG_CASE_COST * (as_subject and head.oblique)
@@ -199,11 +203,24 @@ def _act_vaguely(
             c, head, other, preposition, having=not preposition and not head.open
         ):
             yield phrase, cost + _LIGHT_COST
-    elif not head.wildcard and not head.open and not is_test(other) and not other.wildcard:
+    elif is_test(other):
+        yield from _guess_time(c, head, verb, other)
+    elif not head.wildcard and not head.open and not other.wildcard:
         routes = c.routes(head, other)
-        if len(routes) == 1 and routes[0][1] < 1.4:
+        clear = len(routes) == 1 or (routes and routes[1][1] > routes[0][1] + _CLEAR_MARGIN)
+        if clear and routes[0][1] < 1.6:
             c.guessed[routes[0][0]] = verb.text
             yield c.related(head, routes[0][0], other), routes[0][1] + _GUESS_COST
+
+
+def _guess_time(c: Composer, head: Phrase, verb: Lexeme, time: Phrase) -> Phrases:
+    """Whatever happened to a thing that is no person, it has just one date to have happened on."""
+    if head.wildcard or time.sorts & c.schema.numbers or head.sorts & c.world.kinds.agents:
+        return
+    dates = [relation for relation, _ in c.routes(head, time) if len(relation[0]) == 1]
+    if len(dates) == 1:
+        c.guessed[dates[0]] = verb.text
+        yield from ((phrase, _GUESS_COST) for phrase, _ in _join(c, head, dates[0], time))
 
 
 def _act_on_constraint(
@@ -230,7 +247,7 @@ def _act_on_constraint(
     ]
     for things, extra in counted:
         subject, complement = (head, things) if as_subject else (things, head)
-        for relation, cost, _ in _senses(c, verb, subject, complement, preposition):
+        for relation, cost, _ in senses(c, verb, subject, complement, preposition):
             found = column_to(c, relation if as_subject else inverse(relation), things)
             yield from constrain_column(c, head, constraint, found._replace(cost=cost + extra))
 
@@ -322,7 +339,7 @@ def _how_much(
         if degree and degree.kind == "time"
         else _ANYTHING
     )
-    for relation, cost, _ in _senses(c, verb, head, end, ""):
+    for relation, cost, _ in senses(c, verb, head, end, ""):
         found = Found(Column(relation), c.reach(relation, head.sorts), cost)
         yield from constrain_column(c, head, constraint, found)
 
@@ -335,10 +352,12 @@ def resumed(c: Composer, verb: Lexeme, object: Phrase | Constraint, preposition:
 
 
 @action
-def held_count(c: Composer, noun: Lexeme, verb: Lexeme, owner: Phrase) -> Made:
+def held_count(c: Composer, verb: Lexeme, owner: Phrase, noun: Lexeme | None = None) -> Made:
     """How many people live in Lima: noun and verb both mean a figure that the graph holds."""
     meant = {usage.relation for usage in verb.usages}
-    for relation in (usage.relation for usage in noun.usages):
+    for relation in (
+        [usage.relation for usage in noun.usages] if noun else sorted(map(inverse, meant))
+    ):
         sorts = c.schema.range(relation)
         if inverse(relation) in meant and sorts & c.schema.numbers and c.fit(owner, relation) == 0:
             things = Things((Related(inverse(relation), owner.closed),))

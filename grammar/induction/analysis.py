@@ -10,9 +10,10 @@ from ...kg.profile import UNTYPED
 from ..inflection import inflector
 from ..lexicon.entry import Entry, Form, Frame, Sense, Word
 from ..meaning import Relation, Step, inverse
-from ..parsing.pack import listed, pack
+from ..parsing.pack import LANGUAGES, listed, pack
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
+from ..vocabulary import dimensions
 from .concepts import concept_index
 from .naming import NameReader, TermName, head_and_modifier
 
@@ -63,6 +64,8 @@ class Analysis:
     own: list[Entry] = field(default_factory=list)
     ideas: list[Idea] = field(default_factory=list)
     units: dict[str, str] = field(default_factory=dict)
+    # The language that most of the schema is written in.
+    language: str = LANGUAGES[0]
 
 
 def analyse(schema: Schema, paths: Paths) -> Analysis:
@@ -73,14 +76,16 @@ class _Analyser:
     def __init__(self, schema: Schema, paths: Paths) -> None:
         self._schema, self._paths, self._profile = schema, paths, schema.profile
         self._reader = NameReader(schema.profile)
-        self._found = Analysis()
+        self._found = Analysis(language=self._reader.language)
         stated = {*self._profile.classes} | {
             p for d in self._profile.descriptions.values() for p in d.parents
         }
         self._class_names = {
             iri: self._reader.names(iri)
             for iri in sorted(stated)
-            if not is_builtin(iri) and iri not in self._profile.properties and schema.members(iri)
+            if not is_builtin(iri)
+            and (schema.size(iri) or iri not in self._profile.properties)
+            and schema.members(iri)
         }
 
     def run(self) -> Analysis:
@@ -175,8 +180,11 @@ class _Analyser:
                 continue
             yield name
             for owner in (n for c in owners for n in self._class_names.get(c, ())):
-                if shorter := _without(name, owner):
+                # Twice in "visits_visit_date".
+                shorter = _without(name, owner)
+                while shorter:
                     yield shorter
+                    shorter = _without(shorter, owner)
 
     def _has_link_beside(self, iri: str, name: TermName) -> bool:
         """A foreign key's bare value, where the graph also has the link itself."""
@@ -200,11 +208,13 @@ class _Analyser:
         whole = self._nouns_of(name, Idea("", 0.0, relation), 0.25)
         for concept, _, doubt in concept_index(name.language).in_name(name.text, "adjectives"):
             self._found.ideas.append(Idea(concept, name.doubt + doubt, relation, only="flags"))
+        self._implied_by_unit(relation, name)
         if len(name.words) == 1:
             self._verb(relation, name, name.text, "", 0.15 * whole)
         elif parts := head_and_modifier(name):
             self._aspect(relation, name, *parts)
             self._quality(relation, name, parts[1])
+            self._verb_inside(relation, name)
             for part in (name.words[:-1], name.words[1:]) if len(name.words) > 2 else ():
                 if not any(pack(name.language).value(fold(word), "prep") for word in part):
                     self._noun(name, Frame.NOUN_PP, Sense(relation), " ".join(part), 0.22)
@@ -213,6 +223,34 @@ class _Analyser:
                     ):
                         self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.25, relation))
             self._aspect(relation, name, parts[1], parts[0], participle=True)
+
+    def _implied_by_unit(self, relation: Relation, name: TermName) -> None:
+        """A column called "milliseconds" is a duration."""
+        for evoked in concept_index(name.language).evoked(name.text):
+            measured = [
+                concept for concept, units in dimensions().items() if evoked.concept in units
+            ]
+            if measured and self._schema.range(relation) & self._schema.numbers:
+                self._found.units[relation[0][-1].property] = evoked.concept
+                self._found.ideas.append(Idea(measured[0], name.doubt + 0.1, relation))
+
+    def _verb_inside(self, relation: Relation, name: TermName) -> None:
+        """The "goals scored" are scored by their owner, and a "playing position" is played."""
+        index = concept_index(name.language)
+        for word, rest in ((name.words[-1], name.words[:-1]), (name.words[0], name.words[1:])):
+            is_verb = any(e.field in ("verbs", "agent_verbs") for e in index.evoked(word))
+            if self._verb_lemma(name, word) and is_verb and not index.has_lemma(word):
+                self._verb(relation, name, word, "", 0.2)
+                self._noun(name, Frame.NOUN_PP, Sense(relation), " ".join(rest), 0.15)
+                for concept, _, doubt in index.in_name(" ".join(rest), "nouns"):
+                    self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.15, relation))
+        # In "target gene" the head names the value's class, so the rest names the relation.
+        head, modifier = head_and_modifier(name) or ("", "")
+        values = self._schema.terms(self._schema.range(relation) & self._schema.nodes)
+        if " " not in modifier and any(
+            n.text == head for c in values for n in self._class_names.get(c, ())
+        ):
+            self._entry(name, Frame.TRANSITIVE, Word(modifier), Sense(relation), 0.35)
 
     def _names_the_best(self, relation: Relation, name: TermName) -> bool:
         """The values of "oldest building" are buildings, of which any may be the oldest."""
@@ -275,7 +313,7 @@ class _Analyser:
             self._noun(name, Frame.NOUN_PP, sense, head, 0.3)
         plain = event is None and any(c in _VALUE_ASPECTS for c in heads)
         plain = plain and not any(
-            modifier == n.text
+            modifier in (n.text, *inflector(n.language).lemmas(n.text, Frame.CLASS_NOUN))
             for names in self._class_names.values()
             for n in names
             if n.doubt < 0.1
@@ -386,7 +424,9 @@ def _without(name: TermName, owner: TermName) -> TermName | None:
     lemmas = {owner.text, *inflector(owner.language).lemmas(owner.text, Frame.CLASS_NOUN)}
     words = name.words
     if len(words) > size and " ".join(words[:size]) in lemmas:
-        return replace(name, words=words[size:], doubt=name.doubt + 0.02)
+        rest = words[size:]
+        rest = rest[len(rest) > 1 and rest[0] in listed(own.naming["prefixes"]) :]
+        return replace(name, words=rest, doubt=name.doubt + 0.02)
     if (
         len(words) > size + 1
         and " ".join(words[-size:]) in lemmas

@@ -12,13 +12,14 @@ from ..schema.paths import Paths
 from ..schema.sorts import Schema
 from ..vocabulary import Concept, Expression, near, repeated, vocabulary
 from .analysis import Analysis, Idea
-from .concepts import ancestry
+from .concepts import ancestry, is_kind
 
 _SYNONYM_DOUBT = 0.1
 _WEAK_DOUBT = 0.3
 _FOREIGN_DOUBT = 0.15
 _WIDER_DOUBT = 0.35
 _NEAR_DOUBT = 0.2
+_KIND_WORDS = {"person": ("person",), "organization": ("organization", "company")}
 _TRUE = {"true", "t", "1", "y", "yes"}
 _FALSE = {"false", "f", "0", "n", "no"}
 _GENDER_CODES = {"female": {"f", "w"}, "male": {"m"}}
@@ -58,7 +59,11 @@ def _to_the_point(entry: Entry, schema: Schema, paths: Paths) -> Iterator[Entry]
         if entry.frame is Frame.NOUN_PP:
             yield replace(entry, doubt=entry.doubt + 0.1)
             true = replace(sense, value=Literal("true", XSD + "boolean"))
-            yield replace(entry, frame=Frame.ADJECTIVE, word=_as_written(entry.word), sense=true)
+            word = _as_written(entry.word)
+            yield replace(entry, frame=Frame.ADJECTIVE, word=word, sense=true)
+            opposite = Word(pack(entry.language).naming["negative_prefix"] + word.lemma)
+            false = replace(sense, value=Literal("false", XSD + "boolean"))
+            yield replace(entry, frame=Frame.ADJECTIVE, word=opposite, sense=false)
     elif (held := paths.held_number(reached)) and not paths.is_named(reached):
         yield replace(entry, sense=replace(sense, relation=chain(sense.relation, held)))
     else:
@@ -207,6 +212,9 @@ class _Inducer:
             if idea.classes and not idea.only and not self._schema.is_sprawling:
                 for wider in ancestry(idea.concept)[1:]:
                     below.setdefault(wider, []).extend(idea.classes)
+                for kind, wider_words in _KIND_WORDS.items():
+                    for wider in wider_words if is_kind(idea.concept, kind) else ():
+                        below.setdefault(wider, []).extend(idea.classes)
         for wider, classes in below.items():
             if wider not in direct and wider in self._concepts and len({*classes}) <= 12:
                 sense = Sense(start_classes=tuple(dict.fromkeys(classes)))

@@ -17,6 +17,7 @@ _CATEGORY_CONCEPTS = {
     "occupation",
     "genre",
     "religion",
+    "position",
     "role",
     "breed",
     "species",
@@ -24,6 +25,7 @@ _CATEGORY_CONCEPTS = {
 _WHEREABOUTS = {"location", "country", "city", "state", "region", "continent"}
 _COUNTING = re.compile("count$|number_?of|num_?of|anzahl", re.IGNORECASE)
 _TIMES = {"date", "year", "timestamp"}
+_MAKERS = {"creator", "author", "artist", "painter", "composer", "director", "manufacturer"}
 _SURE = 0.42
 
 
@@ -47,6 +49,9 @@ class Kinds:
     ages: tuple[Relation, ...]
     # Values that are names, or parts of names.
     names: Sorts
+    language: str
+    # From a work to who made it.
+    makers: tuple[Step, ...]
     units: dict[str, str]
     # For a property, the units that such a quantity may be given in.
     measured_in: dict[str, frozenset[str]]
@@ -118,6 +123,14 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             )
         ),
         names=sorts["name"],
+        language=analysis.language,
+        makers=tuple(
+            dict.fromkeys(
+                idea.relation[0][0]
+                for idea in sorted(analysis.ideas, key=lambda idea: idea.doubt)
+                if idea.relation and idea.concept in _MAKERS and idea.doubt < 0.2 and not idea.only
+            )
+        ),
         units=analysis.units,
         measured_in={
             idea.relation[0][-1].property: dimensions()[idea.concept]

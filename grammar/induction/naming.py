@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, product
 
 from ...kg.folding import fold
 from ...kg.local_names import is_opaque, readable_name
 from ...kg.profile import Description, Profile
 from ..parsing.pack import LANGUAGES, listed, pack
+from .abbreviations import expansions
 from .concepts import concept_index, is_kind
 
 _BRACKETED = re.compile(r"\s*\((.*?)\)")
 _WORD = re.compile(r"[^\W_]+")
 _MAX_WORDS = 6
+_ABBREVIATION_DOUBT = 0.25
+# Among more, a wrongly spelled-out name would too often fit a question.
+_MOST_PROPERTIES = 300
+_ENDINGS = {"name", "identifier", "code", "date"}
 _SURE_OF_LANGUAGE = 0.4
 
 
@@ -68,11 +74,28 @@ class NameReader:
         prefixes = listed(pack(language).naming["prefixes"])
         while len(words) > 1 and words[0] in prefixes:
             words.pop(0)
-        if len(words) > 1 and len(words[-1]) <= 3 and (suffix := self._unit(words[-1], language)):
+        if (
+            len(words) > 1
+            and self._may_be_unit(words[-1], language)
+            and (suffix := self._unit(words[-1], language))
+        ):
             unit = suffix
             words.pop()
         if 0 < len(words) <= _MAX_WORDS:
             yield TermName(tuple(words), language, doubt, unit or None)
+            for spelled in self._spelled_out(words, language):
+                yield TermName(spelled, language, doubt + _ABBREVIATION_DOUBT, unit or None)
+
+    def _spelled_out(self, words: list[str], language: str) -> list[tuple[str, ...]]:
+        if len(self._profile.properties) > _MOST_PROPERTIES or len(words) > 3:
+            return []
+        options = [expansions(word, language) or (word,) for word in words]
+        return [option for option in islice(product(*options), 8) if option != tuple(words)]
+
+    @staticmethod
+    def _may_be_unit(word: str, language: str) -> bool:
+        """A symbol or a plural is one, as in "fee euros"; the "year" of "birth year" is not."""
+        return len(word) <= 3 or not concept_index(language).has_lemma(word)
 
     @staticmethod
     def _unit(word: str, language: str) -> str | None:
@@ -85,7 +108,7 @@ class NameReader:
     def _unglued(word: str, language: str) -> tuple[str, ...]:
         """Column names run words together, as in "orderdate"; so does German."""
         index = concept_index(language)
-        if len(word) < 6 or index.evoked(word):
+        if len(word) < 5 or index.evoked(word):
             return (word,)
         for cut in range(len(word) - 2, 2, -1):
             for link in pack(language).compound_links or [""]:
@@ -93,6 +116,12 @@ class NameReader:
                 known = len(first) > 2 and index.has_lemma(first) and index.evoked(rest)
                 if known and (len(rest) > 2 or index.in_name(rest, "nouns")):
                     return first, rest
+        # The head alone tells much: "custname" is a name, and "Höchsttempo" a speed.
+        for cut in range(3, len(word) - 1):
+            heads = {concept for concept, _, _ in index.in_name(word[cut:], "nouns")}
+            compounding = pack(language).compound_links and len(word) - cut > 3
+            if heads and (compounding or (heads & _ENDINGS and expansions(word[:cut], language))):
+                return word[:cut], word[cut:]
         return (word,)
 
     def _language_of_local_names(self) -> str:

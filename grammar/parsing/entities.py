@@ -177,7 +177,9 @@ class EntityFinder:
             if evoked.field in ("nouns", "owners", "adjectives") and not evoked.weak:
                 yield from (
                     (name, cost)
-                    for name, cost in _translations(evoked.concept, language)
+                    for name, cost in _translations(
+                        evoked.concept, language, self._world.kinds.language
+                    )
                     if name != key
                 )
 
@@ -335,6 +337,25 @@ class EntityFinder:
             if sorts:
                 yield self._leaf(span, sorts, alike[:30], cost)
 
+    def _is_plural(self, typed: str, match: Match) -> bool:
+        """The "Brazilians" are not Brazil, but those of whom it is said."""
+        language, key = self._pack.language, fold(typed)
+        if key == fold(match.name) or match.kind in (
+            MatchKind.PART,
+            MatchKind.ACRONYM,
+            MatchKind.TYPO,
+        ):
+            return False
+        index, lemmas = (
+            concept_index(language),
+            inflector(language).lemmas(typed.lower(), Frame.CLASS_NOUN),
+        )
+        if evoked := index.evoked(typed):
+            return not index.has_lemma(typed) and any(
+                e.field in ("nouns", "owners") for e in evoked
+            )
+        return fold(match.name) in map(fold, lemmas) and not typed.endswith("'s")
+
     def _leaf(self, span: Span, sorts: Sorts, matches: Sequence[Match], cost: float) -> Leaf:
         best, typed = matches[0], self._sentence.words(*span)
         terms = tuple(dict.fromkeys(match.term for match in matches))
@@ -349,7 +370,8 @@ class EntityFinder:
                 *span, "name", Phrase(Things((Contains(typed),)), sorts, named=True), cost, guess
             )
         links = self._world.links(terms[:12]) if isinstance(best.term, Iri) else None
-        phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links)
+        plural = self._is_plural(typed, best)
+        phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links, plural=plural)
         return Leaf(*span, "name", phrase, cost, guess)
 
 
@@ -379,9 +401,9 @@ def _merged(
     return merged
 
 
-def _translations(concept: str, language: str) -> Iterator[tuple[str, float]]:
+def _translations(concept: str, *languages: str) -> Iterator[tuple[str, float]]:
     """A graph labelled in English holds "Physik" as "Physics", and "French" as "France"."""
-    for other in dict.fromkeys((LANGUAGES[0], language)):
+    for other in dict.fromkeys((LANGUAGES[0], *languages)):
         if words := vocabulary(other).get(concept):
             for expressions, cost in ((words.nouns, 0.15), (words.adjectives, 0.2)):
                 for position, expression in enumerate(expressions):

@@ -14,6 +14,7 @@ from .tokens import Token
 
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}
+_REFERENTS = ("class", "noun", "name", "pronoun", "wh", "results", "one")
 _OPENER_COST = 2.0
 _POINTING_COST = 0.9
 # For passing over a word that is also a term of the graph, such as "name" or "list".
@@ -60,6 +61,9 @@ class _Layout:
         if leaf.category == "prep":
             # "Of what?" and "... die of?" ask about the preposition's object.
             return leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]
+        if leaf.category == "their":
+            # With nothing before it to refer to, it refers to an earlier turn.
+            return not any(k.category in _REFERENTS and k.start < leaf.start for k in self._leaves)
         if leaf.category == "request_particle":
             # It is idle only where it closes a request, as in "list them out".
             last = all(token.text == "," for token in self._tokens[leaf.end : leaf.end + 1])

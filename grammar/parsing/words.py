@@ -104,7 +104,7 @@ class WordIndex:
                 ranked,
                 plural=Form.SINGULAR not in forms,
                 feminine=self._is_feminine(key, ranked[0].entry),
-                names_class=taken and ranked[0].cost >= 0.1,
+                names_class=taken,
             )
             found += _verb(lexeme, forms) if category == "verb" else [(category, lexeme)]
         if key in self._light:

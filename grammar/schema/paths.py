@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ...kg.terms import local_name
+from ...kg.terms import SKOS, local_name
 from ...kg.vocabulary import LABELS
 from ..meaning import Path, Relation, Step
 from .sorts import Schema, Sorts, is_builtin
@@ -140,7 +140,10 @@ class Paths:
         if not path or path[-1].inverse == step.inverse:
             return 0.0
         if step.inverse:
-            return 0.0 if self._is_functional(step) else _SIBLING_COST
+            if self._is_functional(step):
+                return 0.0
+            # Sharing a concept of a thesaurus links nothing.
+            return _SIBLING_COST * (1 + 3 * (here == self._schema.sort_of(SKOS + "Concept")))
         if not here & ~self.junctions:
             return -_STEP_COST
         return (
