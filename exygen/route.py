@@ -116,7 +116,9 @@ class ModelRoute:
             words = ", ".join(map(quoted, question.unknown))
             return Draft(DECLINE, f"A small model is not asked to guess at {words}.", final=True)
         if reply.endswith(_CUT):
-            return Draft(None, "The reply was cut off. Write one short query and nothing else.")
+            cut = self._in_full(reply, question)
+            fault = "The reply was cut off. Write one short query and nothing else."
+            return Draft(cut, fault, final=bool(_errors_of(cut, failures)))
         if declines(reply):
             return Draft(DECLINE, "The model finds that the graph cannot answer this.", final=True)
         if (sparql := extract_query(reply)) is None:
@@ -164,11 +166,15 @@ class ModelRoute:
     def _prompt(self, question: Question) -> Prompt:
         return Prompt(question, self._catalogue, self.model.small, self.method.grounding)
 
-    def _mended(self, sparql: str, question: Question) -> str:
+    def _in_full(self, sparql: str, question: Question) -> str:
+        """The prompt left the prefixes out, so supplying them is no repair."""
         notation = self._prompt(question).notation()
+        return notation.for_graph(sparql) if self.method.grounding else sparql
+
+    def _mended(self, sparql: str, question: Question) -> str:
         if not self.method.repair:
-            # The prompt left the prefixes out, so supplying them is no repair.
-            return notation.for_graph(sparql) if self.method.grounding else sparql
+            return self._in_full(sparql, question)
+        notation = self._prompt(question).notation()
         sparql = notation.for_graph(mend_dialect(sparql))
         sparql = notation.for_graph(self._terms.mend(sparql, question))
         if self._fits(sparql) is False:

@@ -23,7 +23,7 @@ def pretences(
     for words, group in question.alternatives("property").items():
         meant = {mention.term.value for mention in group}
         own = [pattern for pattern in outline.patterns if pattern.predicate in meant]
-        values = [p.object for p in own if kinds.get(p.object) == {LITERAL} and not p.place.scope]
+        values = [p.object for p in own if LITERAL in kinds.get(p.object, ()) and not p.place.scope]
         unused = [it for it in values if isinstance(it, str) and keys.count(it) == 1]
         if unused and len(unused) == len(own) and outline.form == "SELECT" and "*" not in keys:
             yield f"The query finds {unused[0]} for {quoted(words)}, and does nothing with it."

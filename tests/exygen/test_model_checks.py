@@ -178,6 +178,16 @@ def test_a_cut_reply_is_not_run_though_it_parses(library, tmp_path):
     assert "cut off" in failures[0]["error"]
 
 
+def test_a_cut_reply_is_told_in_the_graphs_terms_and_its_repeat_ends_the_turn(library, tmp_path):
+    model = ScriptedModel(
+        *[CutReplyError("SELECT ?b { ?b lib:author e:Jane_Austen")] * 3, small=True
+    )
+    _, failures = answer(route_on(library, model, tmp_path), library, question(BOOKS))
+    assert len(failures) == 2
+    assert f"PREFIX id: <{ID}>" in failures[0]["sparql"]
+    assert "?b lib:author id:a1" in failures[0]["sparql"]
+
+
 def test_a_question_survives_the_checkpoint():
     asked = question(
         "gothic books by Jane Austen", unknown=["x"], lacking=[], history=[Pair("a", "b")]
