@@ -126,7 +126,7 @@ class Describer:
         return Nominal(noun) if noun else None
 
     def owned(self, head: Nominal, owner: Nominal) -> Nominal:
-        shows_case = owner.determiner not in ("none", "bare") and not owner.others
+        shows_case = owner.determiner not in ("none", "bare", "one") and not owner.others
         return head.followed_by(
             self.book.fill("phrase.of" if shows_case else "phrase.of_name", owner=owner)
         )

@@ -269,7 +269,9 @@ class Predicates:
                 clause = self.clause(only, sorts, inverted and isinstance(only, Related))
                 if not clause.alternatives and not clause.negated:
                     is_bare = clause.verb in (auxiliary(self._book, v) for v in ("be", "have"))
-                    return negated(self._book, clause, "not_a" if is_bare else "no")
+                    return negated(
+                        self._book, clause, "not_a" if is_bare and not clause.preposition else "no"
+                    )
         return negated(self._book, self.being(self._describer.phrase(excluded, sorts)), "not_a")
 
     def _option(self, option: Things, sorts: Sorts) -> Clause:
