@@ -69,6 +69,7 @@ class Chat:
         self._lone_graph = self._graph.copy({"checkpointer": None})
         self._passing: dict[str, str] = {}
         self._turn_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._running: set[Progress] = set()
         self._lock = threading.Lock()
         atexit.register(self.close)
 
@@ -93,7 +94,7 @@ class Chat:
         message = _cleaned(question)
         language = self.settings.lang or (language if language in LANGUAGES else "en")
         try:
-            with _watched(progress):
+            with self._watched(progress or Progress()):
                 self.teaching.catch_up()
                 turn = self._run({"message": message, "language": language}, conversation, user)
         except Stopped:
@@ -150,8 +151,14 @@ class Chat:
         for language in [self.settings.lang] if self.settings.lang else LANGUAGES:
             self.knowledge.grammar.entries(language)
 
+    def stop_turns(self) -> None:
+        """Make every turn that is under way raise `Stopped`."""
+        for progress in self._running.copy():
+            progress.stop()
+
     def close(self) -> None:
         atexit.unregister(self.close)
+        self.stop_turns()
         with self._opened, suppress(StorageError):
             while self._passing:
                 self.forget(self._passing.popitem()[1])
@@ -161,6 +168,23 @@ class Chat:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @contextmanager
+    def _watched(self, progress: Progress) -> Iterator[None]:
+        watching, stopping = PROGRESS.set(progress), STOP.set(progress.stop_requested)
+        self._running.add(progress)
+        try:
+            # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
+            with tracing_context(enabled=False):
+                yield
+        except KeyboardInterrupt:
+            # The model works in a thread that the interrupt did not reach.
+            progress.stop()
+            raise
+        finally:
+            self._running.discard(progress)
+            PROGRESS.reset(watching)
+            STOP.reset(stopping)
 
     def _run(self, given: State, conversation: str | None, user: User) -> Turn:
         if conversation is None:
@@ -187,19 +211,6 @@ class Chat:
 def _cleaned(question: str) -> str:
     """Without what no database or query can hold: NUL, and half a surrogate pair."""
     return question.encode(errors="replace").decode().replace("\0", " ").strip().lstrip("\ufeff")
-
-
-@contextmanager
-def _watched(progress: Progress | None) -> Iterator[None]:
-    watching = PROGRESS.set(progress)
-    stopping = STOP.set(progress.stop_requested if progress else None)
-    try:
-        # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
-        with tracing_context(enabled=False):
-            yield
-    finally:
-        PROGRESS.reset(watching)
-        STOP.reset(stopping)
 
 
 def _log_line(message: str, turn: Turn, user: User) -> str:

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import TypeVar
 
 from ..kg.errors import LexygenError
-from ..kg.stopping import POLL_SECONDS, STOP, raise_if_stopped
+from ..kg.stopping import POLL_SECONDS, raise_if_stopped
 
 _Outcome = TypeVar("_Outcome")
 
@@ -40,12 +40,7 @@ class ModelQueue:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        if STOP.get() is None:
-            do_work()
-        else:
-            threading.Thread(
-                target=contextvars.copy_context().run, args=[do_work], daemon=True
-            ).start()
+        threading.Thread(target=contextvars.copy_context().run, args=[do_work], daemon=True).start()
         while not wait([outcome], POLL_SECONDS).done:
             raise_if_stopped()
         return outcome.result()

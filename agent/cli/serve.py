@@ -1,5 +1,6 @@
 """`lexygen chat` and `lexygen mcp`: the commands that keep running."""
 
+import asyncio
 import gc
 import logging
 import os
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ..accounts import Accounts
     from ..chat import Chat
 
+_FINISHING_SECONDS = 2
 _SHUTDOWN_SECONDS = 5
 
 
@@ -53,6 +55,12 @@ def chat(
     from ..http.gate import is_loopback
     from ..web import mount_chat
 
+    class _Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            # A model's turn can take minutes, and its thread would keep the process alive.
+            asyncio.get_running_loop().call_later(_FINISHING_SECONDS, opened.stop_turns)
+            await super().shutdown(sockets)
+
     needs_accounts = sign_in or not is_loopback(host)
     if needs_accounts:
         _check_accounts(settings)
@@ -79,7 +87,7 @@ def chat(
         # uvicorn shuts down, then raises the signal again; this lets the workers be closed first.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _Server(config).run([listener])
 
 
 @click.command()

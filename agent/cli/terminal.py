@@ -31,8 +31,6 @@ class Terminal:
         try:
             turn = self._chat.ask(question, conversation, progress=progress)
         finally:
-            # After Ctrl+C, this ends what the model is still doing.
-            progress.stop()
             self._show_step("")
         self._language = turn.language
         self._show(turn)

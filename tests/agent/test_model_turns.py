@@ -10,7 +10,7 @@ from lexygen.agent.progress import Progress
 from lexygen.kg.stopping import Stopped
 from tests.programs import free_port
 
-from .parts import EX, RUNAWAY, values
+from .parts import EX, RUNAWAY, serving, values
 
 UNPARSED = "Which players are blorpy?"
 OTTERS = "SELECT ?player WHERE { ?player a ex:Player ; ex:team ex:otters }"
@@ -105,6 +105,18 @@ def test_a_hanging_model_blocks_no_other_turn_and_can_be_stopped(open_club, mode
                 hanging.result(10)
         finally:
             released.set()
+
+
+def test_the_server_ends_on_a_signal_though_the_model_hangs(club_file, model, tmp_path):
+    released = threading.Event()
+    with serving(tmp_path / "log", club_file, "--llm", model.url) as (client, process):
+        model.replies = [lambda connection: (process.terminate(), released.wait(100), None)[-1]]
+        try:
+            assert client.post("/api/ask", json={"question": UNPARSED}).status_code == 503
+            assert process.wait(60) == 0
+        finally:
+            released.set()
+    assert "Traceback" not in (tmp_path / "log").read_text()
 
 
 def test_a_runaway_query_is_stopped_or_timed_out(open_club):
