@@ -143,6 +143,16 @@ class Judge:
         if any(leaf.category == "same" for leaf in candidate.item.leaves):
             return False
         links = find(candidate.table.meaning, Related)
+        for things in find(candidate.table.meaning, Things):
+            owners = [
+                k
+                for k in things.conditions
+                if isinstance(k, Related) and not schema.domain(k.relation) & schema.nodes
+            ]
+            if len(owners) > 1 and any(
+                k.target == Things() and len(k.relation[0]) == 1 for k in owners
+            ):
+                return True
         paths = [path for link in links for path in link.relation]
         for step, onward in (pair for path in paths for pair in pairwise(path)):
             if onward.inverse and not schema.range(((step,),)) & schema.nodes:

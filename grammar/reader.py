@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..kg.graph import Graph
-from ..kg.terms import Iri
+from ..kg.terms import Iri, Literal
 from .composition.composer import Composer
 from .composition.world import World
 from .failures import asks_to_write, diagnose, small_talk
@@ -83,13 +83,18 @@ class Reader:
 
     def mentions(self) -> tuple[Mention, ...]:
         """Every meaning of each word that was read, the likeliest first."""
-        mentions = [
-            mention
-            for parse in self.parses[-1:]
-            for leaf in sorted(parse.scan.leaves, key=lambda leaf: leaf.cost)
-            if leaf.cost < 1.0
-            for mention in mentions_of(parse, leaf)
-        ]
+        mentions: list[Mention] = []
+        for parse in self.parses[-1:]:
+            leaves = sorted(parse.scan.leaves, key=lambda leaf: leaf.cost)
+            sure = {at for it in leaves if it.cost < 1.0 for at in range(it.start, it.end)}
+            for leaf in leaves:
+                if leaf.cost < 1.0:
+                    mentions += mentions_of(parse, leaf)
+                elif leaf.category == "name" and sure.isdisjoint(range(leaf.start, leaf.end)):
+                    # A doubtful name is still a condition, if only as a piece of some text.
+                    words = parse.scan.sentence.words(leaf.start, leaf.end)
+                    found = list(mentions_of(parse, leaf))
+                    mentions += found or [Mention(words, Literal(words), "value")]
         return tuple(dict.fromkeys(mentions))
 
     def _without_reading(self, outcome: Outcome, words: tuple[str, ...] = ()) -> Understanding:

@@ -9,10 +9,10 @@ from .composition.phrases import Table
 from .parsing.chart import Actions, Chart, Item, Leaf
 from .parsing.scanner import Scan, Scanner
 
-_SLACKS = (0.55, 2.7)
+_SLACKS = (0.85, 2.5)
 # How much dearer a reading may be than the best, and still be weighed against it.
-_RIVALRY = 0.2
-_WIDE_RIVALRY = 0.75
+_RIVALRY = 0.45
+_WIDE_RIVALRY = 0.9
 _REFERRING = ("pronoun", "those", "one", "rank")
 # In a second sentence, a question that ignores the first is hardly meant.
 _FRESH_START_COST = 1.2

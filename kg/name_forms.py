@@ -59,3 +59,8 @@ def word_overlap(phrase: str, name: str) -> float:
 def spelling_buckets(word: str, length: int) -> tuple[str, str]:
     """Where words of that length are filed that start or end as this one does."""
     return f"{word[0]}<{length}", f"{word[-1]}>{length}"
+
+
+def is_row_label(text: str) -> bool:
+    """Whether a database mapper such as D2RQ made the label up: "orders #17"."""
+    return re.fullmatch(r"\S+ #\S+", text) is not None

@@ -14,7 +14,7 @@ import pyoxigraph as ox
 
 from .folding import fold
 from .local_names import is_opaque, readable_name
-from .name_forms import NAMING, acronyms, is_text_value, spelling_buckets, unqualified
+from .name_forms import NAMING, acronyms, is_row_label, is_text_value, spelling_buckets, unqualified
 from .name_index import ACRONYM_MARK
 from .names import MatchKind
 from .profile import UNTYPED, Profile
@@ -107,11 +107,14 @@ class _Collection:
         self._schema = self._schema_nodes()
         self._names: defaultdict[int, dict[str, str]] = defaultdict(dict)
         self._shown: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        by_properties = list(self._by_naming_properties())
+        named = {node for node, _ in by_properties}
         for property_ in dict.fromkeys([*LABELS, *label_properties(profile)]):
             for node, label in self._literals(property_):
-                self._add_label(node, label.value, label.language or "")
+                if not (node in named and is_row_label(label.value)):
+                    self._add_label(node, label.value, label.language or "")
         labelled = set(self._shown)
-        for node, name in self._by_naming_properties():
+        for node, name in by_properties:
             if node not in labelled:
                 self._add_label(node, name, NAMING)
         for property_ in ALTERNATIVE_LABELS:

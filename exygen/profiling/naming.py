@@ -2,7 +2,7 @@
 
 from ...kg.folding import fold
 from ...kg.local_names import readable_name
-from ...kg.name_forms import is_text_value
+from ...kg.name_forms import is_row_label, is_text_value
 from ...kg.profile import Profile, PropertyPartition
 from ...kg.vocabulary import TEXT_DATATYPES, label_properties
 
@@ -34,11 +34,16 @@ def naming_properties(profile: Profile, class_iri: str) -> tuple[str, ...]:
         for iri, partition in class_.properties.items()
         if partition.distinct_subjects >= _COVERAGE * class_.entities and _is_text(partition)
     }
-    if not texts.keys().isdisjoint(label_properties(profile)):
+    labels = [iri for iri in label_properties(profile) if not _numbers_rows(profile, iri)]
+    if not texts.keys().isdisjoint(labels):
         return ()
     class_name = _called(profile, class_iri).replace(" ", "")
-    called = {iri: _called(profile, iri) for iri in texts if _reads_as_names(profile, iri)}
-    if label_properties(profile):
+    called = {
+        iri: _called(profile, iri)
+        for iri in texts
+        if _reads_as_names(profile, iri) and iri not in label_properties(profile)
+    }
+    if labels:
         # Where labels are the rule, a stray "leaderName" on a few unlabelled nodes is no name.
         called = {
             iri: name
@@ -59,6 +64,11 @@ def naming_properties(profile: Profile, class_iri: str) -> tuple[str, ...]:
     if given and family and not full:
         return given[0], family[0]
     return (ranked[0][2],) if ranked else ()
+
+
+def _numbers_rows(profile: Profile, iri: str) -> bool:
+    samples = profile.samples.get(iri, [])
+    return 2 * sum(is_row_label(sample.value) for sample in samples) > len(samples)
 
 
 def _rank(name: str, class_name: str, uniqueness: float) -> int | None:

@@ -101,11 +101,12 @@ def bridged_relations(
         return
     for route, cost in c.routes(owner, holder)[:1]:
         [path, *_] = route
-        same_thing = not path[0].inverse and paths.is_single_valued(route + inverse(route))
+        one_to_one = paths.is_single_valued(route + inverse(route))
+        nameless = holder.sorts if path[0].inverse else owner.sorts
         quantity = schema.range(relation) & schema.ordered
         if len(path) > 2 or (len(path) == 2 and path[1].inverse and not path[0].inverse):
             continue
-        if same_thing and not paths.is_named(owner.sorts):
+        if one_to_one and not paths.is_named(nameless):
             yield chain(route, relation), cost * 0.3
         elif not quantity or (
             path[0].inverse and not owner.named and not paths.is_single_valued(route)
@@ -127,7 +128,9 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
         if is_quantity(c, sorts) and not (attribute.things and attribute.things.distinct):
             yield found
         else:
-            yield Found(replace(column, function=Function.COUNT), sorts, cost + 0.05)
+            # Of what a thing has one of at most, nobody asks how many it has.
+            idle = head.named and c.world.paths.is_single_valued(column.route)
+            yield Found(replace(column, function=Function.COUNT), sorts, cost + 0.05 + idle)
     elif (measured := as_measure(c, found, head)) and not (
         attribute.function in (Function.SUM, Function.AVERAGE) and sorts & c.world.kinds.identifiers
     ):

@@ -106,6 +106,9 @@ class Composer:
         if phrase.links is None:
             if domain & phrase.sorts:
                 return self._oddness(phrase, relation)
+            # The verb of "who runs it" tells that its subject acts, whatever class it has.
+            if phrase.wildcard == "who" and domain & schema.nodes & ~self.world.kinds.places:
+                return _LACKING_COST
             unstated = schema.is_sprawling and phrase.classes and domain & schema.untyped
             return _LACKING_COST if unstated else None
         has_it = any(path and path[0] in phrase.links for path in relation)

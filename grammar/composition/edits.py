@@ -25,7 +25,7 @@ from .amounts import compared, constrain, put_test
 from .attributes import is_quantity
 from .composer import Composer
 from .degrees import rank
-from .links import link
+from .links import link, negate
 from .phrases import (
     Constraint,
     Degree,
@@ -66,6 +66,12 @@ def refine(c: Composer, modifier: Modifier, listed: str = "", word: str = "") ->
             overall = listed and last.aggregates and not last.grouped
             overall = overall or (word in ("who", "whom") and not _shows_names(c, last))
             yield Table(head) if overall else replace(last, head=head), cost
+
+
+@action
+def exclude(c: Composer, modifier: Modifier) -> Made:
+    """Leave out the ones that are sold."""
+    yield from refine(c, Modifier(negate, (modifier,)))
 
 
 @action
@@ -181,7 +187,8 @@ def _test_counterparts(
 def _new_degree(c: Composer, last: Table, degree: Degree) -> Tables:
     if degree.kind != "count":
         for head, cost in rank(c, last.head.without_extreme(), degree):
-            yield replace(last, head=head), cost + 0.1
+            overall = last.aggregates and not last.grouped
+            yield Table(head) if overall else replace(last, head=head), cost + 0.1
     yield from has_the_most(c, degree)
 
 

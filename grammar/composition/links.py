@@ -14,7 +14,10 @@ from .registry import action
 def link(
     c: Composer, head: Phrase, other: Phrase, preposition: str = "", having: bool = False
 ) -> Phrases:
-    if other.each or head.wildcard in ("what", "amount"):
+    if other.each or head.wildcard == "amount":
+        return
+    if head.wildcard == "what":
+        yield from _contents(c, head, other) if preposition and not having else ()
         return
     if is_test(other):
         yield from _link_time(c, head, other)
@@ -48,6 +51,21 @@ def link(
         )
 
 
+def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:
+    """What is in the holder, if one kind of thing clearly is."""
+    if holder.links is None or c.schema.is_sprawling:
+        return
+    paths = c.world.paths
+    things = Phrase(Things(), c.schema.nodes & ~paths.junctions & ~holder.sorts & ~c.schema.untyped)
+    inward = [
+        route
+        for route in paths.between(holder.sorts, things.sorts)[:4]
+        if route.path[0].inverse and c.fit(holder, (route.path,)) == 0
+    ]
+    if inward and all(rival.cost > inward[0].cost + 0.3 for rival in inward[1:]):
+        yield c.related(head, inverse((inward[0].path,)), holder), inward[0].cost + 0.2
+
+
 def _narrowed(c: Composer, head: Phrase) -> Phrase:
     return (
         replace(head, sorts=head.sorts & c.world.kinds.agents) if head.wildcard == "who" else head
@@ -63,6 +81,11 @@ def _owners(c: Composer, head: Phrase, owner: Phrase) -> list[tuple[Relation, fl
 def _link_time(c: Composer, head: Phrase, time: Phrase) -> Phrases:
     """A date goes with what has already been said of the thing, before its other dates."""
     if time.sorts & c.schema.numbers:
+        return
+    if head.open and not head.sorts & c.schema.nodes:
+        # "The price in 2020" is that of a thing of 2020.
+        for owners, cost in _link_time(c, Phrase(Things(), c.schema.domain(head.open)), time):
+            yield c.related(head, inverse(head.open), owners), cost
         return
     for relation, cost in time_relations(c, head, time):
         for conditions in put_test(c, time, Column(relation), head):

@@ -77,6 +77,12 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
             yield replace(name, sorts=typed or name.sorts, open=kind.open), 0.0
     elif kind.is_bare and (typed or name.sorts == c.schema.untyped):
         yield replace(name, sorts=typed or name.sorts), 0.5 * (not typed) + 0.6 * kind.plural
+    elif kind.classes and kind.is_bare and name.links is None and not kind.plural:
+        # "Flight XY12": a value that no two of them share.
+        for step in map(Step, c.schema.terms(name.sorts & ~c.schema.nodes)):
+            relation = ((step,),)
+            if c.fit(kind, relation) == 0 and c.world.paths.is_single_valued(inverse(relation)):
+                yield c.related(kind, relation, name), 0.1
     elif typed and not kind.open:
         yield replace(name, things=conjoin(name.things, kind.things.conditions)), 0.5
 
@@ -120,11 +126,12 @@ def instances(c: Composer, kind: Phrase) -> Made:
             sorts = c.reach(inverse(relation), kind.sorts)
             yield Phrase(Things((Related(relation, kind.things),)), sorts, plural=True), 0.3
     if kind.plural and not c.schema.is_sprawling:
-        values = map(Step, c.schema.terms(kind.sorts & ~c.schema.nodes))
+        values = map(Step, c.schema.terms(kind.sorts & ~c.schema.nodes & ~c.world.kinds.names))
         steps = (
             [step.reversed() for step in kind.links if step.inverse] if kind.links else [*values]
         )
         persons = c.world.kinds.persons
+        steps = [s for s in steps if (s,) not in c.world.paths.naming(c.schema.domain(((s,),)))]
         for step in sorted(s for s in steps if not is_builtin(s.property))[:6]:
             sorts = c.reach(((step.reversed(),),), kind.sorts)
             things = Things((Related(((step,),), kind.things),))
@@ -136,7 +143,12 @@ def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
     if head.named or modifier.each or head.each or modifier.extreme or head.parts:
         return
     if not modifier.named and not modifier.open and modifier.sorts & head.sorts:
-        yield c.add(head, *modifier.things.conditions, sorts=modifier.sorts), 0.1
+        # Two words for one class are one name, as in "Oscarpreis".
+        repeats = modifier.things == head.things
+        yield (
+            c.add(head, *modifier.things.conditions, sorts=modifier.sorts),
+            -0.3 if repeats else 0.1,
+        )
     elif modifier.open and not head.open and modifier.sorts & head.sorts & c.schema.nodes:
         yield c.add(replace(head, open=modifier.open), *modifier.things.conditions), 0.0
     elif modifier.named or not (modifier.open or head.open):

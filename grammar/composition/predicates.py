@@ -60,6 +60,8 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
     elif head.wildcard and not head.things.conditions:
         if shared and head.wildcard not in ("where", "when"):
             yield replace(other, asked=True), 0.0
+        elif head.wildcard == "who" and other.sorts & c.schema.nodes & ~c.world.kinds.places:
+            yield replace(other, asked=True), 0.3
         elif shared and head.wildcard == "when":
             yield other, 0.2
         elif shared and not other.classes and not other.open:

@@ -102,7 +102,7 @@ def in_unit(c: Composer, unit: str, owner: Phrase) -> Made:
     for step in c.world.paths.quantities(owner.sorts):
         if unit in c.world.kinds.measured_in.get(step.property, ()) and not owner.is_bare:
             things = Things((Related(((step.reversed(),),), owner.closed),))
-            yield Phrase(things, c.schema.values_of(step.property)), 0.0
+            yield Phrase(things, c.schema.values_of(step.property), counted=True), 0.0
 
 
 @action

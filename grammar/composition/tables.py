@@ -201,6 +201,13 @@ def count_for_each(c: Composer, attribute: Attribute, owner: Phrase) -> Made:
 
 
 @action
+def figure_of(c: Composer, attribute: Attribute, owner: Phrase, function: str) -> Made:
+    """How many seats does a train have on average?"""
+    for computed, _ in aggregated(c, function, attribute):
+        yield from tabulate(c, owner, (computed,))
+
+
+@action
 def table_beside(c: Composer, head: Phrase, columns: Attributes) -> Made:
     if not head.counted and not is_test(head) and (bound := c.bound(head)):
         things = Table(replace(bound, asked=False, each=False, wildcard=""))

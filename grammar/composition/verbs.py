@@ -182,6 +182,9 @@ def act(
     found = senses(c, verb, subject, complement, preposition)
     if not found and as_subject and is_test(other):
         yield from _guess_time(c, head, verb, other)
+    elif not found and other is not _ANYTHING and all(u.cost > 0.3 for u in verb.usages):
+        # It has only far-fetched senses, and none of them fits.
+        yield from _act_vaguely(c, head, replace(verb, vague="unknown"), other, "")
     for relation, cost, usage in found:
         relation = relation if as_subject else inverse(relation)
         for phrase, _ in _join(c, _repeating_type(c, head, relation, usage), relation, other):
@@ -207,8 +210,9 @@ def _act_vaguely(
         yield from _guess_time(c, head, verb, other)
     elif not head.wildcard and not head.open and not other.wildcard:
         routes = c.routes(head, other)
-        clear = len(routes) == 1 or (routes and routes[1][1] > routes[0][1] + _CLEAR_MARGIN)
-        if clear and routes[0][1] < 1.6:
+        clear = routes and all(cost > routes[0][1] + _CLEAR_MARGIN for _, cost in routes[1:])
+        # A guess that the entity cannot even bear out is not worth making.
+        if clear and routes[0][1] < 1.6 and _fit_ends(c, routes[0][0], head, other) == 0:
             c.guessed[routes[0][0]] = verb.text
             yield c.related(head, routes[0][0], other), routes[0][1] + _GUESS_COST
 
@@ -273,7 +277,9 @@ def can_complete(c: Composer, other: Phrase | Constraint) -> bool:
 def verb_object(
     c: Composer, verb: Lexeme, object: Phrase | Constraint, preposition: str = "", negated: str = ""
 ) -> Made:
-    if can_complete(c, object):
+    # Before a late "not", a genitive looks like the object of any verb.
+    doubtful = negated and verb.vague == "unknown" and not preposition
+    if can_complete(c, object) and not doubtful:
         modifier = Modifier(act, (verb, object, preposition, True), verb.finite)
         yield Modifier(negate, (modifier,), verb.finite) if negated else modifier, 0.0
 

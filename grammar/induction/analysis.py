@@ -87,6 +87,13 @@ class _Analyser:
             and (schema.size(iri) or iri not in self._profile.properties)
             and schema.members(iri)
         }
+        self._class_words = {
+            word
+            for names in self._class_names.values()
+            for name in names
+            if name.doubt < 0.1
+            for word in (name.text, *inflector(name.language).lemmas(name.text, Frame.CLASS_NOUN))
+        }
 
     def run(self) -> Analysis:
         for iri, names in self._class_names.items():
@@ -125,9 +132,11 @@ class _Analyser:
     def _class(self, iri: str, name: TermName) -> None:
         index, sense = concept_index(name.language), Sense(start_classes=(iri,))
         self._noun(name, Frame.CLASS_NOUN, sense, name.text)
-        self._nouns_of(name, Idea("", 0.0, classes=(iri,)), 0.2)
         parts = head_and_modifier(name)
-        if parts and len(name.words) <= 3:
+        # Beside a class "track", a "playlist track" is not called a track.
+        taken = parts is not None and parts[0] in self._class_words
+        self._nouns_of(name, Idea("", 0.0, classes=(iri,)), 0.8 if taken else 0.2)
+        if parts and len(name.words) <= 3 and not taken:
             self._noun(name, Frame.CLASS_NOUN, sense, parts[0], 0.25)
             # A proper name stands for the whole: "the Oscar", for "Oscar award".
             if not index.evoked(parts[1]) and len(parts[1]) > 3:
@@ -241,9 +250,9 @@ class _Analyser:
             is_verb = any(e.field in ("verbs", "agent_verbs") for e in index.evoked(word))
             if self._verb_lemma(name, word) and is_verb and not index.has_lemma(word):
                 self._verb(relation, name, word, "", 0.2)
-                self._noun(name, Frame.NOUN_PP, Sense(relation), " ".join(rest), 0.15)
+                self._noun(name, Frame.NOUN_PP, Sense(relation), " ".join(rest), 0.3)
                 for concept, _, doubt in index.in_name(" ".join(rest), "nouns"):
-                    self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.15, relation))
+                    self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.3, relation))
         # In "target gene" the head names the value's class, so the rest names the relation.
         head, modifier = head_and_modifier(name) or ("", "")
         values = self._schema.terms(self._schema.range(relation) & self._schema.nodes)
@@ -312,12 +321,7 @@ class _Analyser:
         if len(name.words) <= 3:
             self._noun(name, Frame.NOUN_PP, sense, head, 0.3)
         plain = event is None and any(c in _VALUE_ASPECTS for c in heads)
-        plain = plain and not any(
-            modifier in (n.text, *inflector(n.language).lemmas(n.text, Frame.CLASS_NOUN))
-            for names in self._class_names.values()
-            for n in names
-            if n.doubt < 0.1
-        )
+        plain = plain and modifier not in self._class_words
         if plain:
             self._noun(name, Frame.NOUN_PP, sense, modifier, 0.3)
         if event is not None or plain:

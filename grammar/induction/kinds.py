@@ -97,6 +97,9 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             idea.concept == "number" and _is_key(schema, idea)
         ):
             sorts["identifier"] |= reached
+    for iri, partition in schema.profile.classes.items():
+        # Only people have a given and a family name.
+        sorts["person"] |= schema.sort_of(iri) * (len(partition.naming) == 2)
     used = schema.profile.properties
     agents = sorts["person"] | sorts["organization"]
     return Kinds(

@@ -14,7 +14,7 @@ from ..composition.world import World
 from ..induction.concepts import INDIVIDUALS, concept_index
 from ..inflection import inflector
 from ..lexicon.entry import Form, Frame
-from ..meaning import Contains, OneOf, Things
+from ..meaning import Contains, OneOf, Step, Things
 from ..schema.sorts import Sorts
 from ..understanding import Guess
 from ..vocabulary import vocabulary
@@ -314,7 +314,11 @@ class EntityFinder:
 
     def _grouped(self, span: Span, found: list[tuple[Match, float]]) -> Iterator[Leaf]:
         """Namesakes of one type form one phrase; which is meant is settled after parsing."""
-        schema = self._world.schema
+        schema, paths = self._world.schema, self._world.paths
+        # Where all classes share one name column, the bare value would fit every one of them.
+        own = {p[0].property for m, _ in found for p in paths.naming(schema.of_entity(m.classes))}
+        shared = {p for p in own if schema.domain(((Step(p),),)).bit_count() > 1}
+        found = [(match, cost) for match, cost in found if match.property not in shared]
         top = math.log(2 + max((match.prominence for match, _ in found), default=0))
         groups: dict[Sorts, list[tuple[float, Match]]] = defaultdict(list)
         for match, cost in found:
@@ -351,10 +355,13 @@ class EntityFinder:
             inflector(language).lemmas(typed.lower(), Frame.CLASS_NOUN),
         )
         if evoked := index.evoked(typed):
-            return not index.has_lemma(typed) and any(
-                e.field in ("nouns", "owners") for e in evoked
+            fields = {e.field for e in evoked}
+            return fields == {"owners"} or bool(
+                fields & {"nouns", "owners"} and not index.has_lemma(typed)
             )
-        return fold(match.name) in map(fold, lemmas) and not typed.endswith("'s")
+        return fold(match.name) in map(fold, lemmas) or (
+            typed.islower() and key[:-1] == fold(match.name)
+        )
 
     def _leaf(self, span: Span, sorts: Sorts, matches: Sequence[Match], cost: float) -> Leaf:
         best, typed = matches[0], self._sentence.words(*span)

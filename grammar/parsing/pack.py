@@ -46,6 +46,7 @@ class Pack:
             *read_templates(shared["templates"]),
             *read_templates(own.get("templates", {})),
         ]
+        self.drops_subjects = any(t.action == "dropped_subject" for t in self.templates)
         self.trie = build_trie(self.templates)
         self.function_words: dict[str, list[tuple[str, str]]] = defaultdict(list)
         # One word of each class, to show a template as a sentence.

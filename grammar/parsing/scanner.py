@@ -128,7 +128,10 @@ class Scanner:
             for k in leaves
             if k.category == "time_comparator"
             and self._tokens[k.end : k.end + 1]
-            and self._tokens[k.end].text[:4].isdigit()
+            and (
+                self._tokens[k.end].text[:4].isdigit()
+                or self._pack.value(self._tokens[k.end].key, "month")
+            )
         ]
 
         def shadowed(leaf: Leaf) -> bool:

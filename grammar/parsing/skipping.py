@@ -14,9 +14,10 @@ from .tokens import Token
 
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}
-_REFERENTS = ("class", "noun", "name", "pronoun", "wh", "results", "one")
+_REFERENTS = ("class", "noun", "name", "pronoun", "results", "one")
 _OPENER_COST = 2.0
 _POINTING_COST = 0.9
+_CLAUSE_COST = 0.15
 # For passing over a word that is also a term of the graph, such as "name" or "list".
 _MEANINGFUL_COST = 1.2
 _NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light")
@@ -32,6 +33,10 @@ def skippable(
             continue
         cost = _OPENER_COST if layout.opens(leaf) else pack.skip_costs[leaf.category]
         cost += _POINTING_COST * layout.points(leaf, follows)
+        cost += _CLAUSE_COST * layout.opens_clause(leaf)
+        # "Quanti ne contiene?" has a subject, though it is not spoken.
+        if pack.drops_subjects and leaf.category in ("have", "light") and leaf.end == len(tokens):
+            cost = _OPENER_COST
         opening_request = leaf.category == "request" and leaf.start <= layout.opening
         if (
             leaf.category in _NEVER_TERMS
@@ -79,6 +84,11 @@ class _Layout:
         if leaf.start:
             return "prep" in self._over[0, 1]
         return any(k.start == 0 and k.category == "wh" and k.value != "what" for k in self._leaves)
+
+    def opens_clause(self, leaf: Leaf) -> bool:
+        """After a comma, "das" is sooner a relative pronoun than an article."""
+        after_comma = "comma" in self._over[leaf.start - 1, leaf.start]
+        return after_comma and "relative" in self._over[leaf.start, leaf.end]
 
     def points(self, leaf: Leaf, follows: bool) -> bool:
         """Whether the word has a use that must not be lost: "only", "per", "that (city)"."""
