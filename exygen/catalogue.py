@@ -17,6 +17,7 @@ from ..kg.terms import RDF_TYPE, XSD, Iri, Literal, Term, write_term
 PROBE_SECONDS = 5.0
 MAX_TEXT = 80
 _NUMERIC = re.compile(XSD + "(.*[iI]nteger|int|long|short|decimal|float|double)")
+_TIME = re.compile(XSD + "(date.*|gYear.*)")
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,10 @@ class Catalogue:
     def is_numeric(self, predicate: str) -> bool:
         partition = self.profile.properties.get(predicate)
         return partition is not None and any(map(_NUMERIC.fullmatch, partition.datatypes))
+
+    def is_time(self, predicate: str) -> bool:
+        partition = self.profile.properties.get(predicate)
+        return partition is not None and any(map(_TIME.fullmatch, partition.datatypes))
 
     def holds(self, pattern: str) -> bool:
         """Whether a graph pattern matches. A probe that fails proves nothing, so it does."""

@@ -113,7 +113,7 @@ class ModelRoute:
     def repair(self, question: Question, reply: str, failures: Failures = ()) -> Draft:
         question = self._tied(question)
         if self._hopeless(question):
-            words = ", ".join(map(quoted, question.unknown))
+            words = ", ".join(map(quoted, question.unknown or [question.text]))
             return Draft(DECLINE, f"A small model is not asked to guess at {words}.", final=True)
         if reply.endswith(_CUT):
             cut = self._in_full(reply, question)
@@ -139,6 +139,8 @@ class ModelRoute:
     ) -> str | None:
         """Why the result is not to be shown. A capable model may insist that nothing matches."""
         cells = [cell["value"] for row in result.bindings for cell in row.values()]
+        if self.method.checks and self.model.small and result.boolean is False:
+            return f"{NO_ROWS} A wrong query would say no as well."
         if not self.method.checks or result.boolean is not None or cells not in ([], ["0"]):
             return None
         outline = outline_of(sparql)
@@ -161,7 +163,8 @@ class ModelRoute:
 
     def _hopeless(self, question: Question) -> bool:
         """A small model drops a word that it cannot place, so no query of its could be shown."""
-        return bool(question.unknown) and self.method.checks and self.model.small
+        unplaced = question.unknown or not (question.mentions or question.history)
+        return bool(unplaced) and self.method.checks and self.model.small
 
     def _prompt(self, question: Question) -> Prompt:
         return Prompt(question, self._catalogue, self.model.small, self.method.grounding)

@@ -57,6 +57,10 @@ def cues(text: str, language: str, names: Iterable[str] = ()) -> dict[Cue, str]:
     return found
 
 
+def says(text: str, language: str, kind: str) -> bool:
+    return bool(_pattern(language, kind).search(fold(text)))
+
+
 def wants_yes_or_no(text: str, language: str) -> bool | None:
     """None where the words do not tell."""
     folded = fold(text)

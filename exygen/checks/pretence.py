@@ -1,12 +1,14 @@
 """A small model may put in each term of a question, and yet do nothing with it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...kg.folding import fold
 from ..catalogue import Catalogue, quoted
 from ..question import Question
 from ..superlatives import with_limits
 from ..tokens import tokenize
+from ..wording import says
 from .patterns import Outline
 from .schema import LITERAL, Kinds
 
@@ -20,6 +22,11 @@ def pretences(
         ranks = before in ("ASC", "DESC", "MAX", "MIN") and bracket == "(" and "LIMIT" in keys
         if ranks and LITERAL not in kinds.get(variable, {LITERAL}):
             yield f"{variable} is no number or date. Rank by one."
+    if "COUNT" in keys and says(question.text, question.language, "how_many"):
+        counted = {name for before, name in pairwise(keys) if before == "AS"}
+        values = {it for it in outline.selected if LITERAL in kinds.get(it, ())}
+        if not values and not ({"COUNT"} | counted) & set(keys[: keys.index("{")]):
+            yield "The question asks how many. Select the count."
     for words, group in question.alternatives("property").items():
         meant = {mention.term.value for mention in group}
         own = [pattern for pattern in outline.patterns if pattern.predicate in meant]

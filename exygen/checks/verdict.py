@@ -9,7 +9,7 @@ from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
 from ..catalogue import Catalogue, quoted
 from ..question import Mention, Question
 from ..tokens import comments, constants
-from ..wording import Cue, cues, without
+from ..wording import Cue, cues, says, without
 from . import operators
 from .patterns import Outline
 from .pretence import pretences
@@ -38,6 +38,7 @@ class Verdict:
             yield from operators.added_operators(outline, question)
             yield from self._ignored_terms()
             yield from self.wrong_answer()
+            yield from self._wrong_side_of_event()
             yield from operators.unmet_hints(outline, question)
             yield from pretences(outline, question, self._kinds, self.catalogue)
         yield from self._unexplained_words()
@@ -118,6 +119,17 @@ class Verdict:
             head = second if self._only_measures(head[0], second) else head
         if head and self.outline.selected and not any(map(self._selected, head)):
             yield f"The question asks for {quoted(head[0].words)}. Select what stands for it."
+
+    def _wrong_side_of_event(self) -> Iterator[str]:
+        """A word such as "born" has a time and a place, and only the question word picks one."""
+        head, question = self.question.head(), self.question
+        terms = {it.term.value for it in head if it.kind == "property"}
+        times = set(filter(self.catalogue.is_time, terms))
+        selected = (p for p in self.outline.patterns if p.object in self.outline.selected)
+        if times and terms - times and (used := terms & {p.predicate for p in selected}):
+            kind = "when" if used & times else "where"
+            if not says(question.text, question.language, kind):
+                yield f"The question does not ask {kind}."
 
     def _only_measures(self, first: Mention, second: list[Mention]) -> bool:
         """As in "the longest river" or "the most populous town", where the noun is the answer."""

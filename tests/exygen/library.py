@@ -20,7 +20,8 @@ PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
 TURTLE = (
     PREFIXES
     + """
-id:a1 a lib:Author ; rdfs:label "Jane Austen"@en ; lib:bornIn id:c1 ; lib:hand "right" .
+id:a1 a lib:Author ; rdfs:label "Jane Austen"@en ; lib:bornIn id:c1 ; lib:hand "right" ;
+  lib:bornOn "1775-12-16"^^<http://www.w3.org/2001/XMLSchema#date> .
 id:a2 a lib:Author ; rdfs:label "Mary Shelley"@en ; lib:bornIn id:c2 ; lib:hand "left" .
 id:a3 a lib:Author ; rdfs:label "John Smith"@en ; lib:bornIn id:c2 .
 id:a4 a lib:Author ; rdfs:label "John Smith"@en ; lib:bornIn id:c1 .
@@ -43,7 +44,7 @@ _MEANINGS = {
     "towns": [("class", LIB + "Town")],
     "author": [("property", LIB + "author")],
     "pages": [("property", LIB + "pages")],
-    "born": [("property", LIB + "bornIn")],
+    "born": [("property", LIB + "bornIn"), ("property", LIB + "bornOn")],
     "population": [("property", LIB + "population")],
     "Jane Austen": [("entity", ID + "a1")],
     "Emma": [("entity", ID + "b1")],

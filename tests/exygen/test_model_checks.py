@@ -64,6 +64,13 @@ def test_no_model_may_show_this(library, tmp_path, text, reply, expected, small)
         (BOOKS, "SELECT ?p { ?b lib:author id:a1 ; lib:pages ?p }", 'asks for "books"'),
         ("Where was the author of Emma born?", "SELECT ?a { id:b1 lib:author ?a }", '"born"'),
         ("Is Emma by Jane Austen?", "SELECT ?p { id:b1 ?p id:a1 }", "Use ASK"),
+        ("What was Jane Austen born with?", "SELECT ?d { id:a1 lib:bornOn ?d }", "not ask when"),
+        ("When was Jane Austen born?", "SELECT ?t { id:a1 lib:bornIn ?t }", "not ask where"),
+        (
+            "Which author has the most books, and how many?",
+            "SELECT ?a { ?b lib:author ?a } GROUP BY ?a ORDER BY DESC(COUNT(?b)) LIMIT 1",
+            "Select the count",
+        ),
         ("the best books by Jane Austen", BY_AUSTEN, 'says "best"'),
         ("books by Jane Austen, sorted", BY_AUSTEN, "needs ORDER BY"),
         ("how many books per author", "SELECT (COUNT(?b) AS ?n) { ?b lib:author ?a }", "each"),
@@ -86,6 +93,7 @@ def test_only_a_small_model_may_not_show_this(library, tmp_path, text, reply, ex
     ("text", "reply"),
     [
         (BOOKS, BY_AUSTEN),
+        ("When was Jane Austen born?", "SELECT ?d { id:a1 lib:bornOn ?d }"),
         ("How many pages has Emma?", "SELECT ?p { id:b1 lib:pages ?p }"),
         ("Who is the author of No Way Back?", "SELECT ?a { id:b5 lib:author ?a }"),
         ("Is Emma by Jane Austen?", "ASK { id:b1 lib:author id:a1 }"),
@@ -169,6 +177,19 @@ def test_only_a_capable_model_may_insist_on_an_empty_result(library, tmp_path, s
     route = route_on(library, model, tmp_path)
     assert answer(route, library, question("authors born in Bath"))[0] == expected
     assert len(model.prompts) == 2
+
+
+@pytest.mark.parametrize(("small", "expected"), [(False, False), (True, None)])
+def test_only_a_capable_models_no_is_shown(library, tmp_path, small, expected):
+    model = ScriptedModel(*["ASK { id:b5 lib:author id:a1 }"] * 2, small=small)
+    asked = question("Is No Way Back by Jane Austen?")
+    assert answer(route_on(library, model, tmp_path), library, asked)[0] is expected
+
+
+def test_a_small_model_is_not_asked_where_no_word_was_placed(library, tmp_path):
+    model = ScriptedModel(small=True)
+    assert answer(route_on(library, model, tmp_path), library, question("And so?"))[0] is None
+    assert model.prompts == []
 
 
 def test_a_cut_reply_is_not_run_though_it_parses(library, tmp_path):

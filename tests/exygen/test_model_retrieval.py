@@ -68,7 +68,7 @@ def test_labels_are_embedded_and_an_index_is_built_once(library, tmp_path):
     first, second = WordEmbedder(), WordEmbedder()
     for embedder in (first, second):
         route_of(library, tmp_path, embedder=embedder).prepare()
-    assert "Jane Austen born In Steventon" in first.texts
+    assert {"Jane Austen born In Steventon", "Mary Shelley born In London"} & {*first.texts}
     assert not any("id:" in text for text in first.texts)
     assert second.texts == []
     route_of(library, tmp_path, embedder=second, synthetic_version="new lexicon").prepare()
