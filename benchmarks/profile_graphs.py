@@ -8,7 +8,6 @@ import gzip
 import json
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -206,7 +205,9 @@ def stores(data, scratch, options):
             run = timed([LEXYGEN, "ask", source, "--llm", "none", "--batch", questions], scratch)
             (scratch / "answers.jsonl").write_text(run.output)
             row(name, run)
-            subprocess.run([options.score, questions, scratch / "answers.jsonl"], check=True)
+            score = [LEXYGEN, "eval", graph, questions, "--answers", scratch / "answers.jsonl"]
+            figures = timed([*score, "--llm", "none", "--json"], scratch).output
+            row(name, f"correct {json.loads(figures)['all']['correct']:.3f}")
 
 
 def lookups(data, scratch, options):
@@ -240,7 +241,6 @@ def main():
     parser.add_argument("--graphs", nargs="+", default=PROFILED, help="for counts and http")
     parser.add_argument("--server", choices=SERVERS, default="virtuoso", help="for http")
     parser.add_argument("--shexer-python", default=sys.executable, help="a Python that has sheXer")
-    parser.add_argument("--score", default="score", help="the program that scores answers")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tasks[options.task](options.data, Path(scratch), options)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..kg.profile import UNTYPED
@@ -51,11 +51,19 @@ class Function(StrEnum):
     MAXIMUM = "max"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Things:
     """The nodes or values that meet all the conditions."""
 
     conditions: tuple[Condition, ...] = ()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """The parser hashes each deep tree many times."""
+        return hash(self.conditions)
 
 
 @dataclass(frozen=True, slots=True)

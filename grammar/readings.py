@@ -64,10 +64,12 @@ class Chooser:
         for leaf in candidate.item.leaves:
             if leaf.category != "name" or leaf.value.links is None:
                 continue
-            things = leaf.value.things
-            [named] = find(things, OneOf)
+            [found] = find(leaf.value.things, OneOf)
             typed = self._typed(leaf)
-            if len(named.terms) == 1 or things not in find(table.meaning, Things):
+            # A class word beside the name may have left some of the namesakes out.
+            alone = (k.conditions[0] for k in find(table.meaning, Things) if len(k.conditions) == 1)
+            kept = (k for k in alone if isinstance(k, OneOf) and {*k.terms} <= {*found.terms})
+            if (named := next(kept, None)) is None or len(named.terms) == 1:
                 continue
             options = self._namesakes.options(table, named)
             if len(options) > 1:

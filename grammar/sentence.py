@@ -10,6 +10,8 @@ from .parsing.chart import Actions, Chart, Item, Leaf
 from .parsing.scanner import Scan, Scanner
 
 _SLACKS = (0.85, 2.5)
+# Past this many words a sentence is seldom plain throughout.
+_LONG_SENTENCE = 25
 # How much dearer a reading may be than the best, and still be weighed against it.
 _RIVALRY = 0.45
 _WIDE_RIVALRY = 0.9
@@ -46,8 +48,9 @@ def parse_sentence(composer: Composer, text: str, *, continues: bool = False) ->
     scan = Scanner(composer, text).scan()
     trie, runner = composer.words.pack.trie, Actions(composer.act)
     rivalry = _WIDE_RIVALRY if composer.schema.is_sprawling else _RIVALRY
-    for slack in _SLACKS:
-        chart = Chart(trie, scan.leaves, scan.skips, len(scan.sentence.tokens), runner, slack)
+    length, idle = len(scan.sentence.tokens), frozenset(() if composer.last else ("Edit",))
+    for slack in _SLACKS[length > _LONG_SENTENCE :]:
+        chart = Chart(trie, scan.leaves, scan.skips, length, runner, slack, idle)
         found = _candidates(composer, chart, chart.spanning("Question"), continues)
         if found and found[0].item.cost + rivalry < chart.ceiling:
             break

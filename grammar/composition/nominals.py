@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ...kg.terms import Iri
+from ...kg.terms import Iri, Term
 from ..meaning import (
     SELF,
     AnyOf,
@@ -76,6 +76,9 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
         if c.fit(name, inverse(kind.open)) == 0:
             yield replace(name, sorts=typed or name.sorts, open=kind.open), 0.0
     elif kind.is_bare and (typed or name.sorts == c.schema.untyped):
+        fitting = [t for t in _terms(name) if c.world.sorts(Things((OneOf((t,)),))) & typed]
+        if fitting and name.links is not None:
+            name = replace(name, things=Things((OneOf(tuple(fitting)),)))
         yield replace(name, sorts=typed or name.sorts), 0.5 * (not typed) + 0.6 * kind.plural
     elif kind.classes and kind.is_bare and name.links is None and not kind.plural:
         # "Flight XY12": a value that no two of them share.
@@ -183,7 +186,7 @@ def dated(c: Composer, time: Phrase, head: Phrase) -> Made:
         yield from link(c, head, time)
 
 
-def _terms(phrase: Phrase) -> tuple[object, ...]:
+def _terms(phrase: Phrase) -> tuple[Term, ...]:
     return next((k.terms for k in phrase.things.conditions if isinstance(k, OneOf)), ())
 
 

@@ -10,6 +10,7 @@ from ..meaning import (
     Compare,
     Contains,
     Not,
+    OneOf,
     Operator,
     Position,
     Related,
@@ -17,6 +18,7 @@ from ..meaning import (
     Things,
     inverse,
 )
+from ..trees import find
 from .amounts import column_to, compared, constrain, constrain_column, put_test, reaching
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
@@ -64,9 +66,9 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
             yield replace(other, asked=True), 0.3
         elif shared and head.wildcard == "when":
             yield other, 0.2
-        elif shared and not other.classes and not other.open:
-            # "Where is her birthplace?" is answered by naming it.
-            yield other, 0.6
+        elif shared and not other.open and (other.extreme or not other.classes):
+            # "Where is her birthplace?" and "the highest point of Peru" are answered by naming it.
+            yield other, 0.3 if find(other.things, OneOf) else 0.6
     elif shared and not is_test(other):
         things = other.closed if head.is_bare else scoped(other.closed)
         yield c.add(head, *things.conditions, sorts=shared), 0.0

@@ -209,6 +209,8 @@ def figure_of(c: Composer, attribute: Attribute, owner: Phrase, function: str) -
 
 @action
 def table_beside(c: Composer, head: Phrase, columns: Attributes) -> Made:
+    if any(column.noun and column.noun.superlative for column in columns):
+        return
     if not head.counted and not is_test(head) and (bound := c.bound(head)):
         things = Table(replace(bound, asked=False, each=False, wildcard=""))
         # "With a kennel" narrows the things, where "with price" shows more of them.

@@ -19,6 +19,7 @@ INFINITE = float("inf")
 # Makes a modifier attach to the nearest phrase that fits it.
 _DISTANCE_COST = 0.012
 _WORD_COST = 0.06
+_ROOT = "Question"
 _PLAIN_COST = 0.12
 _BEAM_WIDTH = 10
 _BEAM_COST = 1.9
@@ -86,8 +87,12 @@ class Chart:
         length: int,
         actions: Actions,
         slack: float,
+        idle: frozenset[str],
     ) -> None:
-        """A phrase may cost `slack` more than its words would in a plain construction."""
+        """A phrase may cost `slack` more than its words would in a plain construction.
+
+        No phrase of the `idle` categories is built.
+        """
         self.length = length
         self.cells: dict[tuple[int, int], dict[str, list[Item]]] = {}
         self.gaps = _gaps(skips, length)
@@ -98,7 +103,9 @@ class Chart:
         ]
         self._budget = _ACTION_BUDGET
         # A long sentence has many more cells, so each gets less of the work.
-        self._effort = max(14, 160 - 5 * length)
+        self._effort = max(5, 160 - 5 * length, 20 - length // 4)
+        self._width = max(2, min(_BEAM_WIDTH, 16 - length // 3))
+        self._idle = idle
         by_span = defaultdict(list)
         for leaf in leaves:
             by_span[leaf.start, leaf.end].append(leaf)
@@ -107,6 +114,8 @@ class Chart:
             for start in range(end - 1, -1, -1):
                 if self._budget > 0 and (start in finished or (start, end) in by_span):
                     self._ceiling = slack + _PLAIN_COST * (end - start)
+                    whole = start in self.gaps[0] and length in self.gaps[end]
+                    self._idle = idle if whole else idle | {_ROOT}
                     cell = self._fill(start, by_span.get((start, end), []), finished[start])
                     self.cells[start, end] = cell
                     self._advance(start, end, cell, finished)
@@ -147,14 +156,18 @@ class Chart:
                     add(category, item)
         while fresh:
             batch, fresh = fresh, []
-            kept = {category: _beam(found[category]) for category in {c for c, _ in batch}}
+            kept = {category: self._beam(found[category]) for category in {c for c, _ in batch}}
             for category, item in batch:
                 node = self._trie.onward.get(category)
                 if node and any(item is other for other in kept[category]):
-                    for template in node.complete:
+                    for template in (t for t in node.complete if t.category not in self._idle):
                         for made in self._apply(template, (item,), item.cost + template.cost):
                             add(template.category, made)
-        return {category: _beam(items) for category, items in found.items() if items}
+        return {category: self._beam(items) for category, items in found.items() if items}
+
+    def _beam(self, items: dict[int, Item]) -> list[Item]:
+        best = sorted(items.values(), key=_cost)[: self._width]
+        return [item for item in best if item.cost <= best[0].cost + _BEAM_COST]
 
     def _combinations(
         self, start: int, finished: list[_Active]
@@ -163,7 +176,7 @@ class Chart:
         at_start = self.gaps[0].get(start, INFINITE) < 0.25
         for active in finished:
             for template in active.node.complete:
-                if template.initial and not at_start:
+                if template.category in self._idle or (template.initial and not at_start):
                     continue
                 base = active.cost + template.cost
                 width = _BEAM_WIDTH if self._effort > 40 and len(active.cells) < 4 else 4
@@ -208,11 +221,6 @@ class Chart:
 
 def _cost(scored: tuple[float, Any, Any]) -> float:
     return scored[0]
-
-
-def _beam(items: dict[int, Item]) -> list[Item]:
-    best = sorted(items.values(), key=_cost)[:_BEAM_WIDTH]
-    return [item for item in best if item.cost <= best[0].cost + _BEAM_COST]
 
 
 def _gaps(skips: list[Leaf], length: int) -> list[dict[int, float]]:

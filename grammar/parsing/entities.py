@@ -359,6 +359,9 @@ class EntityFinder:
             return fields == {"owners"} or bool(
                 fields & {"nouns", "owners"} and not index.has_lemma(typed)
             )
+        # "Floridas" is a genitive.
+        if self._world.schema.of_entity(match.classes) & self._world.kinds.places:
+            return False
         return fold(match.name) in map(fold, lemmas) or (
             typed.islower() and key[:-1] == fold(match.name)
         )
