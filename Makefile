@@ -31,12 +31,12 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lexygen needs Python 3.11 or later: make PYTHON=python3.11")'
 	@echo "Installing into $(VENV). The first time, this takes some minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e '.[dev]'
 	@# The tests' TEXT2SPARQL client pins other versions of our libraries, so it stands apart.
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade \
 		--target $(VENV)/text2sparql text2sparql-client==2.1.0 loguru==0.7.3 pytrec-eval-terrier==0.5.11
-	@# pip compiles what it installs, but not an editable checkout.
-	$(BIN)/python -m compileall -q $(PACKAGES)
+	@# pip would compile on one core, and not the checkout. Some packages hold files that are not Python.
+	$(BIN)/python -m compileall -qq -j 0 $(VENV)/lib $(PACKAGES) >/dev/null 2>&1 || true
 	touch $@
 
 # Pin what is installed now. The CPU and CUDA builds of torch share one pin.

@@ -2,12 +2,11 @@
 
 import os
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.agent.parts import COMMAND
 from tests.programs import free_port
 
 
@@ -15,8 +14,7 @@ class Server:
     def __init__(self, folder, *arguments, **environment):
         self.folder = folder
         self.url = f"http://127.0.0.1:{(port := free_port())}"
-        program = Path(sys.executable).with_name("lexygen")
-        self._command = [program, "chat", *arguments, "--llm", "none", "--port", str(port)]
+        self._command = [*COMMAND, "chat", *arguments, "--llm", "none", "--port", str(port)]
         self._environment = {**os.environ, **environment}
         self.log = folder.parent / f"chat-{port}.log"
 
