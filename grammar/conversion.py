@@ -5,6 +5,7 @@ from decimal import Decimal
 from ..kg.terms import Literal
 from .composition.amounts import literal
 from .meaning import Compare, Related, Things
+from .parsing.quantities import read_number
 from .trees import Tree, rewrite
 from .vocabulary import unit_sizes
 
@@ -17,13 +18,16 @@ def factor(typed: str, stated: str) -> Decimal | None:
     return None
 
 
-def rescaled(tree: Tree, prop: str, by: Decimal) -> Tree:
-    """The tree, with each number that `prop` is compared with multiplied."""
+def rescaled(tree: Tree, prop: str, by: Decimal, least: int = 0) -> Tree:
+    """The tree, with each number from `least` up that `prop` is compared with multiplied."""
 
     def scale(node: object) -> Compare | None:
-        if isinstance(node, Compare) and isinstance(node.value, Literal):
-            return Compare(node.measure, node.operator, literal(Decimal(node.value.value) * by))
-        return None
+        if not (isinstance(node, Compare) and isinstance(node.value, Literal)):
+            return None
+        number = read_number(node.value.value, ".")
+        if number is None or abs(number) < least:
+            return None
+        return Compare(node.measure, node.operator, literal(number * by))
 
     def visit(node: object) -> object:
         if isinstance(node, Related) and node.relation[0][-1].property == prop:

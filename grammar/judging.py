@@ -1,6 +1,7 @@
 """Which of a sentence's parses is to be believed, if any."""
 
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 from time import monotonic
 
@@ -125,6 +126,10 @@ class Judge:
 
     def _in_stated_units(self, candidate: Candidate) -> Candidate | None:
         """A number in the question is converted. An answer is not, so none is given in miles."""
+        for prop, scale in self._world.kinds.scales.items():
+            # Asked of a "cost in millions", five million is five.
+            things = rescaled(candidate.table.head.things, prop, 1 / Decimal(scale), scale // 10)
+            candidate = _about(candidate, things)
         typed, stated = self.units(candidate)
         if not stated or not stated.isdisjoint(leaf.value for leaf in typed):
             return candidate

@@ -102,11 +102,11 @@ def bridged_relations(
     for route, cost in c.routes(owner, holder)[:1]:
         [path, *_] = route
         one_to_one = paths.is_single_valued(route + inverse(route))
-        nameless = holder.sorts if path[0].inverse else owner.sorts
+        nameless = not (paths.is_named(holder.sorts) and paths.is_named(owner.sorts))
         quantity = schema.range(relation) & schema.ordered
         if len(path) > 2 or (len(path) == 2 and path[1].inverse and not path[0].inverse):
             continue
-        if one_to_one and not paths.is_named(nameless):
+        if one_to_one and nameless:
             yield chain(route, relation), cost * 0.3
         elif not quantity or (
             path[0].inverse and not owner.named and not paths.is_single_valued(route)
@@ -132,7 +132,8 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
             idle = head.named and c.world.paths.is_single_valued(column.route)
             yield Found(replace(column, function=Function.COUNT), sorts, cost + 0.05 + idle)
     elif (measured := as_measure(c, found, head)) and not (
-        attribute.function in (Function.SUM, Function.AVERAGE) and sorts & c.world.kinds.identifiers
+        attribute.function in (Function.SUM, Function.AVERAGE)
+        and measured.sorts & (c.world.kinds.identifiers | c.schema.dates)
     ):
         yield measured._replace(column=replace(measured.column, function=attribute.function))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...kg.terms import XSD, Literal
 from ..meaning import SELF, Column, Extreme, IsA, Not, OneOf, Related, Relation, Things, inverse
 from ..trees import find
 from .amounts import constrain, put_test
@@ -34,6 +35,10 @@ def link(
         or other.named
         or (find(other.things, OneOf) and not find(other.things, Related))
     ):
+        return
+    if other.open and not other.sorts & ~c.schema.flags and c.fit(head, other.open) is not None:
+        true = Things((OneOf((Literal("true", XSD + "boolean"),)),))
+        yield c.add(head, Related(other.open, true), sorts=c.schema.domain(other.open)), -0.1
         return
     if other.open and (fit := c.fit(head, other.open)) is not None:
         relations = [(other.open, fit)]

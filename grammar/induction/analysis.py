@@ -64,6 +64,7 @@ class Analysis:
     own: list[Entry] = field(default_factory=list)
     ideas: list[Idea] = field(default_factory=list)
     units: dict[str, str] = field(default_factory=dict)
+    scales: dict[str, int] = field(default_factory=dict)
     # The language that most of the schema is written in.
     language: str = LANGUAGES[0]
 
@@ -181,6 +182,8 @@ class _Analyser:
             index = concept_index(name.language)
             if name.unit:
                 self._found.units[iri] = name.unit
+            if name.scale > 1:
+                self._found.scales[iri] = name.scale
             is_key = any(c in _KEYS for c, _, _ in index.in_name(name.words[-1], "nouns"))
             if is_key and len(name.words) > 1 and not used.datatypes:
                 name = replace(name, words=name.words[:-1])
@@ -235,6 +238,8 @@ class _Analyser:
 
     def _implied_by_unit(self, relation: Relation, name: TermName) -> None:
         """A column called "milliseconds" is a duration."""
+        if self._schema.range(relation) & self._schema.durations:
+            self._found.ideas.append(Idea("duration", name.doubt + 0.15, relation))
         for evoked in concept_index(name.language).evoked(name.text):
             measured = [
                 concept for concept, units in dimensions().items() if evoked.concept in units

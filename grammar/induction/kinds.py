@@ -53,6 +53,7 @@ class Kinds:
     # From a work to who made it.
     makers: tuple[Step, ...]
     units: dict[str, str]
+    scales: dict[str, int]
     # For a property, the units that such a quantity may be given in.
     measured_in: dict[str, frozenset[str]]
 
@@ -135,6 +136,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             )
         ),
         units=analysis.units,
+        scales=analysis.scales,
         measured_in={
             idea.relation[0][-1].property: dimensions()[idea.concept]
             for idea in analysis.ideas

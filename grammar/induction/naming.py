@@ -13,6 +13,8 @@ from .abbreviations import expansions
 from .concepts import concept_index, is_kind
 
 _BRACKETED = re.compile(r"\s*\((.*?)\)")
+# An entity such as McAllen keeps this hump, but "dateOfBirth" must not.
+_HUMP = re.compile(r"(?<=[A-Z][a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
 _MAX_WORDS = 6
 _ABBREVIATION_DOUBT = 0.25
@@ -28,6 +30,8 @@ class TermName:
     language: str
     doubt: float = 0.0
     unit: str | None = None
+    # What the values count: a million, for "cost in millions".
+    scale: int = 1
 
     @property
     def text(self) -> str:
@@ -67,7 +71,7 @@ class NameReader:
         if bracketed and bracketed[1].isupper() and not unit:
             yield TermName((bracketed[1].lower(),), language, doubt)
         plain = _BRACKETED.sub("", text)
-        plain = readable_name("x:" + plain) if plain.isalnum() else plain
+        plain = _HUMP.sub(" ", readable_name("x:" + plain) if plain.isalnum() else plain)
         words = [
             part for word in _WORD.findall(plain.lower()) for part in self._unglued(word, language)
         ]
@@ -81,8 +85,18 @@ class NameReader:
         ):
             unit = suffix
             words.pop()
+        own, scale = pack(language), 1
+        if len(words) > 1 and (magnitude := own.value(fold(words[-1]), "magnitude")):
+            scale = int(magnitude)
+            words.pop()
+        # "Height in metres" is a height.
+        if len(words) > 1 and (unit or scale > 1) and fold(words[-1]) == own.locative:
+            words.pop()
+        # A "price per night" is asked for as a price.
+        if len(words) > 2 and own.value(fold(words[-2]), "per") is not None:
+            yield TermName(tuple(words[:-2]), language, doubt + 0.1, unit or None, scale)
         if 0 < len(words) <= _MAX_WORDS:
-            yield TermName(tuple(words), language, doubt, unit or None)
+            yield TermName(tuple(words), language, doubt, unit or None, scale)
             for spelled in self._spelled_out(words, language):
                 yield TermName(spelled, language, doubt + _ABBREVIATION_DOUBT, unit or None)
 

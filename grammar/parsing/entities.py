@@ -4,6 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from ...kg.folding import fold
 from ...kg.local_names import readable_name
@@ -66,6 +70,8 @@ class EntityFinder:
             self._word_for_word()
         for span in self._unexplained():
             self._parts_and_typos(span)
+            if span[1] - span[0] == 1 and not self._found.get(span):
+                self._mistyped_translation(span)
         leaves = [k for span, found in self._found.items() for k in self._grouped(span, found)]
         return self._likely(leaves) if self._world.schema.is_sprawling else leaves
 
@@ -267,6 +273,21 @@ class EntityFinder:
                     if m.similarity >= least
                 ]
 
+    def _mistyped_translation(self, span: Span) -> None:
+        """Finds "Frankriech" in a graph that has only "France"."""
+        language, key = self._pack.language, self._sentence.key(*span)
+        if len(key) < 6 or concept_index(language).evoked(self._sentence.words(*span)):
+            return
+        names = _individuals(language)
+        for name, _, _ in process.extract(
+            key, list(names), scorer=OSA.distance, score_cutoff=1, limit=1
+        ):
+            spellings = _translations(names[name], self._world.kinds.language)
+            for matches in self._world.names.exact(
+                [spelling for spelling, _ in spellings]
+            ).values():
+                self._found[span] += [(replace(m, kind=MatchKind.TYPO), 0.0) for m in matches]
+
     def _translated_parts(self, span: Span, typed: str) -> None:
         """ "Wirtschaft" for the category "Economic Sciences"."""
         language, kinds = self._pack.language, self._world.kinds
@@ -292,7 +313,11 @@ class EntityFinder:
 
     def _rest_names_class(self, key: str, match: Match) -> bool:
         """The "Faculty of Law" is the faculty called "law"."""
-        said = {*key.split(), *(w for c in match.classes for w in fold(readable_name(c)).split())}
+        # With no class, the property that points to it tells what it is: "Vegan Diet".
+        kinds = match.classes or (
+            self._world.names.links(match.term.value).incoming if not match.property else ()
+        )
+        said = {*key.split(), *(word for iri in kinds for word in fold(readable_name(iri)).split())}
         rest = (word for word in fold(match.name).split() if word not in said)
         return all(any(word in pack(code).function_words for code in LANGUAGES) for word in rest)
 
@@ -383,6 +408,13 @@ class EntityFinder:
         plural = self._is_plural(typed, best)
         phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links, plural=plural)
         return Leaf(*span, "name", phrase, cost, guess)
+
+
+@cache
+def _individuals(language: str) -> dict[str, str]:
+    """The concept of each country, language and town, by its name."""
+    concepts = (c for c in vocabulary(language).values() if c.id.startswith(INDIVIDUALS))
+    return {fold(noun.word.lemma): concept.id for concept in concepts for noun in concept.nouns}
 
 
 def _content_words(name: str) -> set[str]:

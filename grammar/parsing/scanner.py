@@ -164,6 +164,8 @@ class Scanner:
     def _content_words(self, functional: list[bool]) -> Iterator[Leaf]:
         singulars = [self._singular(position) for position in range(len(self._tokens))]
         for start, end, keys in self._spans():
+            if end - start == 1 and self._counts_times(start):
+                continue
             spellings = {" ".join(keys)}
             if not functional[start] and not functional[end - 1] and len(keys) > 1:
                 spellings |= {self._pack.plain(keys), "".join(keys)}
@@ -175,6 +177,13 @@ class Scanner:
                     pair = " ".join(token.key for token in self._tokens[start : start + 2])
                     counts = self._pack.value(pair, "number_of") is not None
                     yield from self._word_leaves(start, end, key, 0.7 * counts)
+
+    def _counts_times(self, position: int) -> bool:
+        """In "ten times", no property called time is meant."""
+        if not position or self._pack.value(self._tokens[position].key, "times") is None:
+            return False
+        before = self._tokens[position - 1]
+        return before.text.isdigit() or bool(self._pack.value(before.key, "cardinal"))
 
     def _word_leaves(
         self, start: int, end: int, key: str, cost: float = 0.0, guess: Guess | None = None
@@ -243,6 +252,9 @@ class Scanner:
     def _mended(self, position: int) -> Iterator[Leaf]:
         token = self._tokens[position]
         if concept_index(self._pack.language).evoked(token.text) or not token.key.isalpha():
+            return
+        # A capital marks a name, which is not to be mended into some verb.
+        if position and token.capitalised and not self._pack.capitalises_nouns:
             return
         for key in self._words.corrections(token.key):
             guess = Guess("typo", token.text, key)

@@ -14,8 +14,10 @@ GRAPH = """
     :boats_is_insured true ; :boats_type_id :t1 ; :boats_ctry "Malta" ; :Harbour :h1 .
 :t1 a :types ; rdfs:label "types #1" ; :types_name "Sloop" .
 :t2 a :types ; rdfs:label "types #2" ; :types_name "Trawler" .
-:h1 a :Harbour ; rdfs:label "Harbour #1" ; :name "Northpool" .
-:h2 a :Harbour ; rdfs:label "Harbour #2" ; :name "Southwick" .
+:h1 a :Harbour ; rdfs:label "Harbour #1" ; :name "Northpool" ; :hasCrane true ;
+    :depthInMetres 11 ; :budgetInMillions 40 .
+:h2 a :Harbour ; rdfs:label "Harbour #2" ; :name "Southwick" ; :hasCrane false ;
+    :depthInMetres 6 ; :budgetInMillions 3 .
 """
 
 
@@ -39,6 +41,11 @@ def marina(tmp_path_factory):
         ("Which boats are under 700 cm?", {"Fulmar"}),
         # An answer is not converted, so it is not given.
         ("How long is Skua in feet?", "no_parse"),
+        ("harbours with a crane", {"Northpool"}),
+        ("harbours without a crane", {"Southwick"}),
+        ("How deep is Southwick?", {"6"}),
+        ("harbours with a budget over 5 million", {"Northpool"}),
+        ("Welche Boote kommen aus Norwgen?", {"Skua"}),
         # One IRI is both the class and the property.
         ("Which harbours have no boats?", {"Southwick"}),
     ],
