@@ -47,7 +47,9 @@ class Judge:
         candidates = [
             candidate
             for candidate in filter(None, map(self._in_stated_units, self._parse.candidates[:12]))
-            if not self._ignores_question_word(candidate) and not self._joins_by_value(candidate)
+            if not self._ignores_question_word(candidate)
+            and not self._joins_by_value(candidate)
+            and not _ranks_within_groups(candidate)
         ]
         if not candidates:
             return None
@@ -182,6 +184,13 @@ class Judge:
             if leaf.start == first and leaf.category in _LEADING:
                 first = leaf.end
         return False
+
+
+def _ranks_within_groups(candidate: Candidate) -> bool:
+    """A meaning cannot say "the best of each", and the best of all is another question."""
+    table = candidate.table
+    each = any(leaf.category in ("each", "per") for leaf in candidate.item.leaves)
+    return each and not table.grouped and not candidate.follow_up and table.head.extreme is not None
 
 
 def _about(candidate: Candidate, things: Things) -> Candidate:

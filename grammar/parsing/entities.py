@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -15,16 +14,16 @@ from ...kg.names import Match, MatchKind
 from ...kg.terms import Iri
 from ..composition.phrases import Phrase
 from ..composition.world import World
-from ..induction.concepts import INDIVIDUALS, concept_index
+from ..induction.concepts import concept_index
 from ..inflection import inflector
-from ..lexicon.entry import Form, Frame
+from ..lexicon.entry import Frame
 from ..meaning import Contains, OneOf, Step, Things
 from ..schema.sorts import Sorts
 from ..understanding import Guess
-from ..vocabulary import vocabulary
 from .chart import Leaf
 from .pack import LANGUAGES, Pack, pack
 from .tokens import Token
+from .translation import content_words, in_english, individuals, translations
 
 Span = tuple[int, int]
 
@@ -110,7 +109,7 @@ class EntityFinder:
         content = [
             i for i, token in enumerate(sentence.tokens) if token.key and not sentence.functional[i]
         ]
-        english = {i: self._in_english(sentence.tokens[i]) for i in content}
+        english = {i: in_english(sentence.tokens[i].text, self._pack.language) for i in content}
         for size in (2, 3):
             for run in (content[n : n + size] for n in range(len(content) - size + 1)):
                 span, kept = (run[0], run[-1] + 1), [i for i in run if not english[i]]
@@ -123,16 +122,8 @@ class EntityFinder:
                 ):
                     words = {english[i] or sentence.tokens[i].key for i in run}
                     for match in self._world.names.partial(" ".join(sorted(words)), 5):
-                        if _content_words(match.name) == words:
+                        if content_words(match.name) == words:
                             self._found[span].append((match, 0.0))
-
-    def _in_english(self, token: Token) -> str | None:
-        """The usual English noun for a word that is an ordinary noun."""
-        for evoked in concept_index(self._pack.language).evoked(token.text):
-            if evoked.field == "nouns" and not evoked.weak:
-                nouns = vocabulary(LANGUAGES[0])[evoked.concept].nouns
-                return fold(nouns[0].word.lemma) if nouns else None
-        return None
 
     def _case_cost(self, span: Span, match: Match) -> float:
         """A short code such as "IT" is not the word "it"."""
@@ -183,7 +174,7 @@ class EntityFinder:
             if evoked.field in ("nouns", "owners", "adjectives") and not evoked.weak:
                 yield from (
                     (name, cost)
-                    for name, cost in _translations(
+                    for name, cost in translations(
                         evoked.concept, language, self._world.kinds.language
                     )
                     if name != key
@@ -278,11 +269,11 @@ class EntityFinder:
         language, key = self._pack.language, self._sentence.key(*span)
         if len(key) < 6 or concept_index(language).evoked(self._sentence.words(*span)):
             return
-        names = _individuals(language)
+        names = individuals(language)
         for name, _, _ in process.extract(
             key, list(names), scorer=OSA.distance, score_cutoff=1, limit=1
         ):
-            spellings = _translations(names[name], self._world.kinds.language)
+            spellings = translations(names[name], self._world.kinds.language)
             for matches in self._world.names.exact(
                 [spelling for spelling, _ in spellings]
             ).values():
@@ -299,7 +290,7 @@ class EntityFinder:
             for e in concept_index(language).evoked(typed)
             if e.field in ("nouns", "adjectives")
         ]
-        names = {name for concept in concepts[:3] for name, _ in _translations(concept, language)}
+        names = {name for concept in concepts[:3] for name, _ in translations(concept, language)}
         for name in () if self._world.schema.is_sprawling else sorted(names):
             for match in self._world.names.partial(name):
                 sorts = (
@@ -410,18 +401,6 @@ class EntityFinder:
         return Leaf(*span, "name", phrase, cost, guess)
 
 
-@cache
-def _individuals(language: str) -> dict[str, str]:
-    """The concept of each country, language and town, by its name."""
-    concepts = (c for c in vocabulary(language).values() if c.id.startswith(INDIVIDUALS))
-    return {fold(noun.word.lemma): concept.id for concept in concepts for noun in concept.nouns}
-
-
-def _content_words(name: str) -> set[str]:
-    english = pack(LANGUAGES[0])
-    return {word for word in fold(name).split() if word not in english.function_words}
-
-
 def _outshines(name: Leaf, rival: Leaf) -> bool:
     if (name.start, name.end) == (rival.start, rival.end):
         return name.cost + 0.6 < rival.cost
@@ -441,17 +420,3 @@ def _merged(
                 sorts, members = sorts | other, merged.pop(other) + members
         merged[sorts] = members
     return merged
-
-
-def _translations(concept: str, *languages: str) -> Iterator[tuple[str, float]]:
-    """A graph labelled in English holds "Physik" as "Physics", and "French" as "France"."""
-    for other in dict.fromkeys((LANGUAGES[0], *languages)):
-        if words := vocabulary(other).get(concept):
-            for expressions, cost in ((words.nouns, 0.15), (words.adjectives, 0.2)):
-                for position, expression in enumerate(expressions):
-                    if not expression.weak:
-                        yield fold(expression.word.lemma), cost + 0.03 * position
-            # A category is often named in the plural.
-            for noun in () if concept.startswith(INDIVIDUALS) else words.nouns[:2]:
-                forms = inflector(other).forms(noun.word, Frame.CLASS_NOUN)
-                yield from ((fold(form), 0.25) for form in forms.get(Form.PLURAL, ())[:1])

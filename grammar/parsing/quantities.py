@@ -43,7 +43,11 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     token = tokens[start]
     spelled = pack.value(token.key, "cardinal") or pack.value(token.key, "magnitude")
     number = Decimal(spelled) if spelled else read_number(token.text, pack.decimal_mark)
-    if number is None:
+    # "In millions" is no number.
+    unit_like = (
+        start and pack.value(token.key, "magnitude") and tokens[start - 1].key == pack.locative
+    )
+    if number is None or unit_like:
         return
     end = start + 1
     while end < len(tokens):

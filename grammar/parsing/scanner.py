@@ -28,6 +28,7 @@ _OPEN_CLASSES = {
     *("month", "decade", "century", "scope", "count_noun", "contains", "latest", "sort"),
     *("greatest", "times", "ordinal", "number_of", "number_word", "people"),
 }
+_QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
 _TYPO_COST = 0.7
 
 
@@ -79,6 +80,7 @@ class Scanner:
             *unit_leaves(sentence, self._pack),
         ]
         leaves += list(duration_leaves(leaves))
+        leaves = _respecting_quotes(leaves, quoted)
         explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
         for position in (i for i, flag in enumerate(explained) if not flag):
             leaves += self._mended(position)
@@ -295,6 +297,18 @@ class Scanner:
             and "relative" not in before
             and ("prep" not in after or "be" not in before)
         )
+
+
+def _respecting_quotes(leaves: list[Leaf], quoted: list[Leaf]) -> list[Leaf]:
+    """A quoted name is that name, though it spells "as" or holds a number."""
+    names = {(k.start, k.end) for k in leaves if k.category == "name" and not k.guess}
+    whole = [(k.start, k.end) for k in quoted if (k.start, k.end) in names]
+    return [
+        leaf
+        for leaf in leaves
+        if ((leaf.start, leaf.end) in whole and leaf.category in _QUOTABLE)
+        or not any(leaf.start < end and start < leaf.end for start, end in whole)
+    ]
 
 
 def _covered(leaves: list[Leaf], length: int) -> list[bool]:
