@@ -175,7 +175,9 @@ class Describer:
             members = [self.phrase(option, sorts, "the") for option in group.options]
             phrase = coordinated(members, "and" if rest else "or")
         elif not group.terms:
-            phrase = (self.class_phrase(sorts) or self.book.noun("thing")).having("that")
+            kind = self.of_classes(self._classes(sorts)) or self.book.noun("thing")
+            others = tuple(other.having("that", False) for other in kind.others)
+            phrase = replace(kind.having("that", False), others=others)
         else:
             rest[:] = [c for c in rest if not self._is_true_of(c, group)]
             phrase = self.names(group.terms, "and" if rest else "or", within)
