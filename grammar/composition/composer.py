@@ -233,6 +233,8 @@ class Composer:
             first, last = self.fit(start, (path,)), self.fit(goal, inverse((path,)))
             if first is not None and last is not None and _UNTYPED_COST not in (first, last):
                 cost += self.precision_cost((path,), goal)
+                # A town's buildings are not just its oldest one.
+                cost += 0.4 * sum(s.property in self.world.kinds.superlatives for s in path)
                 # An invoice "of May" is dated May, whenever it is due.
                 own_time = len(path) == 1 and path[0] in self.world.kinds.own_times
                 bonus = _PREPOSITION_BONUS * ((path[0] in hinted) + own_time)

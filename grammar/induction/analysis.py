@@ -64,6 +64,8 @@ class Analysis:
     own: list[Entry] = field(default_factory=list)
     ideas: list[Idea] = field(default_factory=list)
     units: dict[str, str] = field(default_factory=dict)
+    # Properties such as "oldest building".
+    superlatives: set[str] = field(default_factory=set)
     scales: dict[str, int] = field(default_factory=dict)
     # The language that most of the schema is written in.
     language: str = LANGUAGES[0]
@@ -278,6 +280,7 @@ class _Analyser:
             or not index.in_name(modifier, "more", "less")
         ):
             return False
+        self._found.superlatives.add(relation[0][0].property)
         self._noun(name, Frame.CLASS_NOUN, Sense(start_classes=classes), head, 0.1)
         for concept, _, doubt in index.in_name(head, "nouns"):
             self._found.ideas.append(Idea(concept, doubt + 0.1, classes=classes))

@@ -54,6 +54,7 @@ class Kinds:
     makers: tuple[Step, ...]
     units: dict[str, str]
     scales: dict[str, int]
+    superlatives: set[str]
     # For a property, the units that such a quantity may be given in.
     measured_in: dict[str, frozenset[str]]
 
@@ -137,6 +138,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         ),
         units=analysis.units,
         scales=analysis.scales,
+        superlatives=analysis.superlatives,
         measured_in={
             idea.relation[0][-1].property: dimensions()[idea.concept]
             for idea in analysis.ideas
