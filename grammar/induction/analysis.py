@@ -256,7 +256,7 @@ class _Analyser:
         for word, rest in ((name.words[-1], name.words[:-1]), (name.words[0], name.words[1:])):
             is_verb = any(e.field in ("verbs", "agent_verbs") for e in index.evoked(word))
             if self._verb_lemma(name, word) and is_verb and not index.has_lemma(word):
-                self._verb(relation, name, word, "", 0.2)
+                self._verb(relation, name, word, "", 0.2, only="predicates")
                 self._noun(name, Frame.NOUN_PP, Sense(relation), " ".join(rest), 0.3)
                 for concept, _, doubt in index.in_name(" ".join(rest), "nouns"):
                     self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.3, relation))
@@ -276,7 +276,7 @@ class _Analyser:
         if (
             not classes
             or not modifier
-            or index.has_lemma(modifier)
+            or not {*inflector(name.language).lemmas(modifier, Frame.GRADABLE)} - {modifier}
             or not index.in_name(modifier, "more", "less")
         ):
             return False
@@ -336,7 +336,8 @@ class _Analyser:
             for concept, _, doubt in index.in_name(modifier, "nouns") or index.in_name(
                 modifier, "verbs"
             ):
-                doubt += name.doubt + (0.3 if event is None else event)
+                # A "rating count" is less of a rating than a "rating value" is.
+                doubt += name.doubt + (0.3 + 0.05 * ("number" in heads) if event is None else event)
                 self._found.ideas.append(
                     Idea(concept, doubt, relation, only="values" if plain else "predicates")
                 )
@@ -353,7 +354,13 @@ class _Analyser:
         return next(iter(known or lemmas), None)
 
     def _verb(
-        self, relation: Relation, name: TermName, text: str, preposition: str, doubt: float
+        self,
+        relation: Relation,
+        name: TermName,
+        text: str,
+        preposition: str,
+        doubt: float,
+        only: str = "",
     ) -> None:
         index = concept_index(name.language)
         lemma = self._verb_lemma(name, text)
@@ -381,7 +388,9 @@ class _Analyser:
             )
         for concept, role, more in concepts if lemma or preposition or not is_noun else ():
             directed = relation if role == "verbs" else inverse(relation)
-            self._found.ideas.append(Idea(concept, name.doubt + doubt + more * 0.5, directed))
+            self._found.ideas.append(
+                Idea(concept, name.doubt + doubt + more * 0.5, directed, only=only)
+            )
 
     def _phrasal(self, relation: Relation, name: TermName, word: str) -> None:
         """Names such as "flows through", "written by" and "part of" end in a preposition."""

@@ -126,7 +126,7 @@ class _Inducer:
 
     def _near_ideas(self, ideas: list[Idea]) -> Iterator[Idea]:
         """A graph with creators and no authors is asked who wrote something."""
-        sure = [idea for idea in ideas if idea.doubt < 0.36 and not idea.modifier]
+        sure = [idea for idea in ideas if idea.doubt < 0.41 and not idea.modifier]
         present = {(idea.concept, bool(idea.classes)) for idea in sure if idea.doubt < 0.2}
         for idea in () if self._schema.is_sprawling else sure:
             for other in near().get(idea.concept, ()):
