@@ -24,8 +24,8 @@ def pretences(
             yield f"{variable} is no number or date. Rank by one."
     if "COUNT" in keys and says(question.text, question.language, "how_many"):
         counted = {name for before, name in pairwise(keys) if before == "AS"}
-        values = {it for it in outline.selected if LITERAL in kinds.get(it, ())}
-        if not values and not ({"COUNT"} | counted) & set(keys[: keys.index("{")]):
+        stored = {it for it in outline.selected if LITERAL in kinds.get(it, ())}
+        if not stored and not ({"COUNT"} | counted) & set(keys[: keys.index("{")]):
             yield "The question asks how many. Select the count."
     for words, group in question.alternatives("property").items():
         meant = {mention.term.value for mention in group}
