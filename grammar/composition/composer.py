@@ -37,6 +37,8 @@ Relations = list[tuple[Relation, float]]
 # An entity of the right class that lacks the property: the answer is then "nothing".
 _LACKING_COST = 0.45
 _UNTYPED_COST = 1.0
+# Finding the widest of more classes takes long, and they are never all of a few kinds.
+_MOST_CLASSES = 60
 _CLASS_MISMATCH_COST = 0.55
 _RIVAL_MARGIN = 0.2
 _RIVAL_COST = 0.2
@@ -172,6 +174,8 @@ class Composer:
         if any(map(binds, phrase.closed.conditions)):
             return phrase
         sorts = phrase.sorts & (self.world.kinds.persons if phrase.wildcard == "who" else -1)
+        if (sorts & self.schema.nodes).bit_count() > _MOST_CLASSES:
+            return None
         classes = [c for c in self.schema.terms(sorts & self.schema.nodes) if c != UNTYPED]
         widest = [
             c
