@@ -24,6 +24,7 @@ _PLAIN_COST = 0.12
 _BEAM_WIDTH = 10
 _BEAM_COST = 1.9
 _GAP_LIMIT = 3.0
+_VERY_LONG = 45
 _ACTION_BUDGET = 45_000
 
 
@@ -174,6 +175,8 @@ class Chart:
     ) -> dict[str, list[tuple[float, Template, tuple[Item, ...]]]]:
         candidates = defaultdict(list)
         at_start = self.gaps[0].get(start, INFINITE) < 0.25
+        if self.length > _VERY_LONG:
+            finished = _cheapest_splits(finished)
         for active in finished:
             for template in active.node.complete:
                 if template.category in self._idle or (template.initial and not at_start):
@@ -221,6 +224,16 @@ class Chart:
 
 def _cost(scored: tuple[float, Any, Any]) -> float:
     return scored[0]
+
+
+def _cheapest_splits(finished: list[_Active]) -> list[_Active]:
+    """Of the many places where a template could divide a long span, the best one alone."""
+    best: dict[int, tuple[float, _Active]] = {}
+    for active in finished:
+        cost = active.cost + sum([cell[0].cost for cell in active.cells])
+        if cost < best.get(id(active.node), (INFINITE,))[0]:
+            best[id(active.node)] = cost, active
+    return [active for _, active in best.values()]
 
 
 def _gaps(skips: list[Leaf], length: int) -> list[dict[int, float]]:
