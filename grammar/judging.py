@@ -8,6 +8,7 @@ from time import monotonic
 from ..kg.errors import QueryError
 from ..kg.graph import Graph
 from ..kg.profile import UNTYPED
+from .best_of_each import asks_best_of_each, ranks_a_column
 from .composition.phrases import Table
 from .composition.world import World
 from .conversion import factor, rescaled
@@ -47,9 +48,15 @@ class Judge:
         candidates = [
             candidate
             for candidate in filter(None, map(self._in_stated_units, self._parse.candidates[:12]))
-            if not self._ignores_question_word(candidate)
-            and not self._joins_by_value(candidate)
-            and not _ranks_within_groups(candidate)
+            if not self._ignores_question_word(candidate) and not self._joins_by_value(candidate)
+        ]
+        # The runner-up to such a reading is only another way to miss the question.
+        if not candidates or asks_best_of_each(candidates[0], self._parse):
+            return None
+        candidates = [
+            c
+            for c in candidates
+            if not ranks_a_column(c.table.meaning) and not asks_best_of_each(c, self._parse)
         ]
         if not candidates:
             return None
@@ -184,13 +191,6 @@ class Judge:
             if leaf.start == first and leaf.category in _LEADING:
                 first = leaf.end
         return False
-
-
-def _ranks_within_groups(candidate: Candidate) -> bool:
-    """A meaning cannot say "the best of each", and the best of all is another question."""
-    table = candidate.table
-    each = any(leaf.category in ("each", "per") for leaf in candidate.item.leaves)
-    return each and not table.grouped and not candidate.follow_up and table.head.extreme is not None
 
 
 def _about(candidate: Candidate, things: Things) -> Candidate:

@@ -309,7 +309,6 @@ def test_more_constructions(embedded, question, expected):
         "What was Tomas Orrin born of?",
         "Who sent invoice 7001?",
         "How many Tomas Orrin?",
-        "For each publisher, which is the cheapest book?",
         "Which books by Velden are not?",
     ],
 )

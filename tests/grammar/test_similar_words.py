@@ -34,9 +34,9 @@ def prepared(tmp_path_factory):
 
 def test_the_real_model_matches_a_rare_term_across_languages(prepared):
     grammar = grammar_of(prepared, embedder=SentenceEmbedder())
-    found = grammar.understand("¿Quién es el bibliotecario de Ulm?")
+    found = grammar.understand("¿Quién es el arqueólogo de Ulm?")
     assert answer(prepared, found) == {"cy"}
-    assert found.reading.guesses == (Guess("similar", "bibliotecario", "librarian"),)
+    assert found.reading.guesses == (Guess("similar", "arqueólogo", "archaeologist"),)
     assert grammar.understand("¿Cuál es la elasticidad de Glidex?").words == ("elasticidad",)
 
 

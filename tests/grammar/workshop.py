@@ -14,7 +14,7 @@ GRAPH = f"""@prefix : <{EX}> .
 :bo a :Employee ; rdfs:label "Bo" ; :salary 50 ; :P7 :di ; :P8 :graz ; :P9 30 .
 :cy a :Employee ; rdfs:label "Cy" ; :salary 40 ; :P8 :ulm ; :P9 5 .
 :di a :Employee ; rdfs:label "Dina" ; :salary 45 ; :P8 :graz ; :P9 9 .
-:ulm a :City ; rdfs:label "Ulm" ; :population 120000 ; :salinity 2.5 ; :librarian :cy .
+:ulm a :City ; rdfs:label "Ulm" ; :population 120000 ; :salinity 2.5 ; :archaeologist :cy .
 :graz a :City ; rdfs:label "Graz" ; :population 290000 ; :salinity 1.5 .
 :flux a :Lubricant ; rdfs:label "Fluxol" ; :porosity 0.2 ; :solubility 8 ; :P5 :ada .
 :glide a :Lubricant ; rdfs:label "Glidex" ; :porosity 0.4 ; :solubility 3 ; :P5 :bo .

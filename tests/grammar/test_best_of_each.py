@@ -1,0 +1,56 @@
+"""The best of all is never given where the best of each group is asked for."""
+
+import pytest
+
+from .conversing import BOOKSHOP, asker, matches
+
+BY_VELDEN = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    with asker(BOOKSHOP, tmp_path_factory.mktemp("shop")) as shop:
+        yield shop
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["For each publisher, which is the cheapest book?"],
+        ["For each publisher, what is the price of the cheapest book?"],
+        ["What is the cheapest book of each publisher?"],
+        ["Show each publisher and its cheapest book"],
+        ["publishers with their cheapest book"],
+        ["Für jeden Verlag, welches ist das billigste Buch?"],
+        ["Qual è il libro più caro di ogni editore?"],
+        ["¿Cuál es el libro más caro de cada editorial?"],
+        ["List the publishers", "with their cheapest book"],
+        ["List the publishers", "which is the cheapest book for each of them?"],
+        ["What is the cheapest book?", "and for each genre?"],
+    ],
+)
+def test_it_is_declined(shop, turns):
+    assert shop.ask(*turns) == "no_parse"
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (["Who wrote Night Ferry?", "What is her cheapest book?"], {"Salt Harbour"}),
+        (["What is the highest price per genre?"], {"Drama|30", "Thriller|18", "Comedy|30"}),
+        (["What is the price of each book by the oldest author?"], BY_VELDEN),
+        (["Qual è il prezzo di ogni libro dell'autore più vecchio?"], BY_VELDEN),
+        (["¿Cuál es el precio de cada libro del autor más viejo?"], BY_VELDEN),
+        (
+            ["What is the title of each of the two cheapest books?"],
+            {"Quiet Volcano", "Salt Harbour"},
+        ),
+        (
+            ["Show the two cheapest books", "what is the price of each of them?"],
+            {"Quiet Volcano|9.5", "Salt Harbour|12.5"},
+        ),
+    ],
+)
+def test_what_only_sounds_alike_is_answered(shop, turns, expected):
+    answer = shop.ask(*turns)
+    assert matches(answer, expected), answer
