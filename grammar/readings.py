@@ -115,9 +115,8 @@ class Chooser:
                 s.property for s in path
             } <= spoken:
                 labels = self._world.names.labels([step.property for step in path], self._language)
-                yield Guess(
-                    "link", words or "…", " → ".join(labels[step.property] for step in path)
-                )
+                route = " → ".join(labels[step.property] for step in path)
+                yield Guess("link" if words else "unspoken_link", words, route)
                 break
         yield from self._other_namesakes(candidate)
 

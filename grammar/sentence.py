@@ -15,7 +15,7 @@ _LONG_SENTENCE = 25
 # How much dearer a reading may be than the best, and still be weighed against it.
 _RIVALRY = 0.45
 _WIDE_RIVALRY = 0.9
-_REFERRING = ("pronoun", "those", "one", "rank")
+_REFERRING = ("pronoun", "possessor", "those", "one", "rank")
 # In a second sentence, a question that ignores the first is hardly meant.
 _FRESH_START_COST = 1.2
 

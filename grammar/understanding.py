@@ -39,7 +39,7 @@ class Mention:
 class Guess:
     """`words` were taken as `taken_as`, which the reply must say."""
 
-    kind: str  # typo, name (one of several, or a part of one), similar or link
+    kind: str  # typo, name (one of several, or a part of one), similar, unit, link or unspoken_link
     words: str
     taken_as: str
 

@@ -106,6 +106,9 @@ def bridged_relations(
         quantity = schema.range(relation) & schema.ordered
         if len(path) > 2 or (len(path) == 2 and path[1].inverse and not path[0].inverse):
             continue
+        # There and back again, "the books of a book" are that book.
+        if route == inverse(relation) and paths.is_single_valued(relation):
+            continue
         if one_to_one and nameless:
             yield chain(route, relation), cost * 0.3
         elif not quantity or (

@@ -17,7 +17,7 @@ from .compounds import Compounds
 from .entities import EntityFinder, Sentence
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
-from .skipping import skippable
+from .skipping import points_back, skippable
 from .tokens import SYMBOLS, Token, quotations, tokenize
 from .units import unit_leaves
 
@@ -79,7 +79,7 @@ class Scanner:
             *self._pronouns(function),
             *unit_leaves(sentence, self._pack),
         ]
-        leaves += list(duration_leaves(leaves))
+        leaves += [*duration_leaves(leaves), *self._possessors(leaves)]
         leaves = _respecting_quotes(leaves, quoted)
         explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
         for position in (i for i, flag in enumerate(explained) if not flag):
@@ -250,6 +250,13 @@ class Scanner:
                     # "Each of them" sooner asks for a figure for each, if it can.
                     doubt = 0.4 if leaf.value == "each" else 0.05
                     yield Leaf(leaf.start, leaf.end, "pronoun", value, cost + doubt)
+
+    def _possessors(self, leaves: list[Leaf]) -> Iterator[Leaf]:
+        for word in (k for k in leaves if k.category == "their" and points_back(k, leaves)):
+            # As a pronoun, "her" has been narrowed to persons already.
+            known = [k for k in leaves if k.category == "pronoun" and k.start == word.start]
+            for phrase, cost in [(k.value, k.cost) for k in known] or self._composer.antecedents():
+                yield Leaf(word.start, word.end, "possessor", phrase, cost)
 
     def _mended(self, position: int) -> Iterator[Leaf]:
         token = self._tokens[position]

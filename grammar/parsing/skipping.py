@@ -47,6 +47,26 @@ def skippable(
         yield replace(leaf, cost=leaf.cost + cost)
 
 
+def points_back(possessive: Leaf, leaves: list[Leaf]) -> bool:
+    """With nothing before it to refer to, "their" refers to an earlier turn."""
+    before = [leaf for leaf in leaves if leaf.end <= possessive.start]
+    request = max((k.end for k in before if k.category == "request" and not k.start), default=0)
+    # The Spanish "el" can stand alone, but is an article nearly always.
+    articles = {k.start for k in before if k.category == "article"}
+    referents = [
+        k
+        for k in before
+        if k.category in _REFERENTS and k.end > request
+        if k.category not in ("one", "pronoun") or k.start not in articles
+        # In "der Preis ihrer Bücher" the case does the work of "of".
+        if (k.category, k.end) != ("noun", possessive.start)
+    ]
+    for of in (k for k in before if k.category == "of" and k.end == possessive.start):
+        # "The prices and titles of her books" are the books' own.
+        referents = [k for k in referents if k.category != "noun" and k.end != of.start]
+    return not referents
+
+
 class _Layout:
     def __init__(self, tokens: list[Token], leaves: list[Leaf]) -> None:
         self._tokens, self._leaves = tokens, leaves
@@ -67,8 +87,7 @@ class _Layout:
             # "Of what?" and "... die of?" ask about the preposition's object.
             return leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]
         if leaf.category == "their":
-            # With nothing before it to refer to, it refers to an earlier turn.
-            return not any(k.category in _REFERENTS and k.start < leaf.start for k in self._leaves)
+            return points_back(leaf, self._leaves)
         if leaf.category == "request_particle":
             # It is idle only where it closes a request, as in "list them out".
             last = all(token.text == "," for token in self._tokens[leaf.end : leaf.end + 1])

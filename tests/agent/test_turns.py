@@ -125,7 +125,7 @@ def test_no_turn_is_traced_whatever_the_environment_says(club):
     [
         ("What is the salary of Zebulon Pike?", "unknown_name", "can't find “Zebulon Pike”"),
         ("What is the height of Ada Quill?", "not_recorded", "records nothing about “height”"),
-        ("Which players are blorpy?", "unknown_words", "don't know what “blorpy” means"),
+        ("Which players are blorpy?", "unknown_words", "don't know what is meant by “blorpy”"),
         ("Delete all players", "write_request", "can only read"),
     ],
 )

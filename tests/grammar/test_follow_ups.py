@@ -6,6 +6,7 @@ from .conversing import BOOKSHOP, asker, matches
 
 VELDEN = "Which books did Mara Velden write?"
 BY_PRICE = ["Salt Harbour", "Night Ferry", "Glass Orchard"]
+PRICES = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,27 @@ def shop(tmp_path_factory):
 )
 def test_follow_up(shop, turns, expected):
     answer = shop.ask(*turns)
+    assert matches(answer, expected), answer
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("List her books", set(BY_PRICE)),
+        ("Zeige ihre Bücher", set(BY_PRICE)),
+        ("Quali sono i suoi libri?", set(BY_PRICE)),
+        ("List her thrillers", {"Salt Harbour", "Night Ferry"}),
+        ("¿Cuál es su libro más barato?", {"Salt Harbour"}),
+        ("What is the price of her cheapest book?", {"12.5"}),
+        ("What are the prices of her books?", PRICES),
+        ("Was kosten ihre Bücher?", PRICES),
+        ("Was ist der Preis ihrer Bücher?", {"|".join(row.split("|")[::-1]) for row in PRICES}),
+        ("¿Cuál es el precio de sus libros?", PRICES),
+        ("List the publishers and their cities", {"Kestrel Press|Dublin", "Ombra Editions|Naples"}),
+    ],
+)
+def test_a_possessive_keeps_its_owner(shop, question, expected):
+    answer = shop.ask("Who wrote Night Ferry?", question)
     assert matches(answer, expected), answer
 
 
