@@ -17,7 +17,7 @@ RUNS = {
     "sciqa": "sciqa/graph.nt.gz sciqa/valid.jsonl --examples sciqa/train.jsonl --llm none",
     "geoquery-en": f"{GEOQUERY} --route llm --only en --lang en --sample 50",
     "geoquery-de": f"{GEOQUERY} --route llm --only de --lang de --sample 50",
-    "additions": f"{GEOQUERY} --experiment additions --only en --lang en --sample 10",
+    "additions": f"{GEOQUERY} --experiment additions --only en --lang en --sample 50",
     "ck25-no-model": f"{CK25} --llm none",
     "ck25": CK25,
     "nobel-no-model": f"{NOBEL} --llm none",

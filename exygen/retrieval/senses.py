@@ -49,10 +49,19 @@ def _is_idle(phrase: _Phrase, beside: list[_Phrase], language: str, catalogue: C
     adjoining = [other.meanings[0] for other in beside if phrase.distance(other) <= 1]
     if first.term.value == RDFS + "label":
         return any(it.kind == "entity" for it in adjoining)
+    if any(_repeats(phrase, it, catalogue) for it in adjoining):
+        return True
     ranks = [cues(first.words, language).get(cue) for cue in (Cue.GREATEST, Cue.LEAST)]
     return fold(first.words) in ranks and any(
         catalogue.is_numeric(it.term.value) for it in adjoining
     )
+
+
+def _repeats(phrase: _Phrase, noun: Mention, catalogue: Catalogue) -> bool:
+    """In "sedan vehicles" the second word only names the broader class."""
+    described = catalogue.profile.descriptions.get(noun.term.value)
+    parents = described.parents if described and noun.kind == "class" else []
+    return any(it.kind == "class" and it.term.value in parents for it in phrase.meanings)
 
 
 def _typed_names(question: Question, catalogue: Catalogue) -> Iterator[Mention]:

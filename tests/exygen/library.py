@@ -25,6 +25,7 @@ id:a1 a lib:Author ; rdfs:label "Jane Austen"@en ; lib:bornIn id:c1 ; lib:hand "
 id:a2 a lib:Author ; rdfs:label "Mary Shelley"@en ; lib:bornIn id:c2 ; lib:hand "left" .
 id:a3 a lib:Author ; rdfs:label "John Smith"@en ; lib:bornIn id:c2 .
 id:a4 a lib:Author ; rdfs:label "John Smith"@en ; lib:bornIn id:c1 .
+lib:Book rdfs:subClassOf lib:Work .
 id:c1 a lib:Town ; rdfs:label "Steventon"@en ; lib:population 207 .
 id:c2 a lib:Town ; rdfs:label "London"@en, "Londra"@it ; lib:population 8900000 .
 id:c3 a lib:Town ; rdfs:label "Bath"@en ; lib:population 94000 .

@@ -131,6 +131,11 @@ SIZES = [("largest", LIB + name, "property") for name in ("pages", "population")
         ("the largest towns", SIZES, "lib:population, lib:Town"),
         ("towns with the largest population", SIZES[:1], "lib:Town, lib:population"),
         ("the number of books", [("number", LIB + "pages", "property")], "lib:Book"),
+        (
+            "book works",
+            [("works", LIB + "author", "property"), ("works", LIB + "Work", "class")],
+            "lib:Book",
+        ),
         ("population of London", [], "lib:population, e:London (lib:Town)"),
         (
             "pages of the Emma book",
