@@ -255,6 +255,14 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
 
 
 @action
+def broken_down(c: Composer, table: Table, key: Attribute) -> Made:
+    """A breakdown of things counts them."""
+    if table.columns == (Column(),) and not table.head.named:
+        table = replace(table, columns=(Column(function=Function.COUNT),))
+    yield from grouped(c, table, key)
+
+
+@action
 def grouped_by_verb(
     c: Composer, table: Table, verb: Lexeme, key: Phrase, preposition: str = "", role: str = ""
 ) -> Made:

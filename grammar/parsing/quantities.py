@@ -13,6 +13,7 @@ _ARTICLE_COST = 0.8
 _DIGITS = re.compile(r"-?[0-9]{1,30}([.,][0-9]{1,30})*")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*")
 _ORDINAL = re.compile(r"([0-9]{1,4})([^\W\d]{1,2})")
+_SHORTENED = re.compile(r"([0-9.,]{1,30})([^\W\d]{1,4})")
 _ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _NUMERIC_DATE = re.compile(r"([0-9]{1,2})([./])([0-9]{1,2})[./]([0-9]{4})")
 
@@ -33,6 +34,8 @@ def read_number(text: str, decimal_mark: str) -> Decimal | None:
 def quantity_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
     for start, token in enumerate(tokens):
         yield from _numbers(tokens, start, pack)
+        if (number := _shortened(tokens, start, pack)) is not None:
+            yield Leaf(start, start + 1, "number", number)
         if (rank := _rank(token, pack)) is not None:
             yield Leaf(start, start + 1, "rank", rank)
         if found := _date(tokens, start, pack):
@@ -72,6 +75,18 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     yield Leaf(start, end, "number", number, _ARTICLE_COST * doubt)
     if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
         yield Leaf(start, end, "year", int(number))
+
+
+def _shortened(tokens: list[Token], start: int, pack: Pack) -> Decimal | None:
+    """Only in a comparison is "4k" a number: "4k screens" are not 4,000 screens."""
+    found = _SHORTENED.fullmatch(tokens[start].text)
+    magnitude = found and pack.value(found[2].lower(), "magnitude")
+    if not found or not magnitude:
+        return None
+    words = [token.key for token in tokens[:start] if token.text not in "€$£"]
+    compares = any(pack.value(" ".join(words[-size:]), "comparator") for size in (1, 2, 3))
+    number = read_number(found[1], pack.decimal_mark)
+    return number * Decimal(magnitude) if compares and number is not None else None
 
 
 def _rank(token: Token, pack: Pack) -> int | None:

@@ -26,7 +26,7 @@ _MAX_WORDS = 7
 _OPEN_CLASSES = {
     *("greatest_base", "common", "word", "year_word", "results", "top", "function", "average"),
     *("month", "decade", "century", "scope", "count_noun", "contains", "latest", "sort"),
-    *("greatest", "times", "ordinal", "number_of", "number_word", "people"),
+    *("greatest", "times", "ordinal", "number_of", "number_word", "people", "breakdown"),
 }
 _QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
 _TYPO_COST = 0.7

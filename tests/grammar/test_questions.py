@@ -10,6 +10,7 @@ from tests.servers import GRAPH, virtuoso
 from .conversing import BOOKSHOP, asker, matches
 
 VELDEN = {"Salt Harbour", "Glass Orchard", "Night Ferry"}
+BY_GENRE = {"Drama|1", "Thriller|3", "Comedy|1"}
 BEHAVIOUR = {
     "a relational noun": (
         {"12.5"},
@@ -295,6 +296,14 @@ def test_behaviour(request, store, question, language, expected):
         ("Kestrel Press thrillers", {"Salt Harbour"}),
         ("Which is the cheapest book? Show its genre.", {"Thriller"}),
         ("Does Paolo Dremmi have an email?", False),
+        ("Which cities have a population over 900k?", {"Naples", "Vienna"}),
+        ("Quali città hanno più di 900mila abitanti?", {"Naples", "Vienna"}),
+        ("ciudades con más de 900k habitantes", {"Naples", "Vienna"}),
+        ("books with more than 0.4k pages", {"Night Ferry", "Copper Rain"}),
+        ("Break down the books by genre", BY_GENRE),
+        ("Verteilung der Bücher nach Genre", BY_GENRE),
+        ("Suddividi i libri per genere", BY_GENRE),
+        ("Desglosa los libros por género", BY_GENRE),
         ("What other books did the author of Night Ferry write?", VELDEN - {"Night Ferry"}),
     ],
 )
@@ -309,6 +318,7 @@ def test_more_constructions(embedded, question, expected):
         "What was Tomas Orrin born of?",
         "Who sent invoice 7001?",
         "How many Tomas Orrin?",
+        "4k books",
         "Which books by Velden are not?",
     ],
 )
