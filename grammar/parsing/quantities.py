@@ -13,7 +13,7 @@ _ARTICLE_COST = 0.8
 _DIGITS = re.compile(r"-?[0-9]{1,30}([.,][0-9]{1,30})*")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*")
 _ORDINAL = re.compile(r"([0-9]{1,4})([^\W\d]{1,2})")
-_SHORTENED = re.compile(r"([0-9.,]{1,30})([^\W\d]{1,4})")
+_SHORTENED = re.compile(r"(-?[0-9.,]{1,30})([^\W\d]{1,4})")
 _ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _NUMERIC_DATE = re.compile(r"([0-9]{1,2})([./])([0-9]{1,2})[./]([0-9]{4})")
 
@@ -44,7 +44,7 @@ def quantity_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
 
 def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     token = tokens[start]
-    spelled = pack.value(token.key, "cardinal") or pack.value(token.key, "magnitude")
+    spelled = pack.value(token.key, "cardinal") or _magnitude(token, pack)
     number = Decimal(spelled) if spelled else read_number(token.text, pack.decimal_mark)
     # "In millions" is no number.
     unit_like = (
@@ -55,7 +55,7 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     end = start + 1
     while end < len(tokens):
         following = tokens[end]
-        if magnitude := pack.value(following.key, "magnitude"):
+        if magnitude := _magnitude(following, pack):
             number *= Decimal(magnitude)
         elif re.fullmatch("[0-9]{3}", following.text) and re.fullmatch("[0-9]{1,3}", token.text):
             number = number * 1000 + Decimal(following.text)
@@ -69,24 +69,32 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
             end = min(len(tokens), end + size + bool(scaled))
             break
     # "Un" and "ein" are mostly articles, unless something is compared with them.
-    before = (" ".join(t.key for t in tokens[max(0, start - n) : start]) for n in (1, 2, 3))
     is_article = end == start + 1 and pack.value(token.key, "article") is not None
-    doubt = is_article and not any(pack.value(key, "comparator") for key in before)
+    doubt = is_article and not _is_compared(tokens, start, pack)
     yield Leaf(start, end, "number", number, _ARTICLE_COST * doubt)
     if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
         yield Leaf(start, end, "year", int(number))
 
 
+def _magnitude(token: Token, pack: Pack) -> str | None:
+    """A capital K is kelvin."""
+    return None if token.text == "K" else pack.value(token.key, "magnitude")
+
+
+def _is_compared(tokens: list[Token], start: int, pack: Pack) -> bool:
+    words = [token.key for token in tokens[:start] if token.text not in "€$£"]
+    return any(pack.value(" ".join(words[-size:]), "comparator") for size in (1, 2, 3))
+
+
 def _shortened(tokens: list[Token], start: int, pack: Pack) -> Decimal | None:
     """Only in a comparison is "4k" a number: "4k screens" are not 4,000 screens."""
     found = _SHORTENED.fullmatch(tokens[start].text)
-    magnitude = found and pack.value(found[2].lower(), "magnitude")
-    if not found or not magnitude:
+    if not found or not _is_compared(tokens, start, pack):
         return None
-    words = [token.key for token in tokens[:start] if token.text not in "€$£"]
-    compares = any(pack.value(" ".join(words[-size:]), "comparator") for size in (1, 2, 3))
     number = read_number(found[1], pack.decimal_mark)
-    return number * Decimal(magnitude) if compares and number is not None else None
+    # "3500K" may be kelvin, so only the small letter counts, in any language.
+    magnitude = {"k": "1000", "K": None}.get(found[2], pack.value(found[2].lower(), "magnitude"))
+    return number * Decimal(magnitude) if magnitude and number is not None else None
 
 
 def _rank(token: Token, pack: Pack) -> int | None:

@@ -2,15 +2,9 @@
 
 import pytest
 
-from .conversing import BOOKSHOP, asker, matches
+from .conversing import matches
 
 BY_VELDEN = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
-
-
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    with asker(BOOKSHOP, tmp_path_factory.mktemp("shop")) as shop:
-        yield shop
 
 
 @pytest.mark.parametrize(

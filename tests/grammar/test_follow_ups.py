@@ -2,17 +2,11 @@ import json
 
 import pytest
 
-from .conversing import BOOKSHOP, asker, matches
+from .conversing import matches
 
 VELDEN = "Which books did Mara Velden write?"
 BY_PRICE = ["Salt Harbour", "Night Ferry", "Glass Orchard"]
 PRICES = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
-
-
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    with asker(BOOKSHOP, tmp_path_factory.mktemp("cache")) as shop:
-        yield shop
 
 
 @pytest.mark.parametrize(

@@ -61,3 +61,19 @@ def test_dates(text, language, expected):
 )
 def test_periods(text, language, expected):
     assert whole_readings(text, language, "period") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("below -5k", "en", ["-5000"]),
+        ("over $1.5k", "en", ["1500"]),
+        ("über 1,5k", "de", ["1500"]),
+        ("above 3500 K", "en", ["3500"]),
+        ("über 3500 K", "de", ["3500"]),
+        ("above 3500K", "en", []),
+    ],
+)
+def test_k_is_a_thousand_unless_it_may_be_kelvin(text, language, expected):
+    leaves = quantity_leaves(tokenize(text), pack(language))
+    assert [k.value for k in leaves if k.category == "number"] == list(map(Decimal, expected))

@@ -259,12 +259,6 @@ CASES = [
 
 
 @pytest.fixture(scope="module")
-def embedded(tmp_path_factory):
-    with asker(BOOKSHOP, tmp_path_factory.mktemp("cache")) as shop:
-        yield shop
-
-
-@pytest.fixture(scope="module")
 def served(tmp_path_factory):
     with (
         virtuoso([BOOKSHOP], tmp_path_factory.mktemp("virtuoso")) as url,
@@ -273,7 +267,7 @@ def served(tmp_path_factory):
         yield shop
 
 
-@pytest.mark.parametrize("store", ["embedded", "served"])
+@pytest.mark.parametrize("store", ["shop", "served"], ids=["embedded", "served"])
 @pytest.mark.parametrize(("question", "language", "expected"), CASES)
 def test_behaviour(request, store, question, language, expected):
     shop = request.getfixturevalue(store)
@@ -307,8 +301,8 @@ def test_behaviour(request, store, question, language, expected):
         ("What other books did the author of Night Ferry write?", VELDEN - {"Night Ferry"}),
     ],
 )
-def test_more_constructions(embedded, question, expected):
-    answer = embedded.ask(question)
+def test_more_constructions(shop, question, expected):
+    answer = shop.ask(question)
     assert matches(answer, expected), answer
 
 
@@ -322,26 +316,26 @@ def test_more_constructions(embedded, question, expected):
         "Which books by Velden are not?",
     ],
 )
-def test_no_simpler_question_is_answered(embedded, question):
-    embedded.ask(question)
-    assert embedded.last.reading is None
+def test_no_simpler_question_is_answered(shop, question):
+    shop.ask(question)
+    assert shop.last.reading is None
 
 
-def test_a_mended_name_is_said(embedded):
-    assert embedded.ask("Who wrote Coper Rain?") == ["Tomas Orrin"]
-    [guess] = embedded.last.reading.guesses
+def test_a_mended_name_is_said(shop):
+    assert shop.ask("Who wrote Coper Rain?") == ["Tomas Orrin"]
+    [guess] = shop.last.reading.guesses
     assert (guess.kind, guess.words, guess.taken_as) == ("typo", "Coper Rain", "Copper Rain")
 
 
-def test_a_row_with_nothing_to_sort_by_comes_last(embedded):
-    assert embedded.ask("authors sorted by email")[-1] == "Paolo Dremmi"
+def test_a_row_with_nothing_to_sort_by_comes_last(shop):
+    assert shop.ask("authors sorted by email")[-1] == "Paolo Dremmi"
 
 
-def test_work_does_not_explode_with_length(embedded):
+def test_work_does_not_explode_with_length(shop):
     def seconds(links):
         question = "the books of " + "the author of the books of " * links + "Velden"
         start = time.process_time()
-        embedded.grammar.understand(question, "en")
+        shop.grammar.understand(question, "en")
         return time.process_time() - start
 
     seconds(0)
