@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ..kg.errors import LexygenError
-from .turn import Turn
+from .turn_record import Turn
 
 if TYPE_CHECKING:
     from .chat import Chat

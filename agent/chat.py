@@ -17,24 +17,24 @@ from langsmith import tracing_context
 
 from ..grammar.understanding import Outcome
 from ..kg.errors import LexygenError
-from ..kg.graph import Result
-from ..kg.stopping import STOP, Stopped
-from . import limits
-from .answers import labels_for
-from .graph import turn_graph
-from .knowledge import Knowledge
-from .parsing import parse
-from .progress import Progress
-from .reply import failed_turn
-from .settings import LANGUAGES, Settings, load_settings
-from .state import Setback, State
-from .steps import PROGRESS, Steps
+from ..kg.stores.graph import Result
+from ..kg.support.stopping import STOP, Stopped
+from .config import limits
+from .config.settings import LANGUAGES, Settings, load_settings
+from .knowledge.parts import Knowledge
+from .knowledge.term_search import introduction
+from .reply.answers import labels_for
+from .reply.composing import failed_turn
 from .storage.conversations import Conversations
 from .storage.database import Storage, StorageError
 from .storage.failures import Failure, Failures
-from .teaching import Teaching
-from .terms import introduction
-from .turn import Turn
+from .teaching.proposals import Teaching
+from .turn.graph import turn_graph
+from .turn.progress import Progress
+from .turn.routing import parse
+from .turn.steps import PROGRESS, Steps
+from .turn_record import Turn
+from .turn_state import Setback, State
 from .users import LOCAL_USER, User
 
 _log = logging.getLogger("lexygen")

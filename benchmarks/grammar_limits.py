@@ -15,7 +15,7 @@ from pathlib import Path
 from lexygen.exygen.profiling import GraphOptions, prepare
 from lexygen.grammar import Grammar
 from lexygen.grammar.lexicon.loading import load_lexica
-from lexygen.kg.question_files import read_records
+from lexygen.kg.pairs.question_files import read_records
 
 LONG_QUESTIONS = {
     "nested": "What are the capitals of the states "

@@ -57,7 +57,7 @@ def cells(turn: dict[str, Any]) -> list[list[str]]:
 @contextmanager
 def server(llm: str) -> Iterator[tuple[int, int]]:
     """Its port and its process id."""
-    from lexygen.agent.settings import load_settings
+    from lexygen.agent.config.settings import load_settings
 
     demo = load_settings("demo")
     with tempfile.TemporaryDirectory() as folder:

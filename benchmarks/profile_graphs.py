@@ -24,11 +24,11 @@ from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
 from lexygen.exygen.profiling.aggregates import count_by_queries
 from lexygen.exygen.profiling.sampling import STRATEGIES, Sampling, sample
 from lexygen.exygen.profiling.shex import write_shex
-from lexygen.kg import remote
 from lexygen.kg.embedder import SentenceEmbedder
 from lexygen.kg.endpoint import Endpoint
-from lexygen.kg.rdf_files import read_quads
-from lexygen.kg.resources import ROOT
+from lexygen.kg.rdf.files import read_quads
+from lexygen.kg.stores import remote
+from lexygen.kg.support.resources import ROOT
 from tests.graphs.test_endpoints import counts as all_counts
 from tests.graphs.test_profile import validated
 from tests.servers import oxigraph, virtuoso

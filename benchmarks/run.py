@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexygen.evaluation.figures import Outcome, figures_by_group
-from lexygen.kg.question_files import read_records
+from lexygen.kg.pairs.question_files import read_records
 
 HERE = Path(__file__).resolve().parent
 SPIDER_HELD_OUT = ("battle_death", "course_teach", "tvshow")

@@ -6,8 +6,8 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from ..kg.question_files import rows_of
-from ..kg.question_record import Record, Rows
+from ..kg.pairs.question_files import rows_of
+from ..kg.pairs.question_record import Record, Rows
 
 Turn = Mapping[str, Any]
 Cells = tuple[str | None, ...]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..kg.errors import LexygenError, QueryError
-from ..kg.graph import Result
-from ..kg.question_files import read_records, rows_of
-from ..kg.question_record import Record
+from ..kg.pairs.question_files import read_records, rows_of
+from ..kg.pairs.question_record import Record
+from ..kg.stores.graph import Result
 
 Execute = Callable[[str], Result]
 

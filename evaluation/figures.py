@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, harmonic_mean
 
-from ..kg.question_record import Record
+from ..kg.pairs.question_record import Record
 from .answer_metrics import CLAIMS, Turn, cell_f1, cell_sets, is_correct, nearly_same_answer
 from .query_metrics import has_prefix_mismatch, nearly_same_query, token_f1
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ..kg.tokens import tokenize, undeclared_prefixes
+from ..kg.sparql.tokens import tokenize, undeclared_prefixes
 from .answer_metrics import nearly_same
 
 _COMMENT = re.compile(r"""(<[^\s<>]*>|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|#[^\n]*""")

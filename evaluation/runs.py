@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..kg.errors import LexygenError, QueryError
-from ..kg.question_record import Record
+from ..kg.pairs.question_record import Record
 from .answer_metrics import CLAIMS, Turn
 from .benchmark import Execute
 from .figures import Outcome, last_query

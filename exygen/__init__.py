@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import Any
 
+from .generation.route import Draft, ModelRoute
+from .grounding.question import Question
 from .method import Method
 from .models import open_model
 from .models.model import LanguageModel, ModelError
 from .profiling import GraphOptions, prepare, profile_of
 from .profiling.shex import write_shex
 from .profiling.void import write_void
-from .question import Question
 from .reuse.examples import Examples, Reuse
-from .route import Draft, ModelRoute
 
 __all__ = [
     "Draft",

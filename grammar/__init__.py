@@ -1,6 +1,6 @@
 """The deterministic route: from a question to a meaning to SPARQL."""
 
 from .engine import Grammar
-from .parsing.pack import LANGUAGES
+from .language.pack import LANGUAGES
 
 __all__ = ["LANGUAGES", "Grammar"]

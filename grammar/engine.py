@@ -6,32 +6,32 @@ from functools import cached_property
 from random import Random
 
 from ..kg.embedder import Embedder
-from ..kg.graph import Graph, Result
-from ..kg.names import Names
-from ..kg.pairs import Pair
-from ..kg.profile import Profile
+from ..kg.names.matches import Names
+from ..kg.pairs.loading import Pair
+from ..kg.profile.partitions import Profile
+from ..kg.stores.graph import Graph, Result
+from .composition.word_index import WordIndex
 from .composition.world import World
-from .explanations import explanation
+from .dialogue.context import after_reading, after_result, picked
+from .dialogue.reader import Reader
 from .induction.analysis import Analysis, analyse
 from .induction.entries import induce
-from .induction.evidence import Evidence
 from .induction.kinds import find_kinds
-from .induction.similarity import Similarity
-from .induction.trials import with_entries
-from .lexicon.entry import Entry
+from .language.detection import likely_languages
+from .language.entry import Entry
+from .language.pack import pack
+from .learning.from_pairs import Evidence
+from .learning.similarity import Similarity
+from .learning.trials import with_entries
 from .lexicon.rules import rules_of
-from .meaning import Meaning
-from .parsing.detection import likely_languages
-from .parsing.pack import pack
-from .parsing.words import WordIndex
-from .reader import Reader
+from .meaning.nodes import Meaning
+from .ranking.explanations import explanation
 from .schema.neighbours import Neighbours
 from .schema.paths import Paths
 from .schema.sorts import Schema
-from .thread import after_reading, after_result, picked
 from .understanding import Context, Mention, Outcome, Reading, Understanding
-from .wording.drawing import Drawer
 from .wording.facts import Facts
+from .wording.sampling import Drawer
 from .wording.speaker import Speaker
 from .wording.suggestions import Suggestions
 from .wording.synthesis import answerable, worded

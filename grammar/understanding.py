@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from ..kg.terms import Term
-from .meaning import Meaning
+from ..kg.rdf.terms import Term
+from .meaning.nodes import Meaning
 
 # Plain JSON data that the caller keeps from one turn of a conversation to the next.
 Context = dict[str, Any]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, serialize
 
-from lexygen.kg.rdf_files import read_quads
+from lexygen.kg.rdf.files import read_quads
 
 from .programs import free_port, require_program
 

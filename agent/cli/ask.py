@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from ...kg.errors import LexygenError
-from ..settings import Settings
-from ..turn import Turn
+from ..config.settings import Settings
+from ..turn_record import Turn
 from .options import with_graph
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ import click
 
 from ...exygen.profiling.sampling import STRATEGIES, Sampling
 from ...exygen.profiling.sampling import sample as draw_sample
-from ...kg.profile import Profile
-from ..home import cache_folder
-from ..settings import LANGUAGES, Settings
+from ...kg.profile.partitions import Profile
+from ..config.home import cache_folder
+from ..config.settings import LANGUAGES, Settings
 from .options import Command, with_graph
 
 _SHARE = click.FloatRange(0, 1, min_open=True)
@@ -20,7 +20,7 @@ _COUNT = click.IntRange(1)
 @with_graph
 def index(settings: Settings) -> None:
     """Prepare everything now, not at first need. An endpoint is read again."""
-    from ..knowledge import Knowledge
+    from ..knowledge.parts import Knowledge
 
     with Knowledge(settings, refresh=True) as knowledge:
         knowledge.open()
@@ -77,7 +77,7 @@ def sample(settings: Settings, **options: Any) -> None:
 
     Its coverage goes to standard error.
     """
-    from ..knowledge import Knowledge
+    from ..knowledge.parts import Knowledge
 
     with Knowledge(settings) as knowledge:
         drawn = draw_sample(
@@ -89,7 +89,7 @@ def sample(settings: Settings, **options: Any) -> None:
 
 def _profile(settings: Settings) -> Profile:
     from ...exygen.profiling import profile_of
-    from ..knowledge import graph_options, graph_source
+    from ..knowledge.parts import graph_options, graph_source
 
     profile = profile_of(graph_source(settings), cache_folder(), graph_options(settings))
     if profile.sampled:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import click
 
 from ...kg.errors import LexygenError
-from ..home import cache_folder, kept_folder
-from ..settings import Settings, without_credentials
+from ..config.home import cache_folder, kept_folder
+from ..config.settings import Settings, without_credentials
 from .options import with_graph_or_demo
 from .plain import plain
 
 if TYPE_CHECKING:
-    from ..knowledge import Knowledge
+    from ..knowledge.parts import Knowledge
 
 _LEAST_FREE_BYTES = 200_000_000
 
@@ -24,7 +24,7 @@ _LEAST_FREE_BYTES = 200_000_000
 @with_graph_or_demo
 def doctor(settings: Settings) -> None:
     """Check folders, database, graph and models; name each fix."""
-    from ..knowledge import Knowledge
+    from ..knowledge.parts import Knowledge
 
     failed: list[str] = []
     with Knowledge(settings) as knowledge:
@@ -68,7 +68,7 @@ def _folder(folder: Path) -> str:
 
 
 def _database(settings: Settings) -> str:
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
     from ..storage.database import Storage
 
     with Storage(settings.database) as storage:

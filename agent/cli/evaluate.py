@@ -17,14 +17,14 @@ from ...evaluation.runs import RunFolder, read_turns, run
 from ...exygen import Method
 from ...exygen.method import ADDITIONS, SOURCES
 from ...kg.errors import LexygenError
-from ...kg.graph import Result
-from ...kg.prefixes import declare_prefixes
-from ...kg.progress import progress
-from ...kg.question_record import Record
+from ...kg.pairs.question_record import Record
+from ...kg.sparql.prefixes import declare_prefixes
+from ...kg.stores.graph import Result
+from ...kg.support.progress import progress
 from .. import Chat
-from ..home import kept_folder
-from ..knowledge import Knowledge
-from ..settings import LANGUAGES, Settings
+from ..config.home import kept_folder
+from ..config.settings import LANGUAGES, Settings
+from ..knowledge.parts import Knowledge
 from .experiments import EXPERIMENTS, method_of
 from .options import Command, with_graph
 

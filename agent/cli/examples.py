@@ -5,11 +5,11 @@ import sys
 import click
 
 from ...kg.errors import EndpointError, LexygenError, QueryError
-from ...kg.pairs import write_pairs
-from ...kg.prefixes import declare_prefixes
-from ...kg.progress import progress
-from ..knowledge import Knowledge
-from ..settings import LANGUAGES, Settings
+from ...kg.pairs.loading import write_pairs
+from ...kg.sparql.prefixes import declare_prefixes
+from ...kg.support.progress import progress
+from ..config.settings import LANGUAGES, Settings
+from ..knowledge.parts import Knowledge
 from .options import with_graph
 
 

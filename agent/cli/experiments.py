@@ -7,9 +7,9 @@ from functools import partial
 
 from ...exygen import Method
 from ...exygen.method import ADDITIONS
-from ...grammar.lexicon.entry import Entry, Frame
+from ...grammar.language.entry import Entry, Frame
 from ...kg.errors import LexygenError
-from ..settings import Settings
+from ..config.settings import Settings
 
 Variants = dict[str, Settings]
 

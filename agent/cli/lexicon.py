@@ -6,18 +6,18 @@ from pathlib import Path
 
 import click
 
-from ...grammar.inflection import inflector
+from ...grammar.language.entry import Entry
+from ...grammar.language.inflection import inflector
 from ...grammar.lexicon.checking import check_entries
-from ...grammar.lexicon.entry import Entry
 from ...grammar.lexicon.ontolex_export import write_ontolex
 from ...grammar.lexicon.selection import worth_correcting
 from ...grammar.lexicon.sheet import entry_cells, sheet_rows
 from ...kg.errors import LexygenError
-from ...kg.folding import fold
-from ...kg.progress import progress
-from ...kg.spreadsheets import workbook, write_table
-from ..knowledge import Knowledge
-from ..settings import LANGUAGES, Settings
+from ...kg.support.folding import fold
+from ...kg.support.progress import progress
+from ...kg.support.spreadsheets import workbook, write_table
+from ..config.settings import LANGUAGES, Settings
+from ..knowledge.parts import Knowledge
 from .options import with_graph
 
 _FORMATS = {".ttl": "ontolex", ".csv": "csv", ".xlsx": "xlsx"}

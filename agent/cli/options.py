@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..settings import LANGUAGES, check_llm, load_settings
+from ..config.settings import LANGUAGES, check_llm, load_settings
 
 Command = Callable[..., None]
 

@@ -16,12 +16,12 @@ from typing import TYPE_CHECKING
 import click
 
 from ...kg.errors import LexygenError
-from .. import limits
-from ..settings import Settings
+from ..config import limits
+from ..config.settings import Settings
 from .options import with_graph, with_graph_or_demo
 
 if TYPE_CHECKING:
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
     from ..chat import Chat
 
 _FINISHING_SECONDS = 2
@@ -105,7 +105,7 @@ def mcp(settings: Settings) -> None:
 
 def _check_accounts(settings: Settings) -> None:
     """Before the port is taken, or a large graph is loaded."""
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
     from ..storage.database import Storage
 
     with Storage(settings.database) as storage:
@@ -118,7 +118,7 @@ def _check_accounts(settings: Settings) -> None:
 
 
 def _accounts(opened: "Chat") -> "Accounts":
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
 
     return Accounts(opened.storage)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...kg.errors import LexygenError
-from ..settings import Settings
+from ..config.settings import Settings
 from .options import with_graph
 from .plain import columns, plain
 
@@ -74,7 +74,7 @@ def undo(settings: Settings, ids: Sequence[str]) -> None:
 @click.argument("term")
 def word(settings: Settings, word: str, term: str) -> None:
     """Teach WORD, in the language of --lang, as a word for TERM: an IRI or a prefixed name."""
-    from ..terms import expanded
+    from ..knowledge.term_search import expanded
 
     language = settings.lang or "en"
     with _opened(settings) as chat:

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 import click
 
-from ...grammar.replies import replies
-from ..answers import above_table
+from ...grammar.language.replies import replies
 from ..chat import Chat
-from ..progress import Progress
-from ..turn import Turn
+from ..reply.answers import above_table
+from ..turn.progress import Progress
+from ..turn_record import Turn
 from .plain import columns, plain
 
 _ROWS_SHOWN = 50
@@ -98,7 +98,7 @@ def _table(turn: Turn) -> Iterable[str]:
 
 def _messages() -> Iterator[str]:
     """A line each, but for pasted SPARQL, which an empty line after its last brace ends."""
-    from ...kg.guard import looks_like_sparql
+    from ...kg.sparql.guard import looks_like_sparql
 
     lines: list[str] = []
     while True:

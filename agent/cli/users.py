@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..settings import Settings
+from ..config.settings import Settings
 from .options import with_graph
 
 if TYPE_CHECKING:
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
 
 
 @click.group()
@@ -75,7 +75,7 @@ def list_users(settings: Settings) -> None:
 
 @contextmanager
 def _accounts(settings: Settings) -> Iterator["Accounts"]:
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
     from ..storage.database import Storage
 
     with Storage(settings.database) as storage:

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from fastapi_offline import FastAPIOffline
 
 from ...kg.errors import LexygenError
-from ..accounts import Accounts
+from ..access.accounts import Accounts
 from ..chat import Chat
 from .callers import Callers
 from .gate import Gate

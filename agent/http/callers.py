@@ -6,8 +6,8 @@ from anyio import to_thread
 from fastapi import Depends, HTTPException
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from ..accounts import Accounts
-from ..rates import RateLimit
+from ..access.accounts import Accounts
+from ..access.rates import RateLimit
 from ..users import LOCAL_USER, User
 
 _BEARER = HTTPBearer(

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from .. import limits
+from ..config import limits
 
 _TOO_LARGE = f"The request is larger than the limit of {limits.REQUEST_BYTES:,} bytes."
 

@@ -11,8 +11,8 @@ from ...exygen.profiling.sampling import STRATEGIES, Sampling, sample
 from ...exygen.profiling.shex import write_shex
 from ...exygen.profiling.void import write_void
 from ...kg.errors import LexygenError
-from .. import limits
-from ..knowledge import Knowledge
+from ..config import limits
+from ..knowledge.parts import Knowledge
 from .callers import Callers
 
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from .. import limits
 from ..chat import Chat
-from ..settings import Language, Settings, is_url
-from ..turn import Attempt, Route, Status
+from ..config import limits
+from ..config.settings import Language, Settings, is_url
+from ..turn_record import Attempt, Route, Status
 from ..users import User
 from .callers import Callers
 

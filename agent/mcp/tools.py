@@ -6,15 +6,15 @@ from pydantic import Field
 
 from ...exygen.profiling.shex import shapes
 from ...kg.errors import LexygenError
-from ...kg.folding import fold
-from ...kg.graph import Result
-from ...kg.prefixes import declare_prefixes
-from ...kg.terms import Iri
-from .. import limits
-from ..answers import labels_for
+from ...kg.rdf.terms import Iri
+from ...kg.sparql.prefixes import declare_prefixes
+from ...kg.stores.graph import Result
+from ...kg.support.folding import fold
 from ..chat import Chat
-from ..settings import Language
-from ..terms import name_matches
+from ..config import limits
+from ..config.settings import Language
+from ..knowledge.term_search import name_matches
+from ..reply.answers import labels_for
 
 # A result goes into a model's context.
 Rows = Annotated[int, Field(ge=1, le=10_000, description="The most rows to return.")]

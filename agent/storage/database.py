@@ -25,8 +25,8 @@ from sqlalchemy.engine import URL, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from ...kg.errors import LexygenError
-from ..home import kept_folder
-from ..settings import without_credentials
+from ..config.home import kept_folder
+from ..config.settings import without_credentials
 from .tables import FORMAT_VERSION, facts, metadata
 
 if TYPE_CHECKING:

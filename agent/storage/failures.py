@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from ...kg.folding import fold
-from ..turn import Turn
+from ...kg.support.folding import fold
+from ..turn_record import Turn
 from .database import Storage, now, row_id
 from .tables import failures
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
-    from ..accounts import Accounts
+    from ..access.accounts import Accounts
     from ..chat import Chat
 
 __all__ = ["mount_chat"]

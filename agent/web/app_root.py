@@ -11,9 +11,9 @@ from typing import Any
 from filelock import FileLock
 
 from ...kg.errors import LexygenError
-from ...kg.resources import ROOT
-from ..home import cache_folder
-from ..limits import REQUEST_BYTES, SIGN_INS_PER_MINUTE
+from ...kg.support.resources import ROOT
+from ..config.home import cache_folder
+from ..config.limits import REQUEST_BYTES, SIGN_INS_PER_MINUTE
 from .texts import WEB, all_texts
 
 CHAINLIT = Path(str(distribution("chainlit").locate_file("chainlit")))

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ...grammar.replies import replies
-from ...kg.prefixes import shorten
-from ..answers import above_table
+from ...grammar.language.replies import replies
+from ...kg.sparql.prefixes import shorten
 from ..chat import Chat
-from ..turn import Turn
+from ..reply.answers import above_table
+from ..turn_record import Turn
 from .chart import chart_of
 from .class_picture import class_picture
 from .facts import facts_of

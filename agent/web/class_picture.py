@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from ...kg.profile import UNTYPED, Profile
-from ...kg.terms import OWL, RDF_TYPE
-from ...kg.vocabulary import SCHEMA_CLASSES
+from ...kg.profile.partitions import UNTYPED, Profile
+from ...kg.profile.standard_terms import SCHEMA_CLASSES
+from ...kg.rdf.terms import OWL, RDF_TYPE
 from .term_names import TermNames
 
 _CLASSES = 9

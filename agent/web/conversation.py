@@ -15,10 +15,10 @@ from chainlit.types import ThreadDict
 from chainlit.utils import wrap_user_function
 
 from ...kg.errors import LexygenError
-from ...kg.stopping import Stopped
+from ...kg.support.stopping import Stopped
 from ..chat import Chat
-from ..limits import MODEL_QUEUE
-from ..progress import Progress
+from ..config.limits import MODEL_QUEUE
+from ..turn.progress import Progress
 from .cards import Cards
 from .history import History
 from .messages import Card, card_element, card_message, exchange

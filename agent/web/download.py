@@ -9,9 +9,9 @@ from contextlib import suppress
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 
-from ...kg.graph import Result
-from ...kg.terms import local_name
-from ..answers import number_in
+from ...kg.rdf.terms import local_name
+from ...kg.stores.graph import Result
+from ..reply.answers import number_in
 from .term_names import TermNames
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")

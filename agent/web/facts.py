@@ -4,11 +4,11 @@ from collections import defaultdict
 from itertools import accumulate, islice
 from typing import Any
 
-from ...kg.folding import fold
-from ...kg.graph import Result
-from ...kg.terms import RDF_TYPE
-from ...kg.vocabulary import ALTERNATIVE_LABELS, LABELS
-from ..turn import Backlink, Turn
+from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, LABELS
+from ...kg.rdf.terms import RDF_TYPE
+from ...kg.stores.graph import Result
+from ...kg.support.folding import fold
+from ..turn_record import Backlink, Turn
 from .table import Cell, cell_of
 from .term_names import TermNames
 

@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 from ..storage.database import Storage, now
-from ..turn import Turn
+from ..turn_record import Turn
 
 _NAME_LENGTH = 120
 

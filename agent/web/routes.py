@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from chainlit.auth import get_token_from_cookies
 from fastapi import APIRouter, Body, Depends, Header, HTTPException, Request, Response
 
-from ...kg.folding import fold
+from ...kg.support.folding import fold
 from ..chat import Chat
-from ..limits import QUESTION_LENGTH
-from ..settings import Language
-from ..turn import Turn
+from ..config.limits import QUESTION_LENGTH
+from ..config.settings import Language
+from ..turn_record import Turn
 from ..users import User
 from .cards import Cards
 from .download import result_csv

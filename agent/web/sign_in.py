@@ -8,7 +8,7 @@ from fastapi import HTTPException
 from jwt import InvalidTokenError
 from starlette.datastructures import Headers
 
-from ..accounts import Accounts, TooManySignInsError
+from ..access.accounts import Accounts, TooManySignInsError
 from ..users import LOCAL_USER, User
 
 

@@ -15,7 +15,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...kg.errors import LexygenError
-from ..accounts import Accounts
+from ..access.accounts import Accounts
 from ..chat import Chat
 from ..users import LOCAL_USER
 from .app_root import FRONTEND

@@ -2,7 +2,7 @@
 
 import re
 
-from ...kg.tokens import tokenize
+from ...kg.sparql.tokens import tokenize
 
 _LONG_LINE = 110
 _CLAUSES = {"PREFIX", "BASE", "SELECT", "ASK", "CONSTRUCT", "DESCRIBE", "GROUP", "HAVING", "ORDER"}

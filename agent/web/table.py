@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
-from ...grammar.replies import format_value
-from ...kg.graph import Result
-from ...kg.terms import XSD
-from ..answers import number_in
+from ...grammar.language.replies import format_value
+from ...kg.rdf.terms import XSD
+from ...kg.stores.graph import Result
+from ..reply.answers import number_in
 from .term_names import TermNames
 
 _DATES = {XSD + name for name in ("date", "dateTime", "dateTimeStamp", "gYear", "gYearMonth")}

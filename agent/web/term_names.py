@@ -1,10 +1,10 @@
 """What to call a class, a property or a column in one language."""
 
-from ...kg.folding import fold
-from ...kg.local_names import readable_name
-from ...kg.terms import RDF_TYPE
-from ..knowledge import Knowledge
-from ..terms import term_labels
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import RDF_TYPE
+from ...kg.support.folding import fold
+from ..knowledge.parts import Knowledge
+from ..knowledge.term_search import term_labels
 from .texts import all_texts
 
 

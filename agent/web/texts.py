@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from ...kg.resources import ROOT
+from ...kg.support.resources import ROOT
 
 WEB = ROOT / "agent" / "web"
 _FALLBACK = "en"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ...kg.terms import RDF_TYPE, Iri, Term, write_term
-from ..catalogue import Catalogue
+from ...kg.rdf.terms import RDF_TYPE, Iri, Term, write_term
+from ..grounding.catalogue import Catalogue
 from .patterns import Outline, Pattern
 
 NO_ROWS = "The query found nothing."

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ...kg.terms import Literal
-from ..catalogue import quoted
-from ..question import Question
-from ..tokens import Kind
-from ..wording import Cue, cues, wants_yes_or_no, without
+from ...kg.rdf.terms import Literal
+from ...kg.sparql.editing import Kind
+from ..grounding.catalogue import quoted
+from ..grounding.operator_words import Cue, cues, wants_yes_or_no, without
+from ..grounding.question import Question
 from .patterns import Outline
 
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*")

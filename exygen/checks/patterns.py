@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from ...kg.guard import parse_query
-from ...kg.terms import Iri, Literal, Term
+from ...kg.rdf.terms import Iri, Literal, Term
+from ...kg.sparql.editing import Kind, Token, constants, split_prologue
+from ...kg.sparql.guard import parse_query
 from ..repair.dialect import projection
-from ..tokens import Kind, Token, constants, split_prologue
 
 # A variable is its name, with the question mark.
 Node = str | Term

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...kg.folding import fold
-from ..catalogue import Catalogue, quoted
-from ..question import Question
-from ..superlatives import with_limits
-from ..tokens import tokenize
-from ..wording import says
+from ...kg.sparql.editing import tokenize
+from ...kg.support.folding import fold
+from ..grounding.catalogue import Catalogue, quoted
+from ..grounding.operator_words import says
+from ..grounding.question import Question
+from ..grounding.superlatives import with_limits
 from .patterns import Outline
 from .schema import LITERAL, Kinds
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...kg.profile import UNTYPED
-from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal
-from ..catalogue import Catalogue
-from ..tokens import constants
+from ...kg.profile.partitions import UNTYPED
+from ...kg.rdf.terms import RDF_TYPE, RDFS, XSD, Iri, Literal
+from ...kg.sparql.editing import constants
+from ..grounding.catalogue import Catalogue
 from .patterns import Node, Outline, Pattern
 
 # Stands among classes for any literal.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..tokens import Kind, closing
+from ...kg.sparql.editing import Kind, closing
 from .patterns import Outline
 
 

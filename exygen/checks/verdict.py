@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...kg.folding import fold
-from ...kg.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
-from ..catalogue import Catalogue, quoted
-from ..question import Mention, Question
-from ..tokens import comments, constants
-from ..wording import Cue, cues, says, without
+from ...kg.rdf.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
+from ...kg.sparql.editing import comments, constants
+from ...kg.support.folding import fold
+from ..grounding.catalogue import Catalogue, quoted
+from ..grounding.operator_words import Cue, cues, says, without
+from ..grounding.question import Mention, Question
 from . import operators
 from .patterns import Outline
 from .pretence import pretences

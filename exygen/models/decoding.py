@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from transformers import DynamicCache, TemperatureLogitsWarper, TopPLogitsWarper
 
-from ...kg.stopping import raise_if_stopped
+from ...kg.support.stopping import raise_if_stopped
 from .model import SEED, TEMPERATURE, TOP_P
 
 GUESS_TOKENS = 10

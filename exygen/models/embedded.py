@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...kg.errors import LexygenError
-from ...kg.stopping import raise_if_stopped
+from ...kg.support.stopping import raise_if_stopped
 from .model import (
     SMALL_BELOW_BILLIONS,
     CutReplyError,

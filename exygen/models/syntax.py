@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import regex
 
-from ..tokens import Kind, tokenize
+from ...kg.sparql.editing import Kind, tokenize
 
 _MATCH_SECONDS = 1.0
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from ...kg.errors import EndpointError, QueryError
-from ...kg.fetching import BATCH, PAGE, Row, every_row, in_parallel, written
-from ...kg.graph import Graph
-from ...kg.profile import UNTYPED, ClassPartition, Profile, PropertyPartition
-from ...kg.terms import RDF, XSD, is_valid_iri
+from ...kg.profile.partitions import UNTYPED, ClassPartition, Profile, PropertyPartition
+from ...kg.rdf.terms import RDF, XSD, is_valid_iri
+from ...kg.stores.fetching import BATCH, PAGE, Row, every_row, in_parallel, written
+from ...kg.stores.graph import Graph
 from .metering import OutOfTimeError
 
 _COUNT = "(COUNT(*) AS ?n)"

@@ -5,8 +5,8 @@ from itertools import count, permutations
 
 import numpy as np
 
-from ...kg.profile import UNTYPED, ClassPartition, Profile, PropertyPartition
-from ...kg.table import Numbers, TripleTable, distinct
+from ...kg.profile.partitions import UNTYPED, ClassPartition, Profile, PropertyPartition
+from ...kg.rdf.triple_table import Numbers, TripleTable, distinct
 
 
 def count_partitions(table: TripleTable) -> Profile:

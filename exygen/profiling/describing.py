@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 import pyoxigraph as ox
 
-from ...kg import vocabulary
-from ...kg.prefixes import choose_prefixes
-from ...kg.profile import Description, Profile
-from ...kg.table import TripleTable, plain_literal
-from ...kg.terms import Literal
+from ...kg.profile import standard_terms as vocabulary
+from ...kg.profile.partitions import Description, Profile
+from ...kg.rdf.terms import Literal
+from ...kg.rdf.triple_table import TripleTable, plain_literal
+from ...kg.sparql.prefixes import choose_prefixes
 from .naming import naming_properties
 
 SAMPLE_SIZE = 20

@@ -8,7 +8,13 @@ from dataclasses import replace
 from pyoxigraph import Triple
 
 from ...kg.errors import EndpointError, LexygenError, QueryError
-from ...kg.fetching import (
+from ...kg.names.live import IN_OUR_LANGUAGES
+from ...kg.profile.partitions import Profile
+from ...kg.profile.standard_terms import PARENTS
+from ...kg.rdf.files import rdf_files
+from ...kg.rdf.terms import is_valid_iri
+from ...kg.rdf.triple_table import TripleTable
+from ...kg.stores.fetching import (
     BATCH,
     Row,
     all_rows,
@@ -18,14 +24,8 @@ from ...kg.fetching import (
     union_rows,
     written,
 )
-from ...kg.graph import Graph
-from ...kg.live_names import IN_OUR_LANGUAGES
-from ...kg.profile import Profile
-from ...kg.rdf_files import rdf_files
-from ...kg.remote import RemoteGraph
-from ...kg.table import TripleTable
-from ...kg.terms import is_valid_iri
-from ...kg.vocabulary import PARENTS
+from ...kg.stores.graph import Graph
+from ...kg.stores.remote import RemoteGraph
 from .aggregates import count_by_queries
 from .counting import count_partitions
 from .describing import DESCRIBING, SAMPLE_SIZE, describe

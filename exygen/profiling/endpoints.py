@@ -6,20 +6,20 @@ from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
-from ...kg.cache import Version, digest, files_digest
 from ...kg.endpoint import Endpoint
 from ...kg.errors import EndpointError, QueryError
-from ...kg.fetching import Row, all_rows, as_triples, written
-from ...kg.graph import Graph
-from ...kg.live_names import IN_OUR_LANGUAGES, LiveNames
-from ...kg.name_index import NameIndex
-from ...kg.names import Names
-from ...kg.profile import Profile
-from ...kg.progress import progress
-from ...kg.rdf_files import rdf_files
-from ...kg.remote import RemoteGraph
-from ...kg.terms import XSD, is_valid_iri
-from ...kg.vocabulary import ALTERNATIVE_LABELS, label_properties, text_properties
+from ...kg.names.index import NameIndex
+from ...kg.names.live import IN_OUR_LANGUAGES, LiveNames
+from ...kg.names.matches import Names
+from ...kg.profile.partitions import Profile
+from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, label_properties, text_properties
+from ...kg.rdf.files import rdf_files
+from ...kg.rdf.terms import XSD, is_valid_iri
+from ...kg.stores.fetching import Row, all_rows, as_triples, written
+from ...kg.stores.graph import Graph
+from ...kg.stores.remote import RemoteGraph
+from ...kg.support.cache import Version, digest, files_digest
+from ...kg.support.progress import progress
 from .metering import MeteredGraph
 from .options import GraphOptions
 from .survey import NAMES, PROFILE, Survey
@@ -88,8 +88,8 @@ def open_endpoint(
 
 
 def _index_names(graph: Graph, version: Version, profile: Profile, options: GraphOptions) -> None:
-    from ...kg.name_indexing import build_name_index
-    from ...kg.table import TripleTable
+    from ...kg.names.indexing import build_name_index
+    from ...kg.rdf.triple_table import TripleTable
     from .files import read_table
 
     small = profile.triples <= options.name_limit and not profile.sampled

@@ -6,13 +6,13 @@ from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
-from ...kg.cache import Version
 from ...kg.errors import LexygenError
-from ...kg.name_indexing import build_name_index
-from ...kg.progress import progress
-from ...kg.rdf_files import rdf_files, read_quads
-from ...kg.store import loading
-from ...kg.table import TripleTable
+from ...kg.names.indexing import build_name_index
+from ...kg.rdf.files import rdf_files, read_quads
+from ...kg.rdf.triple_table import TripleTable
+from ...kg.stores.embedded import loading
+from ...kg.support.cache import Version
+from ...kg.support.progress import progress
 from .counting import count_partitions
 from .describing import describe
 from .options import GraphOptions

@@ -6,8 +6,8 @@ import time
 from itertools import count
 
 from ...kg.errors import QueryError
-from ...kg.graph import ROW_LIMIT, Graph, Result
-from ...kg.progress import progress
+from ...kg.stores.graph import ROW_LIMIT, Graph, Result
+from ...kg.support.progress import progress
 
 
 class OutOfTimeError(QueryError):

@@ -4,8 +4,8 @@ import random
 import re
 
 from ...kg.errors import QueryTimeoutError
-from ...kg.fetching import every_row
-from ...kg.remote import Backend, RemoteGraph
+from ...kg.stores.fetching import every_row
+from ...kg.stores.remote import Backend, RemoteGraph
 
 LARGEST = 10
 # Every request names them all.

@@ -1,10 +1,10 @@
 """Which properties name the members of a class that has no labels."""
 
-from ...kg.folding import fold
-from ...kg.local_names import readable_name
-from ...kg.name_forms import is_row_label, is_text_value
-from ...kg.profile import Profile, PropertyPartition
-from ...kg.vocabulary import TEXT_DATATYPES, label_properties
+from ...kg.names.forms import is_row_label, is_text_value
+from ...kg.profile.partitions import Profile, PropertyPartition
+from ...kg.profile.standard_terms import TEXT_DATATYPES, label_properties
+from ...kg.rdf.local_names import readable_name
+from ...kg.support.folding import fold
 
 
 def _words(text: str) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...kg.graph import TIMEOUT
+from ...kg.stores.graph import TIMEOUT
 
 
 @dataclass(frozen=True)

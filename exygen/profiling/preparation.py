@@ -7,15 +7,15 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Self
 
-from ...kg.cache import Version, digest, files_digest, locked
 from ...kg.endpoint import Endpoint
-from ...kg.graph import Graph
-from ...kg.name_index import NameIndex
-from ...kg.names import Names
-from ...kg.profile import Profile
-from ...kg.rdf_files import rdf_files
-from ...kg.store import EmbeddedStore
-from ...kg.terms import Iri, Literal, Term
+from ...kg.names.index import NameIndex
+from ...kg.names.matches import Names
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.files import rdf_files
+from ...kg.rdf.terms import Iri, Literal, Term
+from ...kg.stores.embedded import EmbeddedStore
+from ...kg.stores.graph import Graph
+from ...kg.support.cache import Version, digest, files_digest, locked
 from .options import GraphOptions
 from .survey import NAMES, PROFILE, SAMPLE, STORE, Survey
 

@@ -8,11 +8,11 @@ from typing import Any
 from pyoxigraph import Quad, Triple
 
 from ...kg.errors import EndpointError, LexygenError, QueryError
-from ...kg.fetching import as_triples, every_row, written
-from ...kg.graph import Graph
-from ...kg.profile import UNTYPED, ClassPartition, Profile, PropertyPartition
-from ...kg.rdf_files import read_quads
-from ...kg.terms import is_valid_iri
+from ...kg.profile.partitions import UNTYPED, ClassPartition, Profile, PropertyPartition
+from ...kg.rdf.files import read_quads
+from ...kg.rdf.terms import is_valid_iri
+from ...kg.stores.fetching import as_triples, every_row, written
+from ...kg.stores.graph import Graph
 from .void import SAMPLED_NOTE, VOID, VOID_EXT
 
 _TERMS = [

@@ -11,13 +11,13 @@ import pyoxigraph as ox
 
 from ...kg.embedder import Embedder
 from ...kg.errors import LexygenError, QueryTimeoutError
-from ...kg.fetching import all_rows, as_triples, batches, rows_about, written
-from ...kg.graph import Graph
-from ...kg.profile import UNTYPED, Profile
-from ...kg.progress import progress
-from ...kg.table import plain_literal
-from ...kg.terms import RDF_TYPE, Iri, Term, is_valid_iri
-from ...kg.vocabulary import LABELS, label_properties
+from ...kg.profile.partitions import UNTYPED, Profile
+from ...kg.profile.standard_terms import LABELS, label_properties
+from ...kg.rdf.terms import RDF_TYPE, Iri, Term, is_valid_iri
+from ...kg.rdf.triple_table import plain_literal
+from ...kg.stores.fetching import all_rows, as_triples, batches, rows_about, written
+from ...kg.stores.graph import Graph
+from ...kg.support.progress import progress
 from . import seeking, walking
 from .metering import MeteredGraph, OutOfTimeError
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pyoxigraph import NamedNode, Triple
 
 from ...kg.errors import QueryTimeoutError
-from ...kg.fetching import all_rows, as_triples, rows_about, union_rows, written
-from ...kg.graph import Graph
-from ...kg.terms import RDF_TYPE, is_valid_iri
+from ...kg.rdf.terms import RDF_TYPE, is_valid_iri
+from ...kg.stores.fetching import all_rows, as_triples, rows_about, union_rows, written
+from ...kg.stores.graph import Graph
 
 PREDICATES = "?s ?x ?o"
 CLASSES = "?s a ?x FILTER(isIRI(?x))"

@@ -1,11 +1,11 @@
 """The profile as ShEx: one shape a class, labelled with the class's IRI."""
 
-from ...kg.folding import fold
-from ...kg.local_names import readable_name
-from ...kg.name_forms import choose_label
-from ...kg.prefixes import shorten
-from ...kg.profile import UNTYPED, Profile, PropertyPartition
-from ...kg.terms import RDF_TYPE, RDFS, Literal, write_term
+from ...kg.names.forms import choose_label
+from ...kg.profile.partitions import UNTYPED, Profile, PropertyPartition
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import RDF_TYPE, RDFS, Literal, write_term
+from ...kg.sparql.prefixes import shorten
+from ...kg.support.folding import fold
 from .void import SAMPLED_NOTE
 
 # A longer choice of shapes says less than "any node" does.

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...kg.profile import Profile
+from ...kg.profile.partitions import Profile
 
 PROFILE, NAMES, STORE, SAMPLE = "profile.jsonl", "names.sqlite", "store", "sample.json"
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from textwrap import indent
 
-from ...kg.prefixes import WELL_KNOWN, shorten
-from ...kg.profile import Profile, PropertyPartition
-from ...kg.terms import RDFS
+from ...kg.profile.partitions import Profile, PropertyPartition
+from ...kg.rdf.terms import RDFS
+from ...kg.sparql.prefixes import WELL_KNOWN, shorten
 
 VOID = WELL_KNOWN["void"]
 VOID_EXT = "http://ldf.fi/void-ext#"

@@ -9,10 +9,10 @@ import numpy as np
 from pyoxigraph import NamedNode, Triple
 
 from ...kg.embedder import Embedder
-from ...kg.fetching import all_rows, as_triples, degrees, in_parallel, union_rows, written
-from ...kg.graph import Graph
-from ...kg.local_names import readable_name
-from ...kg.terms import RDF_TYPE, is_valid_iri
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import RDF_TYPE, is_valid_iri
+from ...kg.stores.fetching import all_rows, as_triples, degrees, in_parallel, union_rows, written
+from ...kg.stores.graph import Graph
 
 # A hub's edges are read up to this many in each direction.
 EDGE_LIMIT = 450

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ..tokens import Edit, Kind, Token, closing, edited, replacing, tokenize
+from ...kg.sparql.editing import Edit, Kind, Token, closing, edited, replacing, tokenize
 
 AGGREGATES = frozenset({"COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT"})
 _OPERATORS = {"==": "=", "AND": "&&", "OR": "||"}

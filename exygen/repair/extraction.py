@@ -2,7 +2,7 @@
 
 import re
 
-from ..tokens import Kind, Token, closing, tokenize
+from ...kg.sparql.editing import Kind, Token, closing, tokenize
 
 # The word with which the prompt lets the model decline.
 DECLINE = "UNANSWERABLE"

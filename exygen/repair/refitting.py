@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...kg.terms import Iri, write_term
-from ..question import Question
-from ..tokens import Kind, constants, edited, replacing, tokenize
+from ...kg.rdf.terms import Iri, write_term
+from ...kg.sparql.editing import Kind, constants, edited, replacing, tokenize
+from ..grounding.question import Question
 
 _NODES = (Kind.VARIABLE, Kind.NAME, Kind.IRI)
 

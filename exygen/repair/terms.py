@@ -8,13 +8,13 @@ from functools import cached_property
 from rapidfuzz import fuzz, process
 
 from ...kg.errors import QueryError
-from ...kg.folding import fold
-from ...kg.local_names import readable_name
-from ...kg.names import Match
-from ...kg.terms import XSD, Iri, Literal, Term, write_term
-from ..catalogue import PROBE_SECONDS, Catalogue
-from ..question import Question
-from ..tokens import Edit, Kind, Token, edited, replacing, split_prologue, term_of
+from ...kg.names.matches import Match
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import XSD, Iri, Literal, Term, write_term
+from ...kg.sparql.editing import Edit, Kind, Token, edited, replacing, split_prologue, term_of
+from ...kg.support.folding import fold
+from ..grounding.catalogue import PROBE_SECONDS, Catalogue
+from ..grounding.question import Question
 
 NEAR_SPELLING = 90
 # What stands before a literal that is compared with a variable, or with its text.

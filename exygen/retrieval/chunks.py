@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...kg.pairs import Pair
-from ...kg.terms import RDF_TYPE, Iri, Literal, Term
-from ..catalogue import Catalogue, quoted
-from ..tokens import constants
+from ...kg.pairs.loading import Pair
+from ...kg.rdf.terms import RDF_TYPE, Iri, Literal, Term
+from ...kg.sparql.editing import constants
+from ..grounding.catalogue import Catalogue, quoted
 
 Triple = tuple[Iri, Iri, Term]
 

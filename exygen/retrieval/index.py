@@ -19,8 +19,8 @@ from langchain_core.embeddings import Embeddings
 
 from ...kg.embedder import Embedder
 from ...kg.errors import LexygenError
-from ...kg.progress import progress
-from ...kg.stopping import raise_if_stopped
+from ...kg.support.progress import progress
+from ...kg.support.stopping import raise_if_stopped
 from .chunks import Chunk
 
 BATCH = 256

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...kg.embedder import Embedder
-from ...kg.pairs import Pair
-from ..catalogue import Catalogue
+from ...kg.pairs.loading import Pair
+from ..grounding.catalogue import Catalogue
 from ..method import Method
 from ..profiling.shex import shapes
 from ..profiling.void import void_chunks

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...kg.embedder import Embedder
-from ...kg.folding import fold
-from ...kg.terms import RDF_TYPE, Iri
-from ..catalogue import Catalogue
-from ..question import Found, Question
-from ..wording import cues
+from ...kg.rdf.terms import RDF_TYPE, Iri
+from ...kg.support.folding import fold
+from ..grounding.catalogue import Catalogue
+from ..grounding.operator_words import cues
+from ..grounding.question import Found, Question
 from .chunks import cosine
 
 # The default embedder gives 0.77 to "river" and "lake", and 0.83 to "female" and "gender".

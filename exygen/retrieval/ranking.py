@@ -5,18 +5,18 @@ from functools import lru_cache
 from itertools import takewhile
 
 from ...kg.errors import QueryError
-from ...kg.pairs import Pair
-from ...kg.prefixes import declare_prefixes
-from ...kg.terms import RDF_TYPE, XSD, Iri, Term
-from ..catalogue import Catalogue
+from ...kg.pairs.loading import Pair
+from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Term
+from ...kg.sparql.editing import Kind, canonical, constants
+from ...kg.sparql.prefixes import declare_prefixes
 from ..checks.operators import cues_of, numbers_asked, operators_of
 from ..checks.patterns import Outline, outline_of
 from ..checks.verdict import Verdict
-from ..question import Question
-from ..superlatives import with_limits
-from ..tokens import Kind, canonical, constants
-from ..wording import Cue, wants_yes_or_no
-from .grounding import bridges, chosen_meanings
+from ..grounding.catalogue import Catalogue
+from ..grounding.operator_words import Cue, wants_yes_or_no
+from ..grounding.question import Question
+from ..grounding.superlatives import with_limits
+from .mentions import bridges, chosen_meanings
 
 _RANKS = {Cue.GREATEST, Cue.LEAST}
 _COMPARES = {Cue.MORE, Cue.LESS}

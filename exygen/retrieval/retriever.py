@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ...kg.prefixes import declare_prefixes
-from ..catalogue import Catalogue
+from ...kg.sparql.prefixes import declare_prefixes
+from ..grounding.catalogue import Catalogue
+from ..grounding.question import Question
 from ..method import SOURCES, Method
 from ..profiling.shex import shapes
-from ..question import Question
 from .chunks import mask
-from .grounding import compact_shape, connecting_classes, mention_lines
 from .indexes import Indexes
+from .mentions import compact_shape, connecting_classes, mention_lines
 from .ranking import best_pairs
 
 # Texts by source, the best first. A pair is its question on one line, and then its query.

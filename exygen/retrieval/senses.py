@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...kg.folding import fold
-from ...kg.terms import RDFS
-from ..catalogue import Catalogue
-from ..question import Found, Mention, Question
-from ..wording import Cue, cues
+from ...kg.rdf.terms import RDFS
+from ...kg.support.folding import fold
+from ..grounding.catalogue import Catalogue
+from ..grounding.operator_words import Cue, cues
+from ..grounding.question import Found, Mention, Question
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from ...kg.graph import Graph
-from ...kg.names import Names
-from ...kg.pairs import Pair
-from ...kg.prefixes import declare_prefixes
-from ...kg.profile import Profile
-from ...kg.terms import Iri
-from ..tokens import canonical, constants, edited, tokenize
-from ..wording import languages
+from ...kg.names.matches import Names
+from ...kg.pairs.loading import Pair
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.terms import Iri
+from ...kg.sparql.editing import canonical, constants, edited, tokenize
+from ...kg.sparql.prefixes import declare_prefixes
+from ...kg.stores.graph import Graph
+from ..grounding.operator_words import languages
 from .pinning import pinned
 from .substitution import Substitution
 from .template import Template, fillings, template_of

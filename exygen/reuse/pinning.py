@@ -7,9 +7,9 @@ VALUES with the literals that pass the filter gives the same rows, up to a hundr
 from collections.abc import Iterator
 
 from ...kg.errors import QueryError
-from ...kg.graph import Graph
-from ...kg.terms import Iri, Literal, Term, write_term
-from ..tokens import Edit, Token, edited, split_prologue, term_of
+from ...kg.rdf.terms import Iri, Literal, Term, write_term
+from ...kg.sparql.editing import Edit, Token, edited, split_prologue, term_of
+from ...kg.stores.graph import Graph
 
 LOOKUP_SECONDS = 2.0
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from ...kg.folding import fold
-from ...kg.names import Match, MatchKind, Names
-from ...kg.profile import Profile
-from ...kg.terms import Iri, Literal, Term, write_term
-from ..tokens import Edit, Kind, Token, constants, replacing
+from ...kg.names.matches import Match, MatchKind, Names
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.terms import Iri, Literal, Term, write_term
+from ...kg.sparql.editing import Edit, Kind, Token, constants, replacing
+from ...kg.support.folding import fold
 from .template import NUMBER, Gap
 from .words import keys_of
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ...kg.pairs import Pair
-from ...kg.terms import Iri, Literal, Term, local_name
-from ..tokens import Kind, Token, constants, tokenize
+from ...kg.pairs.loading import Pair
+from ...kg.rdf.terms import Iri, Literal, Term, local_name
+from ...kg.sparql.editing import Kind, Token, constants, tokenize
 from .words import Word, is_article, keys_of, request_length, words_of
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?|\d{4}-\d\d-\d\d")

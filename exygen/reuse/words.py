@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...kg.folding import fold
-from ..wording import phrases
+from ...kg.support.folding import fold
+from ..grounding.operator_words import phrases
 
 # Signs count, since "> 5", "< 5" and "-5" differ, as do "C" and "C++". Punctuation does not.
 _WORD = re.compile(

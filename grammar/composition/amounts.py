@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from ...kg.terms import XSD, Literal
-from ..meaning import (
+from ...kg.rdf.terms import XSD, Literal
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Column,
@@ -23,7 +23,7 @@ from ..meaning import (
     Things,
     inverse,
 )
-from ..trees import find
+from ..meaning.trees import find
 from .attributes import Found, as_measure, columns_for, is_quantity
 from .composer import Composer
 from .phrases import Attribute, Constraint, Degree, Made, Phrase, Phrases

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..meaning import SELF, Column, Function, IsA, Relation, Things, chain, inverse
+from ..meaning.nodes import SELF, Column, Function, IsA, Relation, Things, chain, inverse
 from ..schema.sorts import Sorts
 from .composer import Composer
 from .phrases import Attribute, Degree, Lexeme, Made, Phrase

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ...kg.profile import UNTYPED
-from ...kg.terms import SKOS, Iri, Term
-from ..meaning import (
+from ...kg.profile.partitions import UNTYPED
+from ...kg.rdf.terms import SKOS, Iri, Term
+from ..meaning.nodes import (
     SELF,
     Condition,
     IsA,
@@ -21,16 +21,16 @@ from ..meaning import (
     chain,
     inverse,
 )
+from ..meaning.trees import find
 from ..schema.paths import Route
 from ..schema.sorts import Schema, Sorts, is_builtin
-from ..trees import find
 from .conjunction import conjoin, scoped
 from .phrases import Lexeme, Made, Phrase, Table, Usage, is_test
 from .registry import ACTIONS
 from .world import World
 
 if TYPE_CHECKING:
-    from ..parsing.words import WordIndex
+    from .word_index import WordIndex
 
 Relations = list[tuple[Relation, float]]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..meaning import (
+from ..meaning.nodes import (
     AnyOf,
     Compare,
     Condition,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from ...kg.terms import Literal
-from ..lexicon.entry import Sense
-from ..meaning import (
+from ...kg.rdf.terms import Literal
+from ..language.entry import Sense
+from ..meaning.nodes import (
     Column,
     Compare,
     Condition,

@@ -5,8 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from ...kg.terms import XSD, Iri, Literal
-from ..meaning import (
+from ...kg.rdf.terms import XSD, Iri, Literal
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Column,
@@ -20,7 +20,7 @@ from ..meaning import (
     Related,
     Things,
 )
-from ..trees import find, substitute
+from ..meaning.trees import find, substitute
 from .amounts import compared, constrain, put_test
 from .attributes import is_quantity
 from .composer import Composer

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..meaning import SELF, inverse
+from ..meaning.nodes import SELF, inverse
 from .attributes import noun_relations
 from .composer import Composer
 from .links import link, negate

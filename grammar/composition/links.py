@@ -2,9 +2,20 @@
 
 from dataclasses import replace
 
-from ...kg.terms import XSD, Literal
-from ..meaning import SELF, Column, Extreme, IsA, Not, OneOf, Related, Relation, Things, inverse
-from ..trees import find
+from ...kg.rdf.terms import XSD, Literal
+from ..meaning.nodes import (
+    SELF,
+    Column,
+    Extreme,
+    IsA,
+    Not,
+    OneOf,
+    Related,
+    Relation,
+    Things,
+    inverse,
+)
+from ..meaning.trees import find
 from .amounts import constrain, put_test
 from .attributes import bridged_relations, columns_for
 from .composer import Composer

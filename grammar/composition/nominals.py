@@ -3,8 +3,8 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ...kg.terms import Iri, Term
-from ..meaning import (
+from ...kg.rdf.terms import Iri, Term
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Column,

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..lexicon.entry import Entry
-from ..meaning import (
+from ..language.entry import Entry
+from ..meaning.nodes import (
     AnyOf,
     Column,
     Compare,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ..meaning import (
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Column,
@@ -18,7 +18,7 @@ from ..meaning import (
     Things,
     inverse,
 )
-from ..trees import find
+from ..meaning.trees import find
 from .amounts import column_to, compared, constrain, constrain_column, put_test, reaching
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..meaning import Column, Extreme, OneOf, Related, Things, inverse
+from ..meaning.nodes import Column, Extreme, OneOf, Related, Things, inverse
 from .amounts import constrain
 from .composer import Composer
 from .conjunction import scoped

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from ..meaning import (
-    SELF,
-    Column,
-    Function,
-    Related,
-    Step,
-    inverse,
-)
+from ..meaning.nodes import SELF, Column, Function, Related, Step, inverse
 from .attributes import is_quantity
 from .composer import Composer
 from .edits import COUNT_ALL, is_one, last_question, replace_modifier, substituted

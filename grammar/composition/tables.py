@@ -3,9 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...kg.terms import Iri
-from ..meaning import SELF, AnyOf, Column, Function, IsA, OneOf, Order, Related, Things, inverse
-from ..trees import find
+from ...kg.rdf.terms import Iri
+from ..meaning.nodes import (
+    SELF,
+    AnyOf,
+    Column,
+    Function,
+    IsA,
+    OneOf,
+    Order,
+    Related,
+    Things,
+    inverse,
+)
+from ..meaning.trees import find
 from .amounts import column_to
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
 from .composer import Composer

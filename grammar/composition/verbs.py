@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from ...kg.profile import UNTYPED
-from ..meaning import SELF, Column, Function, IsA, Related, Relation, Things, inverse
-from ..trees import substitute
+from ...kg.profile.partitions import UNTYPED
+from ..meaning.nodes import SELF, Column, Function, IsA, Related, Relation, Things, inverse
+from ..meaning.trees import substitute
 from .amounts import column_to, compared, constrain, constrain_column, put_test
 from .attributes import Found
 from .composer import Composer

@@ -6,19 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from ...kg.names import Names
-from ...kg.terms import Iri, Term
+from ...kg.names.matches import Names
+from ...kg.rdf.terms import Iri, Term
 from ..induction.kinds import Kinds
-from ..meaning import (
-    AnyOf,
-    Condition,
-    IsA,
-    OneOf,
-    Related,
-    Step,
-    Things,
-    inverse,
-)
+from ..meaning.nodes import AnyOf, Condition, IsA, OneOf, Related, Step, Things, inverse
 from ..schema.neighbours import Neighbours
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from ...kg.folding import fold
-from ..vocabulary import vocabulary
-from .concepts import INDIVIDUALS, concept_index
+from ...kg.support.folding import fold
+from ..language.concepts import INDIVIDUALS, concept_index
+from ..language.vocabulary import vocabulary
 
 _VOWELS = set("aeiou")
 _LONGEST = 6

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 
-from ...kg.folding import fold
-from ...kg.profile import UNTYPED
-from ..inflection import inflector
-from ..lexicon.entry import Entry, Form, Frame, Sense, Word
-from ..meaning import Relation, Step, inverse
-from ..parsing.pack import LANGUAGES, listed, pack
+from ...kg.profile.partitions import UNTYPED
+from ...kg.support.folding import fold
+from ..language.concepts import concept_index
+from ..language.entry import Entry, Form, Frame, Sense, Word
+from ..language.inflection import inflector
+from ..language.pack import LANGUAGES, listed, pack
+from ..language.vocabulary import dimensions
+from ..meaning.nodes import Relation, Step, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
-from ..vocabulary import dimensions
-from .concepts import concept_index
 from .naming import NameReader, TermName, head_and_modifier
 
 # Heads that only say what kind of value an aspect of the modifier has, as in "birth date".

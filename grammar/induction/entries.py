@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...kg.folding import fold
-from ...kg.terms import XSD, Literal
-from ..lexicon.entry import Entry, Frame, Sense, Word
-from ..meaning import SELF, Relation, chain, inverse
-from ..parsing.pack import LANGUAGES, listed, pack
+from ...kg.rdf.terms import XSD, Literal
+from ...kg.support.folding import fold
+from ..language.concepts import ancestry, is_kind
+from ..language.entry import Entry, Frame, Sense, Word
+from ..language.pack import LANGUAGES, listed, pack
+from ..language.vocabulary import Concept, Expression, near, repeated, vocabulary
+from ..meaning.nodes import SELF, Relation, chain, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema
-from ..vocabulary import Concept, Expression, near, repeated, vocabulary
 from .analysis import Analysis, Idea
-from .concepts import ancestry, is_kind
 
 _SYNONYM_DOUBT = 0.1
 _WEAK_DOUBT = 0.3

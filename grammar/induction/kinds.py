@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..meaning import Relation, Step
+from ..language.concepts import ancestry, is_kind
+from ..language.vocabulary import dimensions
+from ..meaning.nodes import Relation, Step
 from ..schema.sorts import Schema, Sorts
-from ..vocabulary import dimensions
 from .analysis import Analysis, Idea
-from .concepts import ancestry, is_kind
 
 _CATEGORY_CONCEPTS = {
     "type",

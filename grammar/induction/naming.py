@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from ...kg.folding import fold
-from ...kg.local_names import is_opaque, readable_name
-from ...kg.profile import Description, Profile
-from ..parsing.pack import LANGUAGES, listed, pack
+from ...kg.profile.partitions import Description, Profile
+from ...kg.rdf.local_names import is_opaque, readable_name
+from ...kg.support.folding import fold
+from ..language.concepts import concept_index, is_kind
+from ..language.pack import LANGUAGES, listed, pack
 from .abbreviations import expansions
-from .concepts import concept_index, is_kind
 
 _BRACKETED = re.compile(r"\s*\((.*?)\)")
 # An entity such as McAllen keeps this hump, but "dateOfBirth" must not.

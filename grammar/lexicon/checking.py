@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 
 from ...kg.errors import QueryError
-from ...kg.graph import Graph
-from ...kg.prefixes import shorten
-from ...kg.profile import UNTYPED, Profile
-from ...kg.terms import XSD, Iri, Literal, write_term
-from ..meaning import Operator, Path, inverse
-from .entry import Entry, Frame, Sense
+from ...kg.profile.partitions import UNTYPED, Profile
+from ...kg.rdf.terms import XSD, Iri, Literal, write_term
+from ...kg.sparql.prefixes import shorten
+from ...kg.stores.graph import Graph
+from ..language.entry import Entry, Frame, Sense
+from ..meaning.nodes import Operator, Path, inverse
 from .notation import write_classes, write_meaning, write_relation
 from .problems import Problem
 

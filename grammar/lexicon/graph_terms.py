@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from ...kg.folding import fold
-from ...kg.local_names import readable_name
-from ...kg.names import Names
-from ...kg.prefixes import WELL_KNOWN, shorten
-from ...kg.profile import Profile
-from ...kg.terms import XSD, Iri, Literal, Term, is_valid_iri, local_name
+from ...kg.names.matches import Names
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import XSD, Iri, Literal, Term, is_valid_iri, local_name
+from ...kg.sparql.prefixes import WELL_KNOWN, shorten
+from ...kg.support.folding import fold
 from .problems import EntryError
 
 _ABSOLUTE = re.compile(r"<(.*)>|((?:https?://|urn:)\S*)")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ...kg.terms import OWL, RDF, RDFS, XSD
-from ..meaning import Operator
-from .entry import Form, Frame
+from ...kg.rdf.terms import OWL, RDF, RDFS, XSD
+from ..language.entry import Form, Frame
+from ..meaning.nodes import Operator
 
 # By LexInfo's name in lower case.
 FRAMES = {

@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 
-from ...kg import spreadsheets
 from ...kg.errors import LexygenError
-from ...kg.names import Names
-from ...kg.profile import Profile
-from ...kg.spreadsheets import SIZE_LIMIT, check_size, find_tables, read_bytes
+from ...kg.names.matches import Names
+from ...kg.profile.partitions import Profile
+from ...kg.support import spreadsheets
+from ...kg.support.spreadsheets import SIZE_LIMIT, check_size, find_tables, read_bytes
+from ..language.entry import Entry
 from . import paper_sheets, sheet
-from .entry import Entry
 from .graph_terms import GraphTerms
 from .problems import Outcome, Problem, language_named
 

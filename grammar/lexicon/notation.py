@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...kg.prefixes import shorten
-from ...kg.terms import XSD, Iri, Literal, Term
-from ..meaning import SELF, Operator, Relation, Step, chain, inverse
-from .entry import Frame, Sense
+from ...kg.rdf.terms import XSD, Iri, Literal, Term
+from ...kg.sparql.prefixes import shorten
+from ..language.entry import Frame, Sense
+from ..meaning.nodes import SELF, Operator, Relation, Step, chain, inverse
 from .graph_terms import GraphTerms, plain_datatype
 from .problems import EntryError
 

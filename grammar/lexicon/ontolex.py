@@ -6,10 +6,10 @@ from dataclasses import replace
 from pyoxigraph import Literal
 
 from ...kg.errors import LexygenError
-from ...kg.terms import local_name
-from ..inflection import inflector
-from ..meaning import inverse
-from .entry import Entry, Form, Frame, Sense, Word
+from ...kg.rdf.terms import local_name
+from ..language.entry import Entry, Form, Frame, Sense, Word
+from ..language.inflection import inflector
+from ..meaning.nodes import inverse
 from .graph_terms import GraphTerms
 from .lemon_terms import FEATURES, FRAMES, GENDERS, classes_among, measured_classes
 from .problems import EntryError, Outcome, Problem, language_of

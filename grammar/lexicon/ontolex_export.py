@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from ...kg.prefixes import shorten
-from ...kg.terms import OWL, RDF, XSD, Iri, Literal, Term, write_term
-from ..inflection import inflector
-from ..meaning import Operator, Path, Relation, Step
-from .entry import Entry, Form, Frame, Sense
+from ...kg.rdf.terms import OWL, RDF, XSD, Iri, Literal, Term, write_term
+from ...kg.sparql.prefixes import shorten
+from ..language.entry import Entry, Form, Frame, Sense
+from ..language.inflection import inflector
+from ..meaning.nodes import Operator, Path, Relation, Step
 from .lemon_terms import FACETS, FEATURES, GENDERS
 
 _VOCABULARIES = {

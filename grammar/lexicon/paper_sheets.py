@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...kg.folding import fold
-from ...kg.prefixes import WELL_KNOWN
-from ...kg.spreadsheets import Line, Table
-from ..inflection import inflector
-from ..meaning import Step, inverse
-from .entry import Entry, Form, Frame, Sense, Word
+from ...kg.sparql.prefixes import WELL_KNOWN
+from ...kg.support.folding import fold
+from ...kg.support.spreadsheets import Line, Table
+from ..language.entry import Entry, Form, Frame, Sense, Word
+from ..language.inflection import inflector
+from ..meaning.nodes import Step, inverse
 from .graph_terms import GraphTerms
 from .lemon_terms import FRAMES, LOW_DEGREES, classes_among, measured_classes
 from .problems import EntryError, Outcome, Problem, language_of

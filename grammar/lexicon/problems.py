@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ...kg.errors import LexygenError
-from ...kg.folding import fold
-from ..inflection import inflector, languages
-from .entry import Entry
+from ...kg.support.folding import fold
+from ..language.entry import Entry
+from ..language.inflection import inflector, languages
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from functools import reduce
 from pyoxigraph import Literal as RdfLiteral
 from pyoxigraph import NamedNode
 
-from ...kg.terms import OWL, XSD, Iri, Literal, Term, is_valid_iri
-from ..meaning import SELF, Operator, Relation, Step, chain, inverse
-from .entry import Sense
+from ...kg.rdf.terms import OWL, XSD, Iri, Literal, Term, is_valid_iri
+from ..language.entry import Sense
+from ..meaning.nodes import SELF, Operator, Relation, Step, chain, inverse
 from .lemon_terms import FACETS, LOW_DEGREES, classes_among
 from .notation import limited
 from .problems import EntryError

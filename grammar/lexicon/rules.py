@@ -1,8 +1,8 @@
 """The lexicalized rules of an entry: the pack's templates with its word in their slot."""
 
-from ..inflection import inflector
-from ..parsing.pack import pack
-from .entry import Entry, Form, Frame
+from ..language.entry import Entry, Form, Frame
+from ..language.inflection import inflector
+from ..language.pack import pack
 
 _VERB = {"verb": Form.PRESENT, "participle": Form.PARTICIPLE}
 _SLOTS = {

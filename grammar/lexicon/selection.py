@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..induction.concepts import concept_index
-from ..meaning import SELF
-from .entry import Entry
+from ..language.concepts import concept_index
+from ..language.entry import Entry
+from ..meaning.nodes import SELF
 
 _OWN_NAME = 0.1
 _SURE = 0.29

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from ...kg.folding import fold
-from ...kg.spreadsheets import Row, Table, has_columns
-from ...kg.terms import is_valid_iri
-from ..inflection import Inflector, inflector
-from .entry import Entry, Form, Frame, Sense, Word
+from ...kg.rdf.terms import is_valid_iri
+from ...kg.support.folding import fold
+from ...kg.support.spreadsheets import Row, Table, has_columns
+from ..language.entry import Entry, Form, Frame, Sense, Word
+from ..language.inflection import Inflector, inflector
 from .graph_terms import GraphTerms
 from .notation import read_classes, read_senses, with_classes, write_classes, write_meaning
 from .problems import EntryError, Outcome, Problem, language_named, language_of

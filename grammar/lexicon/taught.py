@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...kg.profile import Profile
-from ...kg.terms import Iri
-from ..inflection import Inflector, inflector
-from ..meaning import Step, inverse
-from .entry import Entry, Form, Frame, Sense, Word
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.terms import Iri
+from ..language.entry import Entry, Form, Frame, Sense, Word
+from ..language.inflection import Inflector, inflector
+from ..meaning.nodes import Step, inverse
 from .words import checked, plain_prepositions, without_article
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from pyoxigraph import BlankNode, Literal, NamedNode, parse
 
 from ...kg.errors import LexygenError
-from ...kg.rdf_files import file_format
-from ...kg.terms import RDF, local_name
+from ...kg.rdf.files import file_format
+from ...kg.rdf.terms import RDF, local_name
 from .problems import EntryError, Problem
 
 Node = NamedNode | BlankNode | Literal

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...kg.folding import fold
-from ..inflection import Inflector
-from .entry import Form, Frame, Word
+from ...kg.support.folding import fold
+from ..language.entry import Form, Frame, Word
+from ..language.inflection import Inflector
 from .problems import EntryError
 
 NOUNS = (Frame.CLASS_NOUN, Frame.NOUN_PP)

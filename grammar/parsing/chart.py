@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from ..language.templates import Node, Template
 from ..understanding import Guess
-from .templates import Node, Template
 
 INFINITE = float("inf")
 # Makes a modifier attach to the nearest phrase that fits it.

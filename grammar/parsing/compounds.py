@@ -1,10 +1,10 @@
 """Words that a language writes as one, such as German compounds."""
 
-from ...kg.folding import fold
-from ...kg.names import Names
-from ..induction.concepts import concept_index
-from .tokens import Token
-from .words import WordIndex
+from ...kg.names.matches import Names
+from ...kg.support.folding import fold
+from ..composition.word_index import WordIndex
+from ..language.concepts import concept_index
+from ..language.tokens import Token
 
 
 class Compounds:

@@ -8,22 +8,22 @@ from dataclasses import dataclass, replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ...kg.folding import fold
-from ...kg.local_names import readable_name
-from ...kg.names import Match, MatchKind
-from ...kg.terms import Iri
+from ...kg.names.matches import Match, MatchKind
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import Iri
+from ...kg.support.folding import fold
 from ..composition.phrases import Phrase
 from ..composition.world import World
-from ..induction.concepts import concept_index
-from ..inflection import inflector
-from ..lexicon.entry import Frame
-from ..meaning import Contains, OneOf, Step, Things
+from ..language.concepts import concept_index
+from ..language.entry import Frame
+from ..language.inflection import inflector
+from ..language.pack import LANGUAGES, Pack, pack
+from ..language.tokens import Token
+from ..meaning.nodes import Contains, OneOf, Step, Things
 from ..schema.sorts import Sorts
 from ..understanding import Guess
 from .chart import Leaf
-from .pack import LANGUAGES, Pack, pack
-from .tokens import Token
-from .translation import content_words, in_english, individuals, translations
+from .name_translation import content_words, in_english, individuals, translations
 
 Span = tuple[int, int]
 

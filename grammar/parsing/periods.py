@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from ...kg.terms import XSD, Literal
+from ...kg.rdf.terms import XSD, Literal
+from ..language.pack import Pack
+from ..language.tokens import Token
 from .chart import Leaf
-from .pack import Pack
-from .tokens import Token
 
 _DECADE = re.compile(r"((?:1[0-9]|20)?[0-9]0)([^\W\d]*)")
 _SECONDS = {"unit_second": 1, "unit_minute": 60, "unit_hour": 3600, "unit_day": 86400}

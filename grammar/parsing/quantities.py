@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+from ..language.pack import Pack
+from ..language.tokens import Token
 from .chart import Leaf
-from .pack import Pack
-from .tokens import Token
 
 _ARTICLE_COST = 0.8
 _DIGITS = re.compile(r"-?[0-9]{1,30}([.,][0-9]{1,30})*")

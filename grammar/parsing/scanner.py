@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...kg.folding import fold
+from ...kg.support.folding import fold
 from ..composition.composer import Composer
 from ..composition.degrees import sense_condition
 from ..composition.phrases import Lexeme, Phrase, Usage
-from ..induction.concepts import concept_index
-from ..inflection import inflector
-from ..lexicon.entry import Frame
-from ..meaning import IsA, OneOf, Things
+from ..language.concepts import concept_index
+from ..language.entry import Frame
+from ..language.inflection import inflector
+from ..language.tokens import SYMBOLS, Token, quotations, tokenize
+from ..meaning.nodes import IsA, OneOf, Things
 from ..understanding import Guess
 from .chart import Leaf
 from .compounds import Compounds
@@ -18,7 +19,6 @@ from .entities import EntityFinder, Sentence
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
 from .skipping import points_back, skippable
-from .tokens import SYMBOLS, Token, quotations, tokenize
 from .units import unit_leaves
 
 _MAX_WORDS = 7

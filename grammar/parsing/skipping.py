@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..language.pack import Pack
+from ..language.tokens import Token
 from .chart import Leaf
 from .entities import Span
-from .pack import Pack
-from .tokens import Token
 
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}

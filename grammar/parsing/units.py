@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..induction.concepts import concept_index, is_kind
+from ..language.concepts import concept_index, is_kind
+from ..language.pack import Pack
 from .chart import Leaf
 from .entities import Sentence
-from .pack import Pack
 
 _MAX_WORDS = 3
 

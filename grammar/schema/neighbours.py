@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from ...kg.errors import QueryError
-from ...kg.graph import Graph
-from ...kg.terms import Iri, Term, write_term
-from ..meaning import Step
+from ...kg.rdf.terms import Iri, Term, write_term
+from ...kg.stores.graph import Graph
+from ..meaning.nodes import Step
 from .sorts import Schema, is_builtin
 
 _SAMPLE = 2000

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ...kg.terms import SKOS, local_name
-from ...kg.vocabulary import LABELS
-from ..meaning import Path, Relation, Step
+from ...kg.profile.standard_terms import LABELS
+from ...kg.rdf.terms import SKOS, local_name
+from ..meaning.nodes import Path, Relation, Step
 from .sorts import Schema, Sorts, is_builtin
 
 _STEP_COST = 0.4

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from ...kg.profile import UNTYPED, Profile
-from ...kg.terms import OWL, RDF, RDF_TYPE, RDFS
-from ..meaning import Relation, Step, inverse
+from ...kg.profile.partitions import UNTYPED, Profile
+from ...kg.rdf.terms import OWL, RDF, RDF_TYPE, RDFS
+from ..meaning.nodes import Relation, Step, inverse
 from .values import ValueKind, ValueType, value_type
 
 Sorts = int

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from ...kg.profile import Profile
-from ...kg.terms import XSD, local_name
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.terms import XSD, local_name
 
 _NUMERIC = {
     XSD + name

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from ..inflection import inflector
-from ..lexicon.entry import Form, Frame, Word
+from ..language.entry import Form, Frame, Word
+from ..language.inflection import inflector
 from .phrasebook import Nominal, Phrasebook, coordinated
 
 

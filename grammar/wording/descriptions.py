@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
-from ...kg.profile import UNTYPED
-from ...kg.terms import Iri, Literal, Term
+from ...kg.profile.partitions import UNTYPED
+from ...kg.rdf.terms import Iri, Literal, Term
 from ..composition.world import World
-from ..lexicon.entry import Frame
-from ..meaning import (
+from ..language.entry import Frame
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Condition,
@@ -25,12 +25,12 @@ from ..meaning import (
 )
 from ..schema.sorts import Sorts
 from . import values
-from .choice import WordChoice
 from .clauses import Clause, after_noun
 from .measures import Measures
 from .phrasebook import Nominal, Noun, Phrasebook, coordinated, verbatim
 from .predicates import Predicates
 from .shapes import is_mostly_single, main_classes, named, simplified
+from .word_choice import WordChoice
 
 _LISTED_NAMES = 8
 

@@ -4,15 +4,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...kg.errors import QueryError
-from ...kg.graph import Graph
-from ...kg.local_names import readable_name
-from ...kg.profile import UNTYPED
-from ...kg.terms import Iri, Literal, Term, is_valid_iri, write_term
-from ...kg.vocabulary import LABELS
+from ...kg.profile.partitions import UNTYPED
+from ...kg.profile.standard_terms import LABELS
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import Iri, Literal, Term, is_valid_iri, write_term
+from ...kg.stores.graph import Graph
 from ..composition.world import World
-from ..induction.concepts import concept_index
-from ..meaning import Relation, Step
-from ..parsing.pack import LANGUAGES
+from ..language.concepts import concept_index
+from ..language.pack import LANGUAGES
+from ..meaning.nodes import Relation, Step
 from ..schema.sorts import Sorts, is_builtin
 from .shapes import is_sayable
 

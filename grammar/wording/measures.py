@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...kg.terms import XSD, Literal
-from ..inflection import inflector
-from ..lexicon.entry import Entry, Form, Frame
-from ..meaning import (
+from ...kg.rdf.terms import XSD, Literal
+from ..language.entry import Entry, Form, Frame
+from ..language.inflection import inflector
+from ..meaning.nodes import (
     SELF,
     Column,
     Compare,
@@ -26,7 +26,7 @@ from . import values
 from .clauses import Clause
 from .phrasebook import Nominal
 from .shapes import THAT_ONE, is_mostly_single, named, reached_by, simplified
-from .translation import superlative
+from .term_translation import superlative
 
 if TYPE_CHECKING:
     from .descriptions import Describer, Description

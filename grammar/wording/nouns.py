@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..composition.world import World
-from ..induction.concepts import concept_index
-from ..inflection import inflector
-from ..lexicon.entry import Entry, Form, Frame, Sense, Word
-from ..parsing.pack import pack
+from ..language.concepts import concept_index
+from ..language.entry import Entry, Form, Frame, Sense, Word
+from ..language.inflection import inflector
+from ..language.pack import pack
 from .phrasebook import Noun, Phrasebook, verbatim
-from .translation import translated
+from .term_translation import translated
 
 
 class Nouns:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from ..parsing.pack import PACKS
+from ..language.pack import PACKS
 
 NOMINATIVE = "nominative"
 _NOUN = "\ue000"

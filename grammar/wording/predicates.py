@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...kg.terms import Literal
-from ..inflection import inflector
-from ..lexicon.entry import Entry, Frame, Word
-from ..meaning import (
+from ...kg.rdf.terms import Literal
+from ..language.entry import Entry, Frame, Word
+from ..language.inflection import inflector
+from ..language.pack import pack
+from ..meaning.nodes import (
     AnyOf,
     Compare,
     Condition,
@@ -23,7 +24,6 @@ from ..meaning import (
     Things,
     inverse,
 )
-from ..parsing.pack import pack
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause, auxiliary, case_after, merged, negated, passive

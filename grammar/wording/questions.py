@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..induction.concepts import concept_index, is_kind
-from ..meaning import (
+from ..language.concepts import concept_index, is_kind
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Column,

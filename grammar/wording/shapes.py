@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from ...kg.profile import UNTYPED
-from ...kg.terms import Term
-from ..meaning import (
+from ...kg.profile.partitions import UNTYPED
+from ...kg.rdf.terms import Term
+from ..meaning.nodes import (
     SELF,
     AnyOf,
     Column,

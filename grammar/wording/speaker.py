@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from ..composition.world import World
-from ..lexicon.entry import Entry
-from ..meaning import Meaning
-from .choice import WordChoice
+from ..language.entry import Entry
+from ..meaning.nodes import Meaning
 from .descriptions import Describer
 from .phrasebook import Nominal, phrasebook
 from .questions import Questions
+from .word_choice import WordChoice
 
 
 class Speaker:

@@ -8,14 +8,14 @@ from random import Random
 
 from cachetools import LRUCache
 
-from ...kg.graph import Graph
-from ...kg.terms import Term
+from ...kg.rdf.terms import Term
+from ...kg.stores.graph import Graph
 from ..composition.world import World
-from ..meaning import Meaning, OneOf, Related, Step
-from ..trees import find
+from ..meaning.nodes import Meaning, OneOf, Related, Step
+from ..meaning.trees import find
 from ..understanding import Mention, Understanding
-from .drawing import Drawer, members, one
 from .facts import Edge, Facts
+from .sampling import Drawer, members, one
 from .synthesis import has_answer
 
 _STARTER_SECONDS = 5.0

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ...kg.errors import QueryError
-from ...kg.graph import Graph, Result
-from ...kg.pairs import Pair
-from ..meaning import Function, Meaning
+from ...kg.pairs.loading import Pair
+from ...kg.stores.graph import Graph, Result
+from ..compiler.query import compile_meaning
+from ..meaning.nodes import Function, Meaning
 from ..schema.sorts import Schema
-from ..sparql.query import compile_meaning
-from .drawing import Drawer
+from .sampling import Drawer
 
 _QUERY_SECONDS = 1.0
 # A slow store gives fewer pairs, and does not hold up the start.

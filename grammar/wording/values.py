@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from functools import cache
 
-from ...kg.terms import XSD, Literal
+from ...kg.rdf.terms import XSD, Literal
 from .phrasebook import Nominal, Noun, Phrasebook, verbatim
 
 _DATE = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})(T00:00:00)?Z?")

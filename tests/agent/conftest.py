@@ -3,7 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from lexygen.agent import Chat, knowledge
+from lexygen.agent import Chat
+from lexygen.agent.knowledge import parts as knowledge
 
 from .parts import CLUB, ScriptedModel
 from .quick_embedder import TrigramEmbedder

@@ -7,8 +7,8 @@ import click
 import pytest
 
 from lexygen.agent.cli import lexygen
-from lexygen.agent.settings import _TYPES
-from lexygen.kg.resources import ROOT
+from lexygen.agent.config.settings import _TYPES
+from lexygen.kg.support.resources import ROOT
 
 PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text("utf-8")

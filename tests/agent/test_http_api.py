@@ -10,8 +10,9 @@ from pyoxigraph import RdfFormat, parse
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from lexygen.agent import LexygenError, limits
-from lexygen.agent.accounts import Accounts
+from lexygen.agent import LexygenError
+from lexygen.agent.access.accounts import Accounts
+from lexygen.agent.config import limits
 from lexygen.agent.http.app import create_app
 from lexygen.agent.users import User
 

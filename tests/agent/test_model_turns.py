@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lexygen.agent import limits
-from lexygen.agent.progress import Progress
-from lexygen.kg.stopping import Stopped
+from lexygen.agent.config import limits
+from lexygen.agent.turn.progress import Progress
+from lexygen.kg.support.stopping import Stopped
 from tests.programs import free_port
 
 from .parts import EX, RUNAWAY, serving, values

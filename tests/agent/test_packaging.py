@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from lexygen.kg.resources import ROOT
+from lexygen.kg.support.resources import ROOT
 from tests.programs import require_program
 
 from .parts import values

@@ -3,14 +3,14 @@ import tomllib
 
 import pytest
 
-from lexygen.agent.settings import LANGUAGES
-from lexygen.grammar.replies import format_value, replies
-from lexygen.kg.resources import ROOT
-from lexygen.kg.terms import XSD
+from lexygen.agent.config.settings import LANGUAGES
+from lexygen.grammar.language.replies import format_value, replies
+from lexygen.kg.rdf.terms import XSD
+from lexygen.kg.support.resources import ROOT
 
 
 def placeholders(language):
-    text = (ROOT / "grammar" / "packs" / language / "replies.toml").read_text("utf-8")
+    text = (ROOT / "grammar" / "language" / "packs" / language / "replies.toml").read_text("utf-8")
     return {
         f"{section}.{name}": {
             field

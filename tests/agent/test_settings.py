@@ -1,7 +1,7 @@
 import pytest
 
 from lexygen.agent import LexygenError
-from lexygen.agent.settings import load_settings
+from lexygen.agent.config.settings import load_settings
 
 CLEAN = 'graph = "club.ttl"\nlexicon = "words"\ntimeout = 5\nlang = "de"\n'
 

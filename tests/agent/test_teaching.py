@@ -3,9 +3,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lexygen.agent import Chat, LexygenError
-from lexygen.agent.teaching import NotAllowedError
+from lexygen.agent.teaching.proposals import NotAllowedError
 from lexygen.agent.users import User
-from lexygen.kg.tokens import tokenize
+from lexygen.kg.sparql.tokens import tokenize
 
 from .parts import CLUB, EX, values
 

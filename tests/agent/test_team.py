@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from lexygen.agent import Chat, LexygenError
-from lexygen.agent.accounts import Accounts
+from lexygen.agent.access.accounts import Accounts
 from tests.postgres import postgresql
 from tests.programs import free_port
 from tests.servers import oxigraph

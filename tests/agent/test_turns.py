@@ -6,10 +6,11 @@ import langsmith
 import pytest
 from langsmith.utils import tracing_is_enabled
 
-from lexygen.agent import Turn, limits
-from lexygen.agent.progress import Progress
+from lexygen.agent import Turn
+from lexygen.agent.config import limits
+from lexygen.agent.turn.progress import Progress
 from lexygen.agent.users import User
-from lexygen.kg.stopping import Stopped
+from lexygen.kg.support.stopping import Stopped
 
 from .parts import EX, values
 

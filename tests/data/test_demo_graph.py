@@ -3,7 +3,7 @@ import gzip
 import pytest
 from pyoxigraph import RdfFormat, Store
 
-from lexygen.kg.resources import ROOT
+from lexygen.kg.support.resources import ROOT
 
 FILE = ROOT / "data" / "demo" / "graph.ttl.gz"
 PREFIXES = {

@@ -5,10 +5,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from lexygen.agent import knowledge
 from lexygen.agent.cli.evaluate import evaluate
 from lexygen.agent.cli.examples import examples
-from lexygen.kg.pairs import read_pairs
+from lexygen.agent.knowledge import parts as knowledge
+from lexygen.kg.pairs.loading import read_pairs
 from tests.exygen.library import ID, TURTLE, ScriptedModel, WordEmbedder
 
 QUESTIONS = [

@@ -3,7 +3,7 @@ import pytest
 from lexygen.evaluation.answer_metrics import cell_f1, is_correct, nearly_same, nearly_same_answer
 from lexygen.evaluation.figures import Outcome, figures_by_group
 from lexygen.evaluation.query_metrics import has_prefix_mismatch, nearly_same_query, token_f1
-from lexygen.kg.question_record import Record
+from lexygen.kg.pairs.question_record import Record
 
 
 def gold(answer, language="en", **fields):

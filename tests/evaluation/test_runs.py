@@ -3,8 +3,8 @@ import pytest
 from lexygen.evaluation.benchmark import read_questions, sample, with_gold
 from lexygen.evaluation.runs import RunFolder, run
 from lexygen.kg.errors import LexygenError, QueryError
-from lexygen.kg.graph import Result
-from lexygen.kg.question_record import Record
+from lexygen.kg.pairs.question_record import Record
+from lexygen.kg.stores.graph import Result
 
 QUESTIONS = [
     Record(name, name, has_answer=True, answer=True, conversation=conversation)

@@ -6,11 +6,11 @@ import zlib
 import pytest
 
 from lexygen.exygen import Examples, ModelRoute, Question
+from lexygen.exygen.grounding.question import Found
 from lexygen.exygen.profiling import prepare
-from lexygen.exygen.question import Found
 from lexygen.kg.errors import QueryError
-from lexygen.kg.folding import fold
-from lexygen.kg.terms import Iri, Literal
+from lexygen.kg.rdf.terms import Iri, Literal
+from lexygen.kg.support.folding import fold
 
 LIB = "https://example.org/library/terms#"
 ID = "https://example.org/library/id/"

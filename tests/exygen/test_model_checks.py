@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from lexygen.exygen import Question
+from lexygen.exygen.grounding.question import Found
 from lexygen.exygen.models.model import CutReplyError
-from lexygen.exygen.question import Found
-from lexygen.kg.pairs import Pair
-from lexygen.kg.terms import Iri
+from lexygen.kg.pairs.loading import Pair
+from lexygen.kg.rdf.terms import Iri
 from tests.exygen.library import ID, PREFIXES, ScriptedModel, answer, question, route_on
 
 BOOKS = "Which books are by Jane Austen?"

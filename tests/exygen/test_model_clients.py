@@ -16,7 +16,7 @@ import pytest
 from lexygen.exygen import ModelError, open_model
 from lexygen.exygen.models.model import CutReplyError, PromptTooLongError, named_small
 from lexygen.exygen.models.server import ServerModel
-from lexygen.kg.stopping import STOP, Stopped
+from lexygen.kg.support.stopping import STOP, Stopped
 from tests.programs import free_port
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"

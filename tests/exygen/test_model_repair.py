@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexygen.exygen import Method
-from lexygen.exygen.superlatives import with_limits, with_ties
+from lexygen.exygen.grounding.superlatives import with_limits, with_ties
 from tests.exygen.library import LIB, ScriptedModel, answer, question, route_on
 
 BOOKS = "Which books are by Jane Austen?"

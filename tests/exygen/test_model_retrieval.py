@@ -9,11 +9,11 @@ import httpx
 import pytest
 
 from lexygen.exygen import Examples, Method
+from lexygen.exygen.grounding.question import Found
 from lexygen.exygen.models.model import PromptTooLongError
-from lexygen.exygen.question import Found
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.pairs import Pair
-from lexygen.kg.terms import Iri
+from lexygen.kg.pairs.loading import Pair
+from lexygen.kg.rdf.terms import Iri
 from tests.exygen.library import ID, LIB, PREFIXES, ScriptedModel, WordEmbedder, question, route_on
 from tests.programs import free_port
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lexygen.exygen.models.syntax import QuerySyntax
-from lexygen.kg.guard import parse_query
+from lexygen.kg.sparql.guard import parse_query
 
 SYNTAX = QuerySyntax(["SELECT", "ASK"], ["Terms: lib:Book, lib:pages, e:São_Paulo <urn:x>"])
 

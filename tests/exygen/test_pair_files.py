@@ -7,8 +7,8 @@ from openpyxl import Workbook
 
 from lexygen.exygen.profiling import prepare
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.pairs import Pair, published_pairs, read_pairs, write_pairs
-from lexygen.kg.question_files import read_records
+from lexygen.kg.pairs.loading import Pair, published_pairs, read_pairs, write_pairs
+from lexygen.kg.pairs.question_files import read_records
 
 ASK = "ASK { ?s ?p ?o }"
 PREFIXES = """PREFIX sh: <http://www.w3.org/ns/shacl#>

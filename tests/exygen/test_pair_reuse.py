@@ -1,7 +1,7 @@
 import pytest
 
 from lexygen.exygen import Examples
-from lexygen.kg.pairs import Pair
+from lexygen.kg.pairs.loading import Pair
 from tests.exygen.library import PREFIXES, values
 
 PAIRS = [

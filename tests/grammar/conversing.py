@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexygen.exygen.profiling import prepare
 from lexygen.grammar import Grammar
-from lexygen.kg.terms import Iri
+from lexygen.kg.rdf.terms import Iri
 
 BOOKSHOP = Path(__file__).with_name("bookshop.ttl")
 

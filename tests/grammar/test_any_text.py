@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexygen.grammar import LANGUAGES
-from lexygen.grammar.lexicon.entry import Entry, Frame, Sense, Word
-from lexygen.grammar.meaning import Step
-from lexygen.grammar.parsing.pack import pack
+from lexygen.grammar.language.entry import Entry, Frame, Sense, Word
+from lexygen.grammar.language.pack import pack
+from lexygen.grammar.meaning.nodes import Step
 from lexygen.grammar.understanding import Outcome
-from lexygen.kg.folding import fold
-from lexygen.kg.terms import Literal, write_term
-from lexygen.kg.tokens import tokenize
+from lexygen.kg.rdf.terms import Literal, write_term
+from lexygen.kg.sparql.tokens import tokenize
+from lexygen.kg.support.folding import fold
 
 from .workshop import BUSINESS, EX, answer, grammar_of, opened
 

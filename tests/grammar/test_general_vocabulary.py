@@ -3,10 +3,16 @@ import sys
 
 import pytest
 
-from lexygen.grammar import vocabulary as module
-from lexygen.grammar.inflection import inflector, languages
-from lexygen.grammar.lexicon.entry import Form, Frame, Word
-from lexygen.grammar.vocabulary import Expression, broader, kinds, read_expressions, vocabulary
+from lexygen.grammar.language import vocabulary as module
+from lexygen.grammar.language.entry import Form, Frame, Word
+from lexygen.grammar.language.inflection import inflector, languages
+from lexygen.grammar.language.vocabulary import (
+    Expression,
+    broader,
+    kinds,
+    read_expressions,
+    vocabulary,
+)
 from lexygen.kg.errors import LexygenError
 
 every_language = pytest.mark.parametrize("language", languages())

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from lexygen.agent.cli import lexygen
-from lexygen.kg.pairs import Pair, write_pairs
+from lexygen.kg.pairs.loading import Pair, write_pairs
 
 from .workshop import EX, GRAPH, answer, grammar_of, opened
 

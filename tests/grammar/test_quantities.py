@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import pytest
 
-from lexygen.grammar.parsing.pack import pack
+from lexygen.grammar.language.pack import pack
+from lexygen.grammar.language.tokens import tokenize
 from lexygen.grammar.parsing.periods import period_leaves
 from lexygen.grammar.parsing.quantities import quantity_leaves
-from lexygen.grammar.parsing.tokens import tokenize
 
 
 def whole_readings(text, language, category):

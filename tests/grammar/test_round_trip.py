@@ -7,9 +7,9 @@ import pytest
 
 from lexygen.agent import Chat
 from lexygen.grammar import LANGUAGES
-from lexygen.grammar.sparql.query import compile_meaning
+from lexygen.grammar.compiler.query import compile_meaning
 from lexygen.grammar.understanding import Outcome
-from lexygen.grammar.wording.drawing import Drawer
+from lexygen.grammar.wording.sampling import Drawer
 
 from .workshop import BUSINESS, grammar_of, opened
 

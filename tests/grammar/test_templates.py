@@ -8,9 +8,9 @@ import pytest
 
 from lexygen.grammar import LANGUAGES
 from lexygen.grammar.composition.actions import ACTIONS
-from lexygen.grammar.lexicon.entry import Entry, Form, Frame, Sense, Word
-from lexygen.grammar.meaning import Step
-from lexygen.grammar.parsing.pack import pack
+from lexygen.grammar.language.entry import Entry, Form, Frame, Sense, Word
+from lexygen.grammar.language.pack import pack
+from lexygen.grammar.meaning.nodes import Step
 from lexygen.grammar.wording.phrasebook import phrasebook
 
 from .workshop import EX, answer, grammar_of, opened

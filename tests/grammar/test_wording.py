@@ -6,8 +6,8 @@ import pytest
 
 from lexygen.agent import Chat
 from lexygen.grammar import LANGUAGES
-from lexygen.grammar import meaning as m
-from lexygen.kg.terms import XSD, Iri, Literal
+from lexygen.grammar.meaning import nodes as m
+from lexygen.kg.rdf.terms import XSD, Iri, Literal
 
 from .workshop import BUSINESS, EX, grammar_of, opened
 

@@ -10,9 +10,9 @@ from lexygen.exygen.profiling.shex import write_shex
 from lexygen.exygen.profiling.void import write_void
 from lexygen.kg.endpoint import Endpoint
 from lexygen.kg.errors import EndpointError, LexygenError, QueryError, QueryTimeoutError
-from lexygen.kg.graph import Result
-from lexygen.kg.profile import Profile
-from lexygen.kg.remote import RemoteGraph
+from lexygen.kg.profile.partitions import Profile
+from lexygen.kg.stores.graph import Result
+from lexygen.kg.stores.remote import RemoteGraph
 from tests.programs import free_port
 from tests.servers import GRAPH, oxigraph
 

@@ -12,7 +12,7 @@ import pytest
 
 from lexygen.exygen.profiling import prepare
 from lexygen.kg.errors import LexygenError, QueryError, QueryRefusedError, QueryTimeoutError
-from lexygen.kg.stopping import STOP, Stopped
+from lexygen.kg.support.stopping import STOP, Stopped
 
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
 PREPARE = """
@@ -78,7 +78,7 @@ def test_a_worker_that_is_killed_costs_one_turn(wide):
 
 
 def test_a_busy_worker_ends_when_its_parent_is_gone(wide):
-    command = [sys.executable, "-m", "lexygen.kg.worker", "serve", wide.folder / "store"]
+    command = [sys.executable, "-m", "lexygen.kg.stores.worker", "serve", wide.folder / "store"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as worker:
@@ -157,7 +157,7 @@ def test_a_damaged_cache_is_rebuilt(library_file, tmp_path, victim):
 def test_damage_that_no_checksum_saw_is_named_and_then_rebuilt(
     wide_file, tmp_path, monkeypatch, start
 ):
-    monkeypatch.setattr("lexygen.kg.cache._CHECKSUM_LIMIT", 0)
+    monkeypatch.setattr("lexygen.kg.support.cache._CHECKSUM_LIMIT", 0)
     with prepare(wide_file, tmp_path) as prepared:
         for file in prepared.folder.glob("store/*.sst"):
             content = file.read_bytes()

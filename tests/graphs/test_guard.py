@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 from pyoxigraph import Store
 
 from lexygen.kg.errors import QueryError, QueryRefusedError
-from lexygen.kg.guard import (
+from lexygen.kg.rdf.terms import Iri, Literal, write_term
+from lexygen.kg.sparql.guard import (
     NESTING_LIMIT,
     QUERY_LENGTH_LIMIT,
     admit,
     looks_like_sparql,
     parse_query,
 )
-from lexygen.kg.prefixes import declare_prefixes, shorten
-from lexygen.kg.terms import Iri, Literal, write_term
-from lexygen.kg.tokens import tokenize
+from lexygen.kg.sparql.prefixes import declare_prefixes, shorten
+from lexygen.kg.sparql.tokens import tokenize
 
 # These texts are only shown to the guard, and never run.
 UPDATES = [

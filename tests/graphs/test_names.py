@@ -3,8 +3,8 @@
 import pytest
 
 from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
-from lexygen.kg.names import MatchKind
-from lexygen.kg.terms import Iri, Literal, write_term
+from lexygen.kg.names.matches import MatchKind
+from lexygen.kg.rdf.terms import Iri, Literal, write_term
 
 L, R = "http://example.org/library#", "http://example.org/resource/"
 

@@ -7,10 +7,10 @@ from lexygen.exygen.profiling.published_void import void_from_file
 from lexygen.exygen.profiling.shex import shapes, write_shex
 from lexygen.exygen.profiling.void import write_void
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.profile import UNTYPED, Profile, PropertyPartition
-from lexygen.kg.rdf_files import read_quads
-from lexygen.kg.resources import ROOT
-from lexygen.kg.terms import RDF_TYPE, XSD, Literal
+from lexygen.kg.profile.partitions import UNTYPED, Profile, PropertyPartition
+from lexygen.kg.rdf.files import read_quads
+from lexygen.kg.rdf.terms import RDF_TYPE, XSD, Literal
+from lexygen.kg.support.resources import ROOT
 
 L = "http://example.org/library#"
 VOID = "PREFIX void: <http://rdfs.org/ns/void#> PREFIX ext: <http://ldf.fi/void-ext#> "

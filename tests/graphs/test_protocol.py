@@ -12,7 +12,7 @@ from lexygen.kg.errors import (
     QueryRefusedError,
     QueryTimeoutError,
 )
-from lexygen.kg.remote import Backend, RemoteGraph
+from lexygen.kg.stores.remote import Backend, RemoteGraph
 from tests.graphs.mock_endpoint import YES, mock_endpoint
 
 ASK = "ASK { ?s ?p ?o }"

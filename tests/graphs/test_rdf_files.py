@@ -5,7 +5,7 @@ from pyoxigraph import RdfFormat, serialize
 
 from lexygen.exygen.profiling import prepare, profile_of
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.rdf_files import read_quads
+from lexygen.kg.rdf.files import read_quads
 from tests.graphs.mock_endpoint import mock_endpoint
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"

@@ -4,7 +4,7 @@ from pyoxigraph import NamedNode
 from lexygen.exygen.profiling.sampling import STRATEGIES, Sampling, sample
 from lexygen.kg.embedder import SentenceEmbedder
 from lexygen.kg.errors import LexygenError, QueryTimeoutError
-from lexygen.kg.terms import RDF_TYPE, Iri, Literal
+from lexygen.kg.rdf.terms import RDF_TYPE, Iri, Literal
 
 W = "http://example.org/wide/"
 

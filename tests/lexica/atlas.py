@@ -1,9 +1,9 @@
 """A small graph, and ways to load a lexicon for it."""
 
 from lexygen.grammar.lexicon.loading import load_lexica
-from lexygen.grammar.meaning import Step
-from lexygen.kg.profile import ClassPartition, Description, Profile, PropertyPartition
-from lexygen.kg.terms import XSD, Literal
+from lexygen.grammar.meaning.nodes import Step
+from lexygen.kg.profile.partitions import ClassPartition, Description, Profile, PropertyPartition
+from lexygen.kg.rdf.terms import XSD, Literal
 
 EX = "http://example.org/atlas#"
 HEADER = "word,kind,gender,preposition,meaning,from,to,forms,language\n"

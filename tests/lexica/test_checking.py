@@ -3,7 +3,7 @@ import pytest
 from lexygen.exygen.profiling import prepare
 from lexygen.grammar.lexicon.checking import check_entries
 from lexygen.grammar.lexicon.loading import load_lexica
-from lexygen.kg.terms import Iri
+from lexygen.kg.rdf.terms import Iri
 
 from .atlas import EX, GRAPH, HEADER
 

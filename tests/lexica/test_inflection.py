@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexygen.grammar.inflection import inflector, languages
-from lexygen.grammar.lexicon.entry import Form, Frame, Word
+from lexygen.grammar.language.entry import Form, Frame, Word
+from lexygen.grammar.language.inflection import inflector, languages
 from lexygen.kg.errors import LexygenError
 
 NOUN, VERB = Frame.CLASS_NOUN, Frame.TRANSITIVE

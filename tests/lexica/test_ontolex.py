@@ -3,13 +3,13 @@ import io
 import pytest
 import rdflib
 
-from lexygen.grammar.lexicon.entry import Form, Frame, Sense, Word
+from lexygen.grammar.language.entry import Form, Frame, Sense, Word
 from lexygen.grammar.lexicon.loading import load_lexica
 from lexygen.grammar.lexicon.ontolex_export import write_ontolex
 from lexygen.grammar.lexicon.sheet import sheet_rows
-from lexygen.kg.resources import ROOT
-from lexygen.kg.spreadsheets import workbook, write_table
-from lexygen.kg.terms import Iri
+from lexygen.kg.rdf.terms import Iri
+from lexygen.kg.support.resources import ROOT
+from lexygen.kg.support.spreadsheets import workbook, write_table
 
 from .atlas import EX, HEADER, PROFILE, essence, load, loaded, path
 

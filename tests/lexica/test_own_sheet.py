@@ -6,12 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lexygen.grammar.inflection import inflector
-from lexygen.grammar.lexicon.entry import Form, Frame, Sense, Word
+from lexygen.grammar.language.entry import Form, Frame, Sense, Word
+from lexygen.grammar.language.inflection import inflector
 from lexygen.grammar.lexicon.loading import load_lexica
-from lexygen.grammar.meaning import SELF, Operator
+from lexygen.grammar.meaning.nodes import SELF, Operator
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.terms import XSD, Iri, Literal
+from lexygen.kg.rdf.terms import XSD, Iri, Literal
 
 from .atlas import EX, HEADER, PROFILE, load, loaded, path
 

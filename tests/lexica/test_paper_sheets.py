@@ -1,5 +1,5 @@
-from lexygen.grammar.lexicon.entry import Form, Frame, Sense, Word
-from lexygen.kg.terms import Iri
+from lexygen.grammar.language.entry import Form, Frame, Sense, Word
+from lexygen.kg.rdf.terms import Iri
 
 from .atlas import EX, load, loaded, path
 

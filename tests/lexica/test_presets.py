@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from lexygen.agent import Chat
 from lexygen.agent.cli import lexygen
-from lexygen.agent.settings import load_settings
-from lexygen.kg.terms import local_name
+from lexygen.agent.config.settings import load_settings
+from lexygen.kg.rdf.terms import local_name
 from tests.servers import oxigraph
 
 # Invented facts in DBpedia's vocabulary.

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.spreadsheets import find_tables, read_table, workbook, write_table
+from lexygen.kg.support.spreadsheets import find_tables, read_table, workbook, write_table
 
 REQUIRED = [{"word"}, {"meaning", "sense"}]
 ROWS = [{"word": "Fluß", "meaning": "a, b; c"}, {"word": "lake", "meaning": ""}]

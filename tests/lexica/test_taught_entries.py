@@ -1,10 +1,10 @@
 import pytest
 
-from lexygen.grammar.inflection import inflector
-from lexygen.grammar.lexicon.entry import Frame, Sense, Word
+from lexygen.grammar.language.entry import Frame, Sense, Word
+from lexygen.grammar.language.inflection import inflector
 from lexygen.grammar.lexicon.taught import taught_entry
 from lexygen.kg.errors import LexygenError
-from lexygen.kg.terms import Iri
+from lexygen.kg.rdf.terms import Iri
 
 from .atlas import EX, PROFILE, path
 

@@ -12,10 +12,10 @@ from lexygen.agent.web.download import result_csv
 from lexygen.agent.web.sparql_layout import lay_out
 from lexygen.agent.web.table import table_of
 from lexygen.agent.web.texts import all_texts
-from lexygen.kg.graph import Result
-from lexygen.kg.profile import ClassPartition, Profile, PropertyPartition
-from lexygen.kg.terms import OWL, XSD
-from lexygen.kg.tokens import tokenize
+from lexygen.kg.profile.partitions import ClassPartition, Profile, PropertyPartition
+from lexygen.kg.rdf.terms import OWL, XSD
+from lexygen.kg.sparql.tokens import tokenize
+from lexygen.kg.stores.graph import Result
 
 NAMES = SimpleNamespace(language="de", column=str, term=str, terms=())
 

@@ -7,10 +7,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from lexygen.agent.accounts import Accounts
-from lexygen.agent.limits import SIGN_INS_PER_MINUTE
+from lexygen.agent.access.accounts import Accounts
+from lexygen.agent.config.limits import SIGN_INS_PER_MINUTE
 from lexygen.agent.storage.database import Storage
-from lexygen.agent.turn import Details, Turn
+from lexygen.agent.turn_record import Details, Turn
 from lexygen.agent.web.history import History
 from tests.postgres import postgresql
 

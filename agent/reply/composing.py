@@ -1,0 +1,229 @@
+"""From the state at the end of a turn to the turn that the user gets."""
+
+import logging
+import re
+from dataclasses import replace
+from typing import Any
+
+from ...grammar.language.replies import Replies, replies
+from ...grammar.understanding import Mention, Outcome, Reading, Understanding
+from ...kg.errors import LexygenError
+from ...kg.rdf.terms import Iri
+from ...kg.stores.graph import Result
+from ..config import limits
+from ..knowledge.parts import Knowledge
+from ..knowledge.term_search import comment_on, introduction, term_labels
+from ..turn_record import Details, Status, Turn
+from ..turn_state import Plan, Setback, State
+from . import answers
+from .backlinks import backlinks, named_thing
+
+_SUGGESTIONS = 3
+_SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
+# Also in a subquery, whose order the stores keep.
+_ORDERED = re.compile(r"\bORDER BY\b")
+
+_log = logging.getLogger("lexygen")
+
+
+def compose(knowledge: Knowledge, state: State) -> Turn:
+    return _Reply(knowledge, state).turn()
+
+
+def failed_turn(message: str, language: str, setback: Setback) -> Turn:
+    """For a turn that broke off."""
+    text = replies(language).say(setback.key, cause=setback.cause)
+    details = Details(text, reason=setback.key.partition(".")[2])
+    return Turn(None, message, language, "error", text=text, details=details)
+
+
+class _Reply:
+    def __init__(self, knowledge: Knowledge, state: State) -> None:
+        self._knowledge = knowledge
+        self._state = state
+        self._language = state["language"]
+        self._replies: Replies = replies(self._language)
+        self._say = self._replies.say
+
+    def turn(self) -> Turn:
+        state = self._state
+        plan, result, setback = state.get("plan"), state.get("result"), state.get("setback")
+        if plan and result:
+            turn = self._answered(plan, result)
+        elif setback and "question" not in state:
+            turn = self._set_back(setback)
+        elif state["understanding"].outcome is Outcome.AMBIGUOUS:
+            turn = self._clarifying(state["understanding"])
+        elif state["understanding"].outcome in _SOCIAL:
+            turn = self._social(state["understanding"].outcome)
+        else:
+            turn = self._declined(state["understanding"], setback)
+        return replace(turn, text=self._text(turn.details))
+
+    def _turn(self, status: Status, details: Details, **keys: Any) -> Turn:
+        state, plan = self._state, self._state.get("plan")
+        mentions = state["understanding"].mentions if "understanding" in state else ()
+        mentions = plan.reading.mentions if plan and plan.reading else mentions
+        details = replace(
+            details, mentions=self._shown(mentions), retrieved=state.get("retrieved", {})
+        )
+        keys.setdefault("route", plan.route if plan else "llm" if state["attempts"] else None)
+        keys["warnings"] = keys.get("warnings", []) + self._sampled()
+        message, attempts = state["message"], state["attempts"]
+        return Turn(
+            None, message, self._language, status, attempts=attempts, details=details, **keys
+        )
+
+    def _answered(self, plan: Plan, result: Result) -> Turn:
+        knowledge, reading = self._knowledge, plan.reading
+        labels = answers.labels_for(knowledge.names, result, self._language)
+        total = answers.total_rows(knowledge.graph, plan.sparql, result, trusted=bool(reading))
+        if reading and not (result.cut or reading.describes or _ORDERED.search(plan.sparql)):
+            result = answers.in_reading_order(result, labels)
+        if reading and reading.describes and total != 0:
+            told = self._description(reading, result, labels)
+        else:
+            told = Details(answers.sentence(self._replies, result, labels, total, reading))
+        understood = self._understood(reading) if reading else None
+        warnings = self._guesses(plan)
+        if result.cut:
+            warnings.append(self._say("note.cut", len(result.bindings)))
+        details = replace(
+            told,
+            notes=[*self._origin(plan, understood), *warnings],
+            understood=understood or None,
+            stand_alone=self._stand_alone(plan, understood),
+            total=total,
+            cut=result.cut,
+        )
+        status: Status = "empty" if answers.is_empty(result) else "answered"
+        return self._turn(
+            status,
+            details,
+            sparql=plan.sparql,
+            results=result.json,
+            labels=labels,
+            warnings=warnings,
+        )
+
+    def _description(self, reading: Reading, result: Result, labels: dict[str, str]) -> Details:
+        knowledge, language = self._knowledge, self._language
+        name, links = "", []
+        if thing := named_thing(reading.meaning):
+            name = knowledge.names.labels([thing.value], language)[thing.value]
+            links = backlinks(knowledge, thing, result, language)
+        words = term_labels(knowledge, labels, language)
+        told = [answers.description(self._replies, name, result, words).lstrip(". ")]
+        told += [answers.backlink_line(self._replies, link) for link in links]
+        return Details(" ".join(told), describes=True, subject=name, backlinks=links)
+
+    def _understood(self, reading: Reading) -> str | None:
+        try:
+            question = self._knowledge.grammar.paraphrase(reading.meaning, self._language)
+        except LexygenError:
+            raise
+        except Exception:
+            # The answer is sound, and its query can still be read.
+            _log.exception("A reading could not be put into words. Please report this.")
+            return None
+        # Namesakes read alike, so the choice among them is said.
+        return (
+            question if reading.distinction in question else f"{question} ({reading.distinction})"
+        )
+
+    def _stand_alone(self, plan: Plan, understood: str | None) -> str | None:
+        if plan.reading and (plan.reading.follow_up or plan.reading.distinction):
+            return understood
+        if plan.route == "user" or (plan.route == "llm" and self._state["question"].history):
+            return None
+        return self._state["message"]
+
+    def _origin(self, plan: Plan, understood: str | None) -> list[str]:
+        quoted = self._replies.quoted
+        if understood:
+            return [self._say("note.understood", question=understood)]
+        if plan.reuse:
+            return [self._say("note.example", question=quoted(plan.reuse.pair.question))] + [
+                self._say("note.replaced", old=quoted(old), new=quoted(new))
+                for old, new in plan.reuse.replaced
+            ]
+        if plan.route != "llm":
+            return []
+        iris = self._knowledge.model_route.terms(plan.sparql)
+        labels = self._knowledge.names.labels(iris, self._language)
+        terms = self._replies.all_of([quoted(labels[iri]) for iri in iris])
+        return [self._say("note.model"), *([self._say("note.terms", terms=terms)] if iris else [])]
+
+    def _guesses(self, plan: Plan) -> list[str]:
+        quoted = self._replies.quoted
+        return [
+            self._say(
+                f"guess.{guess.kind}", words=quoted(guess.words), taken_as=quoted(guess.taken_as)
+            )
+            for guess in dict.fromkeys(plan.reading.guesses if plan.reading else ())
+        ]
+
+    def _set_back(self, setback: Setback) -> Turn:
+        section, _, reason = setback.key.partition(".")
+        length = self._replies.count(len(self._state["message"]))
+        answer = self._say(setback.key, limits.QUESTION_LENGTH, cause=setback.cause, length=length)
+        status: Status = "declined" if section == "decline" else "error"
+        return self._turn(status, Details(answer, reason=reason))
+
+    def _clarifying(self, understanding: Understanding) -> Turn:
+        choices = [reading.distinction for reading in understanding.choices]
+        listed = self._replies.one_of([self._replies.quoted(choice) for choice in choices])
+        answer = self._say("clarify.which", choices=listed)
+        return self._turn("clarify", Details(answer, choices=choices), route="grammar")
+
+    def _social(self, outcome: Outcome) -> Turn:
+        if outcome is Outcome.THANKS:
+            return self._turn("answered", Details(self._say("social.thanks")))
+        holds = introduction(self._knowledge, self._language)
+        suggestions = self._knowledge.grammar.suggestions(self._language)
+        if outcome is Outcome.GREETING:
+            details = Details(self._say("social.greeting"), [holds], suggestions)
+        else:
+            details = Details(holds, [self._say("social.help")], suggestions)
+        return self._turn("answered", details)
+
+    def _declined(self, understanding: Understanding, setback: Setback | None) -> Turn:
+        """Why the grammar could not answer, and then why the model could not."""
+        outcome = understanding.outcome
+        words = self._replies.all_of([self._replies.quoted(word) for word in understanding.words])
+        details = Details(
+            self._say(f"decline.{outcome}", words=words),
+            notes=self._sampled() if outcome is not Outcome.WRITE_REQUEST else [],
+            suggestions=self._knowledge.grammar.suggestions(
+                self._language, _SUGGESTIONS, near=understanding.mentions
+            ),
+            reason=str(outcome),
+            unknown_words=list(understanding.words) if outcome is not Outcome.WRITE_REQUEST else [],
+        )
+        if setback is None:
+            return self._turn("declined", details)
+        details.notes.append(self._say(setback.key, limits.MODEL_QUEUE, cause=setback.cause))
+        return self._turn("error" if setback.key.startswith("error.") else "declined", details)
+
+    def _sampled(self) -> list[str]:
+        return [self._say("note.sampled")] if self._knowledge.profile.sampled else []
+
+    def _shown(self, mentions: tuple[Mention, ...]) -> list[dict[str, str]]:
+        iris = [mention.term.value for mention in mentions if isinstance(mention.term, Iri)]
+        labels = self._knowledge.names.labels(iris, self._language) if iris else {}
+        return [
+            {
+                "words": mention.words,
+                "term": mention.term.value,
+                "kind": mention.kind,
+                "label": labels.get(mention.term.value, mention.term.value),
+                "comment": comment_on(self._knowledge.profile, mention.term.value, self._language),
+            }
+            for mention in mentions
+        ]
+
+    def _text(self, details: Details) -> str:
+        lines = [details.answer, *details.notes]
+        if details.suggestions:
+            lines += [self._say("decline.suggestions"), *(f"- {q}" for q in details.suggestions)]
+        return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Lessons: pairs and words that people teach."""

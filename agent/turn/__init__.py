@@ -1,0 +1,1 @@
+"""The turn's LangGraph graph and its nodes."""

@@ -1,0 +1,44 @@
+"""A turn, as one LangGraph graph. Every face runs it.
+
+message ─▶ parse ── SPARQL, a pair or a reading ──▶ execute ─▶ reply
+             │ none                                  ▲   │
+             ▼                                       │   │ the model's query failed,
+          retrieve ─▶ generate ─▶ repair ────────────┘   │ or found nothing
+                         ▲          │                    │
+                         └──────────┴──── the cause ─────┘  3 tries
+"""
+
+from langgraph.graph import END, START, StateGraph
+
+from ..turn_state import State
+from .steps import Steps
+
+
+def turn_graph(steps: Steps) -> StateGraph[State]:
+    def after_parse(state: State) -> str:
+        if state.get("plan"):
+            return "execute"
+        return "retrieve" if state.get("question") else "reply"
+
+    def unless_set_back(state: State) -> str:
+        return "reply" if state.get("setback") else "on"
+
+    def after_repair(state: State) -> str:
+        if state.get("setback"):
+            return "reply"
+        return "execute" if state.get("plan") else "generate"
+
+    def after_execute(state: State) -> str:
+        return "reply" if state.get("result") or state.get("setback") else "generate"
+
+    graph = StateGraph(State)
+    for name in ("parse", "retrieve", "generate", "repair", "execute", "reply"):
+        graph.add_node(name, steps.node(name))
+    graph.add_edge(START, "parse")
+    graph.add_conditional_edges("parse", after_parse, ["execute", "retrieve", "reply"])
+    graph.add_conditional_edges("retrieve", unless_set_back, {"on": "generate", "reply": "reply"})
+    graph.add_conditional_edges("generate", unless_set_back, {"on": "repair", "reply": "reply"})
+    graph.add_conditional_edges("repair", after_repair, ["execute", "generate", "reply"])
+    graph.add_conditional_edges("execute", after_execute, ["reply", "generate"])
+    graph.add_edge("reply", END)
+    return graph

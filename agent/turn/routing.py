@@ -1,0 +1,91 @@
+"""Where a turn's query comes from. What a person vouched for wins."""
+
+from ...exygen import Question, Reuse
+from ...grammar.understanding import Outcome, Understanding
+from ...kg.sparql.guard import looks_like_sparql
+from ...kg.sparql.prefixes import declare_prefixes
+from ..config import limits
+from ..config.settings import LANGUAGES
+from ..knowledge.parts import Knowledge
+from ..turn_state import Memory, Plan, Setback, State
+from .history import history_for
+
+_LEFT_TO_THE_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
+_OPEN_TO_PAIRS = (*_LEFT_TO_THE_MODEL, Outcome.UNKNOWN_NAME, Outcome.AMBIGUOUS, Outcome.READING)
+
+
+def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
+    """A `plan` to run, a `question` for the model, or neither."""
+    settings = knowledge.settings
+    language = settings.lang or memory["language"]
+    if looks_like_sparql(sparql := _unfenced(message)):
+        sparql = declare_prefixes(sparql, knowledge.profile.prefixes)
+        return {"language": language, "plan": Plan("user", sparql)}
+    if not message:
+        return {"language": language, "setback": Setback("decline.blank")}
+    if len(message) > limits.QUESTION_LENGTH:
+        return {"language": language, "setback": Setback("decline.too_long")}
+
+    uses_pairs = "example" in settings.routes
+    reuse = knowledge.examples.exact(message) if uses_pairs else None
+    # With no written entry to outrank it, a reworded pair need not wait for the grammar.
+    reword_first = uses_pairs and not knowledge.has_written_words
+    if reword_first and not reuse:
+        reuse = knowledge.examples.reworded(message)
+    if reuse and (spoken := settings.lang or _language_of(reuse)):
+        return {"language": spoken, "plan": _reusing(reuse)}
+
+    understanding = _understand(knowledge, message, memory)
+    state: State = {"language": understanding.language, "understanding": understanding}
+    reading = understanding.reading if understanding.outcome is Outcome.READING else None
+    outranks_pairs = reading.written if reading else understanding.outcome not in _OPEN_TO_PAIRS
+    if uses_pairs and not (reuse or reword_first or outranks_pairs):
+        reuse = knowledge.examples.reworded(message)
+    if reuse:
+        state["plan"] = _reusing(reuse)
+    elif reading:
+        state["plan"] = Plan("grammar", reading.sparql, reading)
+    elif knowledge.uses_model and understanding.outcome in _LEFT_TO_THE_MODEL:
+        state["question"] = _for_the_model(message, understanding, memory)
+    return state
+
+
+def _unfenced(message: str) -> str:
+    """A query copied from a page often brings its Markdown fence."""
+    if message.startswith("```") and message.endswith("```"):
+        return message[3:-3].removeprefix("sparql").strip()
+    return message
+
+
+def _language_of(reuse: Reuse) -> str | None:
+    return reuse.pair.language if reuse.pair.language in LANGUAGES else None
+
+
+def _reusing(reuse: Reuse) -> Plan:
+    return Plan("example", reuse.sparql, reuse=reuse)
+
+
+def _understand(knowledge: Knowledge, message: str, memory: Memory) -> Understanding:
+    settings = knowledge.settings
+    # The last turn may have been a pair's, which the grammar never saw.
+    context = {**memory.get("context", {}), "language": memory["language"]}
+    understanding = knowledge.grammar.understand(message, settings.lang, context)
+    if "grammar" in settings.routes:
+        return understanding
+    # A model is only ever asked where no reading has told which meanings are meant.
+    mentions = knowledge.grammar.mentions(message, understanding.language)
+    return Understanding(
+        understanding.language, Outcome.NO_PARSE, mentions=mentions, context=understanding.context
+    )
+
+
+def _for_the_model(message: str, understanding: Understanding, memory: Memory) -> Question:
+    outcome, words = understanding.outcome, understanding.words
+    return Question(
+        message,
+        understanding.language,
+        understanding.mentions,
+        lacking=words if outcome is Outcome.NOT_RECORDED else (),
+        unknown=words if outcome is Outcome.UNKNOWN_WORDS else (),
+        history=history_for(message, understanding, memory),
+    )

@@ -1,0 +1,100 @@
+"""The nodes of the turn's graph."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+from ...kg.errors import EndpointError, LexygenError, QueryError, QueryRefusedError
+from ...kg.support.stopping import Stopped, raise_if_stopped
+from ..config import limits
+from ..knowledge.parts import Knowledge
+from ..reply.composing import compose
+from ..turn_record import Attempt
+from ..turn_state import Memory, Plan, Setback, State
+from .history import remembered
+from .model_queue import ModelQueue, QueueFullError
+from .progress import Progress
+from .routing import parse
+
+PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
+
+
+class Steps:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._model_queue = ModelQueue(limits.MODEL_QUEUE)
+
+    def node(self, name: str) -> Callable[..., State]:
+        step: Callable[[State], State] = getattr(self, name)
+
+        def watched(state: State) -> State:
+            raise_if_stopped()
+            if progress := PROGRESS.get():
+                progress.report(name)
+            return step(state)
+
+        return watched
+
+    def parse(self, state: State) -> State:
+        memory = Memory(language=state["language"]) | state.get("memory", {})
+        return {**parse(self._knowledge, state["message"], memory), "attempts": []}
+
+    def retrieve(self, state: State) -> State:
+        question = state["question"]
+        return self._queued(lambda: {"retrieved": self._knowledge.model_route.retrieve(question)})
+
+    def generate(self, state: State) -> State:
+        given = state["question"], state["retrieved"], state["attempts"]
+        return self._queued(lambda: {"draft": self._knowledge.model_route.generate(*given)})
+
+    def repair(self, state: State) -> State:
+        route, reply = self._knowledge.model_route, state["draft"]
+        draft = route.repair(state["question"], reply, state["attempts"])
+        if draft.fault is None and draft.sparql:
+            return {"plan": Plan("llm", draft.sparql)}
+        return self._try_again(state, draft.sparql or reply, str(draft.fault), final=draft.final)
+
+    def execute(self, state: State) -> State:
+        knowledge, plan = self._knowledge, state["plan"]
+        assert plan is not None
+        try:
+            result = knowledge.graph.query(
+                plan.sparql, trusted=plan.route == "grammar", row_limit=knowledge.settings.row_limit
+            )
+        except QueryError as error:
+            if plan.route == "llm" and not isinstance(error, EndpointError):
+                return self._try_again(state, plan.sparql, str(error))
+            key = "decline.refused" if isinstance(error, QueryRefusedError) else "error.query"
+            attempts = _with_attempt(state, plan.sparql, str(error))
+            return {"attempts": attempts, "setback": Setback(key, str(error))}
+        if plan.route == "llm":
+            review = knowledge.model_route.review
+            if fault := review(state["question"], plan.sparql, result, state["attempts"]):
+                return self._try_again(state, plan.sparql, fault)
+        return {"result": result, "attempts": _with_attempt(state, plan.sparql, None)}
+
+    def reply(self, state: State) -> State:
+        turn = compose(self._knowledge, state)
+        memory = remembered(self._knowledge.grammar, {**state, "turn": turn})
+        raise_if_stopped()
+        return {"turn": turn, "memory": memory}
+
+    def _try_again(self, state: State, sparql: str, cause: str, *, final: bool = False) -> State:
+        update: State = {"plan": None, "attempts": _with_attempt(state, sparql, cause)}
+        if final or len(update["attempts"]) >= self._knowledge.model_route.method.tries:
+            update["setback"] = Setback("note.model_failed")
+        return update
+
+    def _queued(self, work: Callable[[], State]) -> State:
+        """Work that needs a model, which may be busy or not to be had."""
+        try:
+            return self._model_queue.run(work)
+        except Stopped:
+            raise
+        except QueueFullError:
+            return {"setback": Setback("error.busy")}
+        except LexygenError as error:
+            return {"setback": Setback("error.model", str(error))}
+
+
+def _with_attempt(state: State, sparql: str, error: str | None) -> list[Attempt]:
+    return [*state["attempts"], {"sparql": sparql, "error": error}]

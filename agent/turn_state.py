@@ -1,0 +1,55 @@
+"""The state of a turn. Only `memory` is checkpointed; the rest starts empty at every turn."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple, TypedDict
+
+from langgraph.channels import UntrackedValue
+
+from ..exygen import Question, Reuse
+from ..grammar.understanding import Context, Reading, Understanding
+from ..kg.stores.graph import Result
+from .turn_record import Attempt, Route, Turn
+
+
+class Memory(TypedDict, total=False):
+    """Plain JSON, and small."""
+
+    language: str
+    context: Context
+    # The last answered turns, for the model: each a stand-alone question and its query.
+    history: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A query to run, and where it came from."""
+
+    route: Route
+    sparql: str
+    reading: Reading | None = None
+    reuse: Reuse | None = None
+
+
+class Setback(NamedTuple):
+    """Why a turn ends without a result: a sentence of the pack's `decline` or `error` section."""
+
+    key: str
+    cause: str = ""
+
+
+class State(TypedDict, total=False):
+    memory: Memory
+
+    message: Annotated[str, UntrackedValue(str)]
+    language: Annotated[str, UntrackedValue(str)]
+    understanding: Annotated[Understanding, UntrackedValue(Understanding)]
+    plan: Annotated[Plan | None, UntrackedValue(Plan)]
+    result: Annotated[Result, UntrackedValue(Result)]
+    attempts: Annotated[list[Attempt], UntrackedValue(list)]
+    setback: Annotated[Setback, UntrackedValue(Setback)]
+    turn: Annotated[Turn, UntrackedValue(Turn)]
+
+    # The model route.
+    question: Annotated[Question, UntrackedValue(Question)]
+    retrieved: Annotated[dict[str, list[str]], UntrackedValue(dict)]
+    draft: Annotated[str, UntrackedValue(str)]

@@ -1,0 +1,117 @@
+"""What the model route looks up about a graph: which terms exist, and what they are called."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...kg.errors import QueryError
+from ...kg.names.matches import Names
+from ...kg.profile.partitions import UNTYPED, Profile
+from ...kg.rdf.local_names import is_opaque, readable_name
+from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Literal, Term, write_term
+from ...kg.sparql.prefixes import WELL_KNOWN, shorten
+from ...kg.stores.graph import Graph
+
+PROBE_SECONDS = 5.0
+MAX_TEXT = 80
+_NUMERIC = re.compile(XSD + "(.*[iI]nteger|int|long|short|decimal|float|double)")
+_TIME = re.compile(XSD + "(date.*|gYear.*)")
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    graph: Graph
+    names: Names
+    profile: Profile
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        """The one map for context and query, with one prefix for each namespace."""
+        known = dict(self.profile.prefixes)
+        for prefix, namespace in WELL_KNOWN.items():
+            if namespace not in known.values():
+                known.setdefault(prefix, namespace)
+        return known
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        profile = self.profile
+        return frozenset({RDF_TYPE, *profile.classes, *profile.properties, *profile.descriptions})
+
+    def short(self, iri: str) -> str:
+        return shorten(iri, self.prefixes)
+
+    def written(self, term: Term) -> str:
+        """For a prompt: on one line, and cut if it is a long text."""
+        if isinstance(term, Iri):
+            return self.short(term.value)
+        value = term.value if len(term.value) <= MAX_TEXT else term.value[:MAX_TEXT] + "…"
+        text = write_term(Literal(value, None, term.language))
+        return f"{text}^^{self.short(term.datatype)}" if term.datatype else text
+
+    def explained(self, iri: str) -> str:
+        """The prefixed name, with the label if the name tells nothing."""
+        return self.short(iri) + (f" {quoted(self.label(iri))}" if is_opaque(iri) else "")
+
+    def label(self, iri: str, language: str = "en") -> str:
+        if iri not in self.vocabulary:
+            return self.names.labels([iri], language)[iri]
+        labels = self.profile.descriptions[iri].labels if iri in self.profile.descriptions else []
+        ranked = sorted(labels, key=lambda it: (it.language != language, it.language != "en"))
+        return ranked[0].value if ranked else readable_name(iri)
+
+    def classes_of(self, iri: str) -> frozenset[str]:
+        return self.names.entity(iri).classes or frozenset({UNTYPED})
+
+    def narrowest(self, classes: Iterable[str]) -> list[str]:
+        known = self.profile.classes
+        return sorted(known.keys() & set(classes), key=lambda iri: (known[iri].entities, iri))
+
+    def is_scope(self, term: Term) -> bool:
+        """The only country of a graph narrows nothing down."""
+        kinds = self.names.entity(term.value).classes if isinstance(term, Iri) else ()
+        return any(map(self.is_scope_class, kinds))
+
+    def is_scope_class(self, name: str) -> bool:
+        partition = self.profile.classes.get(name)
+        return partition is not None and partition.entities == 1 and _is_hub(name, self.profile)
+
+    def is_numeric(self, predicate: str) -> bool:
+        partition = self.profile.properties.get(predicate)
+        return partition is not None and any(map(_NUMERIC.fullmatch, partition.datatypes))
+
+    def is_time(self, predicate: str) -> bool:
+        partition = self.profile.properties.get(predicate)
+        return partition is not None and any(map(_TIME.fullmatch, partition.datatypes))
+
+    def holds(self, pattern: str) -> bool:
+        """Whether a graph pattern matches. A probe that fails proves nothing, so it does."""
+        try:
+            result = self.graph.query(f"ASK {{ {pattern} }}", trusted=True, timeout=PROBE_SECONDS)
+        except QueryError:
+            return True
+        return bool(result.boolean)
+
+    def has(self, term: Term) -> bool:
+        if isinstance(term, Iri) and term.value in self.vocabulary:
+            return True
+        node = write_term(term)
+        if isinstance(term, Literal):
+            return self.holds(f"?s ?p {node}")
+        return self.holds(f"{{ {node} ?p ?o }} UNION {{ ?s ?p {node} }} UNION {{ ?s {node} ?o }}")
+
+
+def _is_hub(name: str, profile: Profile) -> bool:
+    """Whether every member of some larger class points to the class."""
+    return any(
+        use.object_classes.get(name, 0) >= partition.entities > 1
+        for partition in profile.classes.values()
+        for use in partition.properties.values()
+    )
+
+
+def quoted(text: str) -> str:
+    """Text from a graph or a user, as data: short, on one line and in quotes."""
+    return json.dumps(" ".join(text.split())[:MAX_TEXT], ensure_ascii=False)

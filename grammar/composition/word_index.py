@@ -1,0 +1,168 @@
+"""One language's lexicon, indexed by word form."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ...kg.support.folding import fold
+from ..language.entry import Entry, Form, Frame, Word
+from ..language.inflection import inflector
+from ..language.pack import Pack
+from ..meaning.nodes import Relation, Step
+from .phrases import Lexeme, Usage
+
+_VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
+_NOT_FINITE = {Form.PARTICIPLE, Form.GERUND}
+_OUTRANKED_COST = 0.6
+_MAX_SENSES = 40
+_CATEGORIES = {
+    Frame.CLASS_NOUN: "class",
+    Frame.NOUN_PP: "noun",
+    Frame.TRANSITIVE: "verb",
+    Frame.INTRANSITIVE_PP: "verb",
+    Frame.ADJECTIVE: "adjective",
+    Frame.NAME: "name",
+}
+
+
+class WordIndex:
+    def __init__(self, pack: Pack, entries: Iterable[Entry]) -> None:
+        self.pack = pack
+        self.entries = list(entries)
+        self.prepositions: dict[str, list[Usage]] = defaultdict(list)
+        # The first steps of the verbs that take each preposition.
+        self.steps_by_preposition: dict[str, set[Step]] = defaultdict(set)
+        # For a verb in two parts: its first word, then the rest and the whole.
+        self.split_verbs: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        self.forms: dict[str, list[tuple[Form, list[Usage]]]] = defaultdict(list)
+        self._light: dict[str, set[Form]] = defaultdict(set)
+        self._by_word: dict[tuple[str, Frame, Word], list[Usage]] = defaultdict(list)
+        for entry in self.entries:
+            self._add(entry)
+        for (language, frame, word), usages in self._by_word.items():
+            for form, key in self._keys(language, frame, word):
+                self.forms[key].append((form, usages))
+        for lemma in pack.light_verbs:
+            for form, key in self._keys(pack.language, Frame.TRANSITIVE, Word(lemma)):
+                self._light[key].add(form)
+        self._single_words = [key for key in (*self.forms, *pack.function_words) if " " not in key]
+        self.lookup = lru_cache(20_000)(self._lookup)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.forms or key in self._light
+
+    def _add(self, entry: Entry) -> None:
+        plain = {self.pack.preposition(word) for word in entry.word.prepositions}
+        usage = Usage(
+            entry,
+            entry.doubt,
+            frozenset(plain | {""} if entry.frame is Frame.TRANSITIVE else plain),
+        )
+        if entry.frame is Frame.PREPOSITION:
+            self.prepositions[self.pack.preposition(entry.word.lemma)].append(usage)
+            return
+        self._by_word[entry.language, entry.frame, entry.word].append(usage)
+        if entry.frame in _VERBS and entry.language == self.pack.language:
+            for preposition in plain - {""}:
+                self.steps_by_preposition[preposition].update(p[0] for p in usage.relation if p)
+
+    def _keys(self, language: str, frame: Frame, word: Word) -> set[tuple[Form, str]]:
+        keys = set()
+        for form, spellings in inflector(language).forms(word, frame).items():
+            for spelling in spellings:
+                key = fold(spelling)
+                keys.add((form, key))
+                if " " in key:
+                    first, _, rest = key.partition(" ")
+                    keys |= {(form, self.pack.plain(key.split())), (form, key.replace(" ", ""))}
+                    if frame in _VERBS:
+                        self.split_verbs[first].add((rest, key))
+        return keys
+
+    def _lookup(self, key: str) -> list[tuple[str, Lexeme]]:
+        """The word's categories, each with all its senses of that category."""
+        grouped: dict[str, dict[Usage, set[Form]]] = defaultdict(lambda: defaultdict(set))
+        for form, usages in self.forms.get(key, ()):
+            for usage in usages:
+                grouped[_CATEGORIES.get(usage.entry.frame, form.value)][usage].add(form)
+        written = {c for c, senses in grouped.items() if any(u.entry.source for u in senses)}
+        # A word that is one class's own name is hardly a loose word for something else.
+        taken = any(usage.cost < 0.12 for usage in grouped.get("class", ()))
+        found = []
+        for category, senses in grouped.items():
+            forms = set[Form]().union(*senses.values())
+            # That a lexicon has "films of" does not stop "films" from naming their class.
+            outranked = category in written if category == "class" else bool(written)
+            ranked = _ranked(senses, outranked, taken and category == "class")
+            lexeme = Lexeme(
+                key,
+                ranked,
+                plural=Form.SINGULAR not in forms,
+                feminine=self._is_feminine(key, ranked[0].entry),
+                names_class=taken,
+            )
+            found += _verb(lexeme, forms) if category == "verb" else [(category, lexeme)]
+        if key in self._light:
+            found += _verb(Lexeme(key, vague="light"), self._light[key])
+        return found
+
+    def _is_feminine(self, key: str, entry: Entry) -> bool:
+        """Whether the form is the feminine of a masculine noun, as "Autorinnen" is of "Autor"."""
+        endings = self.pack.feminine_endings
+        is_masculine = entry.frame in (Frame.CLASS_NOUN, Frame.NOUN_PP) and entry.word.gender == "m"
+        lemma = fold(entry.word.lemma)
+        return (
+            is_masculine
+            and key.endswith(endings)
+            and not lemma.endswith(endings)
+            and " " not in lemma
+        )
+
+    def corrections(self, key: str) -> list[str]:
+        """The known words that a typing slip could have turned into this one."""
+        if len(key) < 4:
+            return []
+        near: Any = process.extract(
+            key, self._single_words, scorer=OSA.distance, score_cutoff=1 + (len(key) > 8), limit=4
+        )
+        return [
+            word
+            for word, distance, _ in near
+            if distance == near[0][1] and word[0] == key[0] and len(word) > 4
+        ]
+
+    def siblings(self, step: Step) -> Iterator[Relation]:
+        """The other senses of the verbs that can mean this step."""
+        relations: dict[Relation, None] = {}
+        for (_, frame, _), usages in self._by_word.items():
+            sure = [usage for usage in usages if usage.cost < 0.3]
+            if frame in _VERBS and any(usage.relation == ((step,),) for usage in sure):
+                relations |= dict.fromkeys(usage.relation for usage in sure)
+        return iter(relations)
+
+
+def _ranked(usages: Iterable[Usage], written: bool, taken: bool) -> tuple[Usage, ...]:
+    def outranked(usage: Usage) -> bool:
+        return not usage.entry.source and (written or (taken and usage.cost > 0.28))
+
+    scored = [replace(u, cost=u.cost + _OUTRANKED_COST) if outranked(u) else u for u in usages]
+    best: dict[object, Usage] = {}
+    for usage in sorted(scored, key=lambda usage: usage.cost):
+        best.setdefault((usage.entry.sense, usage.prepositions), usage)
+    ranked = tuple(best.values())[:_MAX_SENSES]
+    return tuple(u for n, u in enumerate(ranked) if n < 12 or u.cost < ranked[0].cost + 0.3)
+
+
+def _verb(lexeme: Lexeme, forms: set[Form]) -> list[tuple[str, Lexeme]]:
+    """A form such as "founded" is both; as a participle it may do all that a finite verb does."""
+    found = []
+    if forms - _NOT_FINITE:
+        found.append(("verb", Lexeme(lexeme.text, lexeme.usages, True, vague=lexeme.vague)))
+    if forms & _NOT_FINITE:
+        found += [("verb", lexeme), ("participle", lexeme)]
+    return found

@@ -1,0 +1,89 @@
+"""What one turn hands to the next, as plain JSON."""
+
+from dataclasses import replace
+
+from ...kg.rdf.terms import Iri
+from ...kg.stores.graph import Result
+from ...kg.support.folding import fold
+from ..composition.phrases import Table
+from ..composition.world import World
+from ..language.pack import LANGUAGES, pack
+from ..meaning.nodes import SELF, AnyOf, Meaning, OneOf, Things
+from ..meaning.trees import from_json, to_json
+from ..ranking.choosing import Choice
+from ..ranking.judging import sparql_of
+from ..understanding import Context, Reading
+
+_ROWS_KEPT = 200
+_CHOICES_KEPT = 20
+
+
+def _stored(table: Table) -> Context:
+    return {"meaning": to_json(table.meaning), "describes": table.describes}
+
+
+def last_table(world: World, context: Context) -> Table | None:
+    if not context.get("meaning"):
+        return None
+    m: Meaning = from_json(context["meaning"])
+    describes = context.get("describes", False)
+    match m.things.conditions:
+        case (AnyOf((only,)),):
+            m = replace(m, things=only)
+    head = world.phrase(m.things)
+    for column in (column for column in m.columns if column.route != SELF):
+        head = replace(head, sorts=head.sorts & world.schema.domain(column.route) or head.sorts)
+    return Table(head, m.columns, m.grouped, m.order, m.limit, m.yes_no, describes)
+
+
+def after_reading(context: Context, language: str, choice: Choice) -> Context:
+    chosen = [*context.get("chosen", []), *filter(None, [choice.entity])][-_CHOICES_KEPT:]
+    return {"language": language, "chosen": chosen, **_stored(choice.table)}
+
+
+def after_asking(context: Context, language: str, choices: list[Choice]) -> Context:
+    pending = [
+        {"text": c.reading.distinction, "entity": c.entity, **_stored(c.table)} for c in choices
+    ]
+    return {**context, "language": language, "pending": pending}
+
+
+def after_result(context: Context, result: Result, has_tree: bool) -> Context:
+    """A query with no tree is known to the next turn by the entities that it found."""
+    columns = zip(*result.rows()[: _ROWS_KEPT + 1], strict=True)
+    entities = next((c for c in columns if any(isinstance(cell, Iri) for cell in c)), ())
+    rows = list(dict.fromkeys(cell for cell in entities if isinstance(cell, Iri)))
+    kept = {**context, "rows": [row.value for row in rows[:_ROWS_KEPT]], "pending": []}
+    if not has_tree:
+        whole = rows and len(result.bindings) <= _ROWS_KEPT
+        kept["meaning"] = to_json(Meaning(Things((OneOf(tuple(rows)),)))) if whole else None
+        kept["describes"] = False
+    return kept
+
+
+def picked(world: World, context: Context, text: str) -> Choice | None:
+    """The choice that the text picks, by its words or by its place in the list."""
+    pending = context.get("pending") or []
+    words = [w for w in fold(text).split() if not any(_is_padding(w, code) for code in LANGUAGES)]
+    matching = [p for p in pending if fold(p["text"]) == fold(text)] or [
+        p for p in pending if words and set(words) <= set(fold(p["text"]).split())
+    ]
+    if len(words) == 1 and len(matching) != 1:
+        ranks = [words[0], *(pack(code).value(words[0], "ordinal") for code in LANGUAGES)]
+        matching = [p for number, p in enumerate(pending, 1) if str(number) in ranks]
+    if len(matching) != 1 or (table := last_table(world, matching[0])) is None:
+        return None
+    reading = Reading(
+        table.meaning,
+        sparql_of(world, table, table.meaning),
+        follow_up=True,
+        distinction=matching[0]["text"],
+        describes=table.describes,
+    )
+    return Choice(reading, table, matching[0]["entity"])
+
+
+def _is_padding(key: str, language: str) -> bool:
+    return any(
+        pack(language).value(key, c) is not None for c in ("article", "one", "prep", "filler")
+    )

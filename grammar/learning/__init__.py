@@ -1,0 +1,1 @@
+"""Entries for unknown words, from pairs and from similarity."""

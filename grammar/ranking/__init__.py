@@ -1,0 +1,1 @@
+"""Choosing among the parses of a sentence."""

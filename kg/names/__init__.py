@@ -1,0 +1,1 @@
+"""The index that finds entities and values by name."""

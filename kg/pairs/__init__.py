@@ -1,0 +1,1 @@
+"""Questions with their queries, and the files that hold them."""

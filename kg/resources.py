@@ -1,6 +1,0 @@
-"""Where the files that ship with Lexygen are."""
-
-from pathlib import Path
-
-# importlib.resources fails on the editable install.
-ROOT = Path(__file__).resolve().parent.parent

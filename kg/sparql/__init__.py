@@ -1,0 +1,1 @@
+"""SPARQL as text: tokens, prefixes and the guard."""

@@ -1,0 +1,1 @@
+"""Running queries, on the embedded store or an endpoint."""

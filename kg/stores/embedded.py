@@ -1,0 +1,156 @@
+"""The embedded store: pyoxigraph on disk, reached through worker processes."""
+
+import json
+import math
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO, Any, cast
+
+from ..errors import LexygenError, QueryError, QueryTimeoutError
+from ..sparql.guard import admit
+from ..support.stopping import POLL_SECONDS, raise_if_stopped
+from .graph import ROW_LIMIT, TIMEOUT, Result
+
+
+class _Worker:
+    def __init__(self, task: str, folder: Path) -> None:
+        # -P keeps the working folder off the path. In a session of its own, Ctrl-C spares it.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", task, str(folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._input = cast(IO[bytes], self.process.stdin)
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._read_replies, daemon=True).start()
+
+    def _read_replies(self) -> None:
+        with cast(IO[bytes], self.process.stdout) as output:
+            for line in output:
+                self._replies.put(line)
+        self._replies.put(b"")
+
+    def send(self, request: dict[str, Any]) -> None:
+        # A worker that has died shows in `receive`.
+        with suppress(OSError):
+            self._input.write(json.dumps(request).encode() + b"\n")
+            self._input.flush()
+
+    def receive(self, seconds: float = math.inf) -> dict[str, Any] | None:
+        """The reply, or None if the worker died."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            raise_if_stopped()
+            with suppress(Empty):
+                line = self._replies.get(timeout=min(left, POLL_SECONDS))
+                return json.loads(line) if line.endswith(b"\n") else None
+        raise QueryTimeoutError.after(seconds)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            self._input.close()
+
+
+@contextmanager
+def loading(files: Sequence[Path], folder: Path) -> Iterator[Callable[[], None]]:
+    """Load the files into a new store in the background. Gives the function that waits for it."""
+    worker = _Worker("load", folder)
+
+    def wait() -> None:
+        reply = worker.receive()
+        if reply is None:
+            raise LexygenError("Loading the graph was aborted. Check for free memory and disk.")
+        if "error" in reply:
+            raise LexygenError(reply["error"])
+        worker.process.wait()
+
+    try:
+        worker.send({"files": [str(file) for file in files]})
+        yield wait
+    finally:
+        worker.stop()
+
+
+class EmbeddedStore:
+    """Workers start at need, up to `workers`. One that times out or aborts is replaced."""
+
+    def __init__(
+        self,
+        folder: Path,
+        timeout: float = TIMEOUT,
+        service_hosts: Sequence[str] = (),
+        workers: int = 4,
+    ) -> None:
+        self._folder = folder
+        self._timeout = timeout
+        self._service_hosts = service_hosts
+        self._slots = threading.Semaphore(workers)
+        self._lock = threading.Lock()
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+
+    def query(
+        self,
+        sparql: str,
+        *,
+        trusted: bool = False,
+        row_limit: int = ROW_LIMIT,
+        timeout: float | None = None,
+    ) -> Result:
+        if not trusted:
+            admit(sparql, self._service_hosts)
+        seconds = timeout or self._timeout
+        with self._worker(seconds) as worker:
+            worker.send({"sparql": sparql, "row_limit": row_limit})
+            reply = worker.receive(seconds)
+            if reply is None:
+                raise QueryError(
+                    "The query engine aborted on this query. It may have run out of memory, or"
+                    " have had to sort values of mixed types."
+                )
+        if "error" in reply:
+            raise QueryError(reply["error"])
+        return Result(reply["json"], reply["cut"])
+
+    @contextmanager
+    def _worker(self, patience: float) -> Iterator[_Worker]:
+        if not self._slots.acquire(timeout=patience):
+            raise QueryTimeoutError(f"The graph was busy with other queries for {patience:g} s.")
+        try:
+            worker = self._take()
+            try:
+                yield worker
+            except BaseException:
+                worker.stop()
+                raise
+            finally:
+                with self._lock:
+                    self._busy.discard(worker)
+                    self._idle.append(worker)
+        finally:
+            self._slots.release()
+
+    def _take(self) -> _Worker:
+        with self._lock:
+            while self._idle and self._idle[-1].process.poll() is not None:
+                self._idle.pop().stop()
+            worker = self._idle.pop() if self._idle else _Worker("serve", self._folder)
+            self._busy.add(worker)
+            return worker
+
+    def close(self) -> None:
+        with self._lock:
+            for worker in self._busy:
+                worker.process.kill()
+            while self._idle:
+                self._idle.pop().stop()

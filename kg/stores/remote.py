@@ -1,0 +1,221 @@
+"""A SPARQL endpoint as a graph, with the quirks of each store evened out."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from copy import copy
+from dataclasses import replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from pyoxigraph import RdfFormat, parse
+
+from ..endpoint import Endpoint
+from ..errors import EndpointError, QueryError, QueryTimeoutError
+from ..rdf.cells import TRIPLE_COLUMNS, to_cell
+from ..sparql.guard import admit
+from ..sparql.tokens import Token, outer_keywords, tokenize
+from ..support.stopping import POLL_SECONDS, raise_if_stopped
+from .graph import ROW_LIMIT, TIMEOUT, Result
+from .protocol import RESULTS_JSON, Reply, exchange
+
+_TRIPLES = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.8"
+_VIRTUOSO_ASK = "__ASK_RETVAL"
+_PROBE_SECONDS = 10
+
+
+class Backend(StrEnum):
+    VIRTUOSO = "Virtuoso"
+    QLEVER = "QLever"
+    OXIGRAPH = "Oxigraph"
+    PLAIN = "SPARQL 1.1"
+
+
+class RemoteGraph:
+    def __init__(
+        self, endpoint: Endpoint, timeout: float = TIMEOUT, service_hosts: Sequence[str] = ()
+    ) -> None:
+        self.endpoint = endpoint
+        self._timeout = timeout
+        self._service_hosts = service_hosts
+        self._slots = threading.Semaphore(endpoint.concurrency)
+
+    @cached_property
+    def backend(self) -> Backend:
+        """Asking for it also proves that the endpoint is there."""
+        try:
+            reply = self._send("ASK {}", [], RESULTS_JSON, max(self._timeout, _PROBE_SECONDS))
+            answer = _decode(reply)
+        except EndpointError:
+            raise
+        except QueryError as error:
+            raise EndpointError(
+                f"{self.endpoint.url} does not answer as a SPARQL endpoint. {error}"
+            ) from error
+        server = reply.headers.get("Server", "").lower()
+        # A proxy may hide the Server header, but not the form of the answer.
+        if "virtuoso" in server or answer["head"]["vars"] == [_VIRTUOSO_ASK]:
+            return Backend.VIRTUOSO
+        if "qlever" in server or "query-time-ms" in answer.get("meta", {}):
+            return Backend.QLEVER
+        return Backend.OXIGRAPH if "oxigraph" in server else Backend.PLAIN
+
+    def within(self, graphs: Sequence[str]) -> "RemoteGraph":
+        """The same endpoint, with these named graphs, if any, as its default graph."""
+        _ = self.backend
+        narrowed = copy(self)
+        if graphs:
+            narrowed.endpoint = replace(self.endpoint, default_graphs=tuple(graphs))
+        return narrowed
+
+    def query(
+        self,
+        sparql: str,
+        *,
+        trusted: bool = False,
+        row_limit: int = ROW_LIMIT,
+        timeout: float | None = None,
+    ) -> Result:
+        if not trusted:
+            admit(sparql, self._service_hosts)
+        seconds = timeout or self._timeout
+        tokens = tokenize(sparql)
+        keywords = outer_keywords(tokens)
+        if keywords.keys() & {"CONSTRUCT", "DESCRIBE"}:
+            return self._triples(sparql, tokens, row_limit, seconds)
+        # Virtuoso refuses to sort for a limit past 10,000.
+        unbounded = {"LIMIT", "VALUES", "ASK"} | ({"ORDER"} if self._is_virtuoso else set())
+        if unbounded.isdisjoint(keywords):
+            sparql += f"\nLIMIT {row_limit + 1}"
+        reply = self._run(sparql, tokens, RESULTS_JSON, seconds)
+        answer = _decode(reply)
+        if "boolean" in answer or "ASK" in keywords:
+            return Result({"head": {}, "boolean": _truth(answer)})
+        rows = answer["results"]["bindings"]
+        own_limit = tokens[keywords["LIMIT"] + 1].text if "LIMIT" in keywords else None
+        capped = "X-SPARQL-MaxRows" in reply.headers and str(len(rows)) != own_limit
+        return _table(answer["head"]["vars"], rows, row_limit, capped)
+
+    def close(self) -> None:
+        """No connection outlives its query."""
+
+    @property
+    def _is_virtuoso(self) -> bool:
+        return self.backend is Backend.VIRTUOSO
+
+    def _triples(self, sparql: str, tokens: list[Token], row_limit: int, seconds: float) -> Result:
+        reply = self._run(sparql, tokens, _TRIPLES, seconds)
+        syntax = RdfFormat.from_media_type(reply.headers.get_content_type()) or RdfFormat.TURTLE
+        try:
+            triples = dict.fromkeys(quad.triple for quad in parse(reply.body, syntax, lenient=True))
+        except SyntaxError as error:
+            raise QueryError(f"The endpoint's reply is not whole RDF: {error.msg}") from error
+        rows = [dict(zip(TRIPLE_COLUMNS, map(to_cell, t), strict=True)) for t in triples]
+        # Virtuoso caps the solutions behind triples too, but says so only for a SELECT.
+        twin = _as_select(sparql, tokens) if self._is_virtuoso else None
+        capped = twin is not None and self.query(twin, trusted=True, timeout=seconds).cut
+        return _table(TRIPLE_COLUMNS, rows, row_limit, capped)
+
+    def _run(self, sparql: str, tokens: list[Token], accept: str, seconds: float) -> Reply:
+        parameters = self._dataset(tokens)
+        if self._is_virtuoso:
+            # So that the server gives up soon after we do. It ignores less than a second.
+            parameters.append(("timeout", str(int(seconds * 1000) + 1000)))
+        reply = self._send(sparql, parameters, accept, seconds)
+        # Virtuoso sends what it has by then as 200, and not always with this header.
+        if reply.headers.get("X-SQL-State") == "S1TAT" or reply.seconds >= seconds:
+            raise QueryTimeoutError("The endpoint stopped the query at its time limit.")
+        return reply
+
+    def _dataset(self, tokens: list[Token]) -> list[tuple[str, str]]:
+        defaults = self.endpoint.default_graphs
+        if not defaults:
+            return []
+        # Naming default graphs hides all named graphs, unless these are named as well.
+        after_graph = [
+            second for first, second in pairwise(tokens) if first.text.upper() == "GRAPH"
+        ]
+        named = [token.text[1:-1] for token in after_graph if token.kind == "iri"]
+        return [("default-graph-uri", iri) for iri in defaults] + [
+            ("named-graph-uri", iri) for iri in dict.fromkeys([*defaults, *named]) if after_graph
+        ]
+
+    def _send(
+        self, sparql: str, parameters: list[tuple[str, str]], accept: str, seconds: float
+    ) -> Reply:
+        if not self._slots.acquire(timeout=seconds):
+            raise QueryTimeoutError(f"The graph was busy with other queries for {seconds:g} s.")
+
+        def send() -> Reply:
+            try:
+                return exchange(self.endpoint, sparql, parameters, accept, seconds)
+            finally:
+                self._slots.release()
+
+        return _awaited(send, seconds)
+
+
+def _awaited(work: Callable[[], Reply], seconds: float) -> Reply:
+    """Work in a thread that can be left behind, since nothing interrupts a blocked socket."""
+    future: Future[Reply] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    deadline = time.monotonic() + seconds
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([future], POLL_SECONDS).done:
+        raise_if_stopped()
+        if time.monotonic() > deadline:
+            raise QueryTimeoutError.after(seconds)
+    return future.result()
+
+
+def _decode(reply: Reply) -> dict[str, Any]:
+    try:
+        answer: dict[str, Any] = json.loads(reply.body, strict=False)
+        for row in [] if "boolean" in answer else answer["results"]["bindings"]:
+            for cell in row.values():
+                cell["type"] = cell["type"].removeprefix("typed-")  # Virtuoso's old word
+        answer["head"] = {"vars": answer["head"].get("vars", [])}
+        return answer
+    except ValueError:
+        if reply.body.lstrip().startswith(b'{"head"'):
+            # This is how Oxigraph's server ends a query at its time limit.
+            raise QueryTimeoutError(
+                "The endpoint broke off its reply, most likely at its time limit."
+            ) from None
+    except (LookupError, TypeError, AttributeError):
+        pass
+    raise QueryError(f"The reply is {reply.headers.get_content_type()}, and not SPARQL JSON.")
+
+
+def _truth(answer: dict[str, Any]) -> bool:
+    if "boolean" in answer:
+        return bool(answer["boolean"])
+    if answer["head"]["vars"] != [_VIRTUOSO_ASK]:
+        raise QueryError("The endpoint answered an ASK with rows.")
+    return any(row[_VIRTUOSO_ASK]["value"] == "1" for row in answer["results"]["bindings"])
+
+
+def _table(variables: Sequence[str], rows: list[Any], row_limit: int, capped: bool) -> Result:
+    table = {"head": {"vars": list(variables)}, "results": {"bindings": rows[:row_limit]}}
+    return Result(table, cut=capped or len(rows) > row_limit)
+
+
+def _as_select(sparql: str, tokens: list[Token]) -> str | None:
+    """A SELECT with as many rows as a CONSTRUCT or DESCRIBE has solutions."""
+    keywords = outer_keywords(tokens)
+    form = keywords.get("CONSTRUCT", keywords.get("DESCRIBE", 0))
+    rest = tokens[form + 1 :]
+    if "CONSTRUCT" in keywords and rest[0].text == "{":
+        rest = rest[[token.text for token in rest].index("}") + 1 :]
+    body = next((token for token in rest if token.text.upper() in ("FROM", "WHERE", "{")), None)
+    return body and f"{sparql[: tokens[form].start]}SELECT (1 AS ?row_) {sparql[body.start :]}"

@@ -1,0 +1,1 @@
+"""Plumbing that knows no RDF: the cache, progress, stopping, spelling and spreadsheets."""
