@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +12,7 @@ from ...kg.names.index import NameIndex
 from ...kg.names.matches import Names
 from ...kg.profile.partitions import Profile
 from ...kg.rdf.files import rdf_files
+from ...kg.rdf.imports import IMPORTS, Closure, with_imports
 from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.stores.embedded import EmbeddedStore
 from ...kg.stores.graph import Graph
@@ -94,6 +95,8 @@ def prepare(
             cleanup.callback(graph.close)
             names = index = NameIndex(version.folder / NAMES, graph, survey.profile)
             cleanup.callback(index.close)
+            if imports := survey.profile.properties.get(IMPORTS):
+                survey.warnings += _closure(source, options).warnings(imports.distinct_objects)
         close = cleanup.pop_all().close
     return Prepared(graph, survey.profile, names, survey.warnings, version, close)
 
@@ -111,6 +114,10 @@ def _paths(source: Path | Sequence[Path]) -> list[Path]:
     return [source] if isinstance(source, Path) else list(source)
 
 
+def _closure(source: Path | Sequence[Path], options: GraphOptions) -> Closure:
+    return with_imports(rdf_files(_paths(source)), given_apart=rdf_files(options.ontologies))
+
+
 def _source_folder(source: Source, cache_dir: Path, options: GraphOptions) -> Path:
     if isinstance(source, Endpoint):
         # Other credentials may see other data.
@@ -124,12 +131,14 @@ def _source_folder(source: Source, cache_dir: Path, options: GraphOptions) -> Pa
 def _built(
     source: Source, folder: Path, options: GraphOptions, stages: list[str], refresh: bool
 ) -> Version:
-    settings = digest(files_digest(rdf_files(options.ontologies)), dict(options.prefixes))
+    ontologies = with_imports(rdf_files(options.ontologies)).files
+    files = [] if isinstance(source, Endpoint) else _closure(source, options).files
+    options = replace(options, ontologies=tuple(ontologies))
+    settings = digest(files_digest(ontologies), dict(options.prefixes))
     if isinstance(source, Endpoint):
         from . import endpoints
 
         return endpoints.built(source, folder, options, settings, NAMES in stages, refresh)
-    files = rdf_files(_paths(source))
     version = Version(folder, digest(files_digest(files), settings))
     if missing := [stage for stage in stages if not version.has(stage)]:
         from .files import build

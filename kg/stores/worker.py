@@ -20,7 +20,7 @@ from pyoxigraph import Quad, QueryBoolean, QuerySolutions, Store
 
 from ..errors import LexygenError
 from ..rdf.cells import TRIPLE_COLUMNS, to_cell
-from ..rdf.files import base_iri, file_format, open_rdf
+from ..rdf.files import documents
 from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
 
 MEMORY_LIMIT = 4 * 2**30
@@ -31,8 +31,9 @@ _STORE_FAULTS = ("Corruption:", "IO error: No such file")
 def load(folder: str, files: Sequence[Path]) -> None:
     store = Store(folder)
     for file in files:
-        with open_rdf(file) as stream:
-            store.bulk_load(stream, file_format(file), base_iri=base_iri(file), lenient=True)
+        for document in documents(file):
+            with document.opened() as content:
+                store.bulk_load(content, document.syntax, base_iri=document.base_iri, lenient=True)
     # A copy, because `use_default_graph_as_union` repeats a triple that two graphs hold.
     store.bulk_extend(
         Quad(quad.subject, quad.predicate, quad.object)
