@@ -28,6 +28,8 @@ class Plan:
     sparql: str
     reading: Reading | None = None
     reuse: Reuse | None = None
+    # The PREFIX lines that were put before a typed query.
+    added_lines: int = 0
 
 
 class Setback(NamedTuple):

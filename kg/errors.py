@@ -13,6 +13,18 @@ class QueryRefusedError(QueryError):
     """The guard did not admit a query."""
 
 
+class QuerySyntaxError(QueryError):
+    """A query does not parse. `rest` is how it goes on at the slip, and empty at its end."""
+
+    def __init__(self, line: int, rest: str) -> None:
+        super().__init__(
+            f"The query is not valid SPARQL in line {line}, at or just before: {rest}"
+            if rest
+            else "The query is not valid SPARQL: it ends too early. Is a closing bracket missing?"
+        )
+        self.line, self.rest = line, rest
+
+
 class QueryTimeoutError(QueryError):
     """A query ran past its time limit."""
 

@@ -1,5 +1,7 @@
 """Where a turn's query comes from. What a person vouched for wins."""
 
+import re
+
 from ...exygen import Question, Reuse
 from ...grammar.understanding import Outcome, Understanding
 from ...kg.sparql.guard import looks_like_sparql
@@ -10,6 +12,9 @@ from ..knowledge.parts import Knowledge
 from ..turn_state import Memory, Plan, Setback, State
 from .history import history_for
 
+_FENCED = re.compile(
+    r"(`{3,9}|~{3,9}|`)(?:(?:sparql|sql|rq|text)\b)?(?P<query>.*)\1", re.DOTALL | re.IGNORECASE
+)
 _LEFT_TO_THE_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
 _OPEN_TO_PAIRS = (*_LEFT_TO_THE_MODEL, Outcome.UNKNOWN_NAME, Outcome.AMBIGUOUS, Outcome.READING)
 
@@ -19,8 +24,9 @@ def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
     settings = knowledge.settings
     language = settings.lang or memory["language"]
     if looks_like_sparql(sparql := _unfenced(message)):
-        sparql = declare_prefixes(sparql, knowledge.profile.prefixes)
-        return {"language": language, "plan": Plan("user", sparql)}
+        declared = declare_prefixes(sparql, knowledge.profile.prefixes)
+        added_lines = declared.count("\n") - sparql.count("\n")
+        return {"language": language, "plan": Plan("user", declared, added_lines=added_lines)}
     if not message:
         return {"language": language, "setback": Setback("decline.blank")}
     if len(message) > limits.QUESTION_LENGTH:
@@ -52,9 +58,8 @@ def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
 
 def _unfenced(message: str) -> str:
     """A query copied from a page often brings its Markdown fence."""
-    if message.startswith("```") and message.endswith("```"):
-        return message[3:-3].removeprefix("sparql").strip()
-    return message
+    fenced = _FENCED.fullmatch(message)
+    return fenced["query"].strip() if fenced else message
 
 
 def _language_of(reuse: Reuse) -> str | None:

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 
-from ...kg.errors import EndpointError, LexygenError, QueryError, QueryRefusedError
+from ...kg.errors import (
+    EndpointError,
+    LexygenError,
+    QueryError,
+    QueryRefusedError,
+    QuerySyntaxError,
+)
 from ...kg.support.stopping import Stopped, raise_if_stopped
 from ..config import limits
 from ..knowledge.parts import Knowledge
@@ -61,6 +67,8 @@ class Steps:
                 plan.sparql, trusted=plan.route == "grammar", row_limit=knowledge.settings.row_limit
             )
         except QueryError as error:
+            if isinstance(error, QuerySyntaxError):
+                error = QuerySyntaxError(error.line - plan.added_lines, error.rest)
             if plan.route == "llm" and not isinstance(error, EndpointError):
                 return self._try_again(state, plan.sparql, str(error))
             key = "decline.refused" if isinstance(error, QueryRefusedError) else "error.query"

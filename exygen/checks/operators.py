@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...kg.rdf.terms import Literal
-from ...kg.sparql.editing import Kind
+from ...kg.sparql.tokens import Kind
 from ..grounding.catalogue import quoted
 from ..grounding.operator_words import Cue, cues, wants_yes_or_no, without
 from ..grounding.question import Question

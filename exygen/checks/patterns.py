@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any
 
 from ...kg.rdf.terms import Iri, Literal, Term
-from ...kg.sparql.editing import Kind, Token, constants, split_prologue
+from ...kg.sparql.editing import constants, split_prologue
 from ...kg.sparql.guard import parse_query
+from ...kg.sparql.tokens import Kind, Token
 from ..repair.dialect import projection
 
 # A variable is its name, with the question mark.

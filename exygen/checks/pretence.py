@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...kg.sparql.editing import tokenize
+from ...kg.sparql.editing import term_tokens
 from ...kg.support.folding import fold
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.operator_words import says
@@ -17,7 +17,7 @@ def pretences(
     outline: Outline, question: Question, kinds: Kinds, catalogue: Catalogue
 ) -> Iterator[str]:
     # The long form of a superlative has every pattern twice.
-    keys = [token.key for token in tokenize(with_limits(outline.sparql))]
+    keys = [token.key for token in term_tokens(with_limits(outline.sparql))]
     for before, bracket, variable in zip(keys, keys[1:], keys[2:], strict=False):
         ranks = before in ("ASC", "DESC", "MAX", "MIN") and bracket == "(" and "LIMIT" in keys
         if ranks and LITERAL not in kinds.get(variable, {LITERAL}):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...kg.sparql.editing import Kind, closing
+from ...kg.sparql.editing import closing
+from ...kg.sparql.tokens import Kind
 from .patterns import Outline
 
 

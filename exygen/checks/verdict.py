@@ -1,11 +1,11 @@
-"""Whether a query honours its question: it leaves nothing out and, if strict, adds nothing."""
+"""Whether a small model's query honours its question: it leaves nothing out, and adds nothing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...kg.rdf.terms import RDF_TYPE, RDFS, XSD, Iri, Literal, Term
-from ...kg.sparql.editing import comments, constants
+from ...kg.rdf.terms import RDFS, XSD, Iri, Literal, Term
+from ...kg.sparql.editing import constants
 from ...kg.support.folding import fold
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.operator_words import Cue, cues, says, without
@@ -15,7 +15,6 @@ from .patterns import Outline
 from .pretence import pretences
 from .schema import LITERAL, Kinds, kinds_of
 
-WAIVER = "no condition:"
 _RANKS = {Cue.GREATEST, Cue.LEAST, Cue.EXTREME}
 
 
@@ -24,24 +23,20 @@ class Verdict:
     outline: Outline
     question: Question
     catalogue: Catalogue
-    # For a small model, whose query is as often wrong as right.
-    strict: bool
 
     def faults(self) -> Iterator[str]:
         outline, question = self.outline, self.question
         yield from self._ignored_names()
         yield from operators.missing_numbers(outline, question)
         yield from operators.missing_operators(outline, question, numeric=self._selects_number())
-        if self.strict:
-            yield from self._added_names()
-            yield from operators.added_numbers(outline, question)
-            yield from operators.added_operators(outline, question)
-            yield from self._ignored_terms()
-            yield from self.wrong_answer()
-            yield from self._wrong_side_of_event()
-            yield from operators.unmet_hints(outline, question)
-            yield from pretences(outline, question, self._kinds, self.catalogue)
-        yield from self._unexplained_words()
+        yield from self._added_names()
+        yield from operators.added_numbers(outline, question)
+        yield from operators.added_operators(outline, question)
+        yield from self._ignored_terms()
+        yield from self.wrong_answer()
+        yield from self._wrong_side_of_event()
+        yield from operators.unmet_hints(outline, question)
+        yield from pretences(outline, question, self._kinds, self.catalogue)
 
     @cached_property
     def _kinds(self) -> Kinds:
@@ -158,26 +153,3 @@ class Verdict:
             for p in self.outline.patterns
             if p.predicate == name
         )
-
-    def _unexplained_words(self) -> Iterator[str]:
-        """A capable model is believed if it added something of its own, or says why it did not."""
-        question = self.question
-        notes = (token.text for token in comments(self.outline.sparql))
-        said = [fold(note) for note in notes if WAIVER in note.lower()] + self._texts
-        for words in (*question.lacking, *question.unknown):
-            if not (
-                self._adds_something()
-                or cues(words, question.language)
-                or any(fold(words) in text for text in said)
-            ):
-                yield (
-                    f"Nothing in the query stands for {quoted(words)}. "
-                    f"If it sets no condition, add a comment: # {WAIVER} {words}"
-                )
-
-    def _adds_something(self) -> bool:
-        mentioned = {mention.term for mention in self.question.mentions}
-        plain = {RDF_TYPE, RDFS + "label", *self.catalogue.profile.classes}
-        own = (term.value for term in self._binding - mentioned if isinstance(term, Iri))
-        spare = any(iri not in plain and not iri.startswith(XSD) for iri in own)
-        return spare or any(operators.added_operators(self.outline, self.question))

@@ -195,9 +195,11 @@ class ModelRoute:
             return None
 
     def _faults(self, outline: Outline, question: Question) -> Iterator[str]:
-        verdict = Verdict(outline, question, self._catalogue, self.model.small)
+        verdict = Verdict(outline, question, self._catalogue)
         profile = schema_faults(outline, self._catalogue)
-        return chain(profile, structure_faults(outline), verdict.faults())
+        return chain(
+            profile, structure_faults(outline), verdict.faults() if self.model.small else ()
+        )
 
 
 def _errors_of(sparql: str, failures: Failures) -> list[str]:

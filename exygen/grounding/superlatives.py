@@ -6,7 +6,8 @@ SELECT ?x WHERE { { SELECT (MAX(?v) AS ?best) WHERE { BODY } } { BODY } FILTER(?
 
 from collections.abc import Callable
 
-from ...kg.sparql.editing import Edit, Token, closing, edited, tokenize
+from ...kg.sparql.editing import Edit, closing, edited, term_tokens
+from ...kg.sparql.tokens import Token
 
 _FUNCTIONS = {"DESC": "MAX", "ASC": "MIN"}
 _DIRECTIONS = {function: direction for direction, function in _FUNCTIONS.items()}
@@ -28,7 +29,7 @@ def with_ties(sparql: str) -> str:
 def _rewritten(sparql: str, rule: Rule) -> str:
     """The last SELECT first, so that an inner one comes before the one around it."""
     for _ in range(MAX_REWRITES):
-        tokens = tokenize(sparql)
+        tokens = term_tokens(sparql)
         keys = [token.key for token in tokens]
         selects = (at for at in reversed(range(len(keys))) if keys[at] == "SELECT")
         opened = ((at, keys.index("{", at)) for at in selects if "{" in keys[at:])

@@ -9,7 +9,8 @@ from contextlib import suppress
 
 import regex
 
-from ...kg.sparql.editing import Kind, tokenize
+from ...kg.sparql.editing import term_tokens
+from ...kg.sparql.tokens import Kind
 
 _MATCH_SECONDS = 1.0
 
@@ -58,7 +59,7 @@ _DEFINITIONS = "".join(
 class QuerySyntax:
     def __init__(self, forms: Sequence[str], prompt: Iterable[str]) -> None:
         """Queries of these forms, such as "ASK", with only the IRIs that the prompt shows."""
-        tokens = (token for text in prompt for token in tokenize(text))
+        tokens = (token for text in prompt for token in term_tokens(text))
         shown = {t.text for t in tokens if t.kind in (Kind.NAME, Kind.IRI) and t.text[-1] != ":"}
         query = "|".join(_CALLS[form] for form in forms)
         self._pattern = regex.compile(

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from ...kg.sparql.editing import Edit, Kind, Token, closing, edited, replacing, tokenize
+from ...kg.sparql.editing import Edit, closing, edited, replacing, term_tokens
+from ...kg.sparql.tokens import Kind, Token
 
 AGGREGATES = frozenset({"COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT"})
 _OPERATORS = {"==": "=", "AND": "&&", "OR": "||"}
@@ -12,7 +13,7 @@ _MODIFIERS = ("GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET")
 
 def mend_dialect(sparql: str) -> str:
     for rule in _RULES:
-        sparql = edited(sparql, rule(tokenize(sparql)))
+        sparql = edited(sparql, rule(term_tokens(sparql)))
     return sparql.strip()
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from ...kg.sparql.editing import Kind, Token, closing, tokenize
+from ...kg.sparql.editing import closing, term_tokens
+from ...kg.sparql.tokens import Kind, Token
 
 # The word with which the prompt lets the model decline.
 DECLINE = "UNANSWERABLE"
@@ -32,7 +33,7 @@ def extract_query(reply: str) -> str | None:
 
 
 def _without_prose(text: str) -> str:
-    tokens = tokenize(text)
+    tokens = term_tokens(text)
     at = next((at for at, token in enumerate(tokens) if token.text == "{"), None)
     if at is None:
         return text.partition("\n\n")[0] if "DESCRIBE" in text.partition("\n\n")[0] else text

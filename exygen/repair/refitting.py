@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...kg.rdf.terms import Iri, write_term
-from ...kg.sparql.editing import Kind, constants, edited, replacing, tokenize
+from ...kg.sparql.editing import constants, edited, replacing, term_tokens
+from ...kg.sparql.tokens import Kind
 from ..grounding.question import Question
 
 _NODES = (Kind.VARIABLE, Kind.NAME, Kind.IRI)
@@ -22,7 +23,7 @@ def with_namesakes(sparql: str, question: Question) -> Iterator[str]:
 
 def with_one_reversed(sparql: str) -> Iterator[str]:
     """With the subject and the object of one triple pattern exchanged."""
-    tokens = tokenize(sparql)
+    tokens = term_tokens(sparql)
     for at in range(len(tokens) - 4):
         before, subject, predicate, target, after = tokens[at : at + 5]
         whole = before.text in ("{", ".", "}") and after.key in (".", "}", "FILTER")

@@ -11,7 +11,8 @@ from ...kg.errors import QueryError
 from ...kg.names.matches import Match
 from ...kg.rdf.local_names import readable_name
 from ...kg.rdf.terms import XSD, Iri, Literal, Term, write_term
-from ...kg.sparql.editing import Edit, Kind, Token, edited, replacing, split_prologue, term_of
+from ...kg.sparql.editing import Edit, edited, replacing, split_prologue, term_of
+from ...kg.sparql.tokens import Kind, Token
 from ...kg.support.folding import fold
 from ..grounding.catalogue import PROBE_SECONDS, Catalogue
 from ..grounding.question import Question

@@ -7,8 +7,9 @@ from itertools import takewhile
 from ...kg.errors import QueryError
 from ...kg.pairs.loading import Pair
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Term
-from ...kg.sparql.editing import Kind, canonical, constants
+from ...kg.sparql.editing import canonical, constants
 from ...kg.sparql.prefixes import declare_prefixes
+from ...kg.sparql.tokens import Kind
 from ..checks.operators import cues_of, numbers_asked, operators_of
 from ..checks.patterns import Outline, outline_of
 from ..checks.verdict import Verdict
@@ -91,7 +92,7 @@ class _Ranking:
             outline = outline_of(declare_prefixes(pair.sparql, self._catalogue.prefixes))
         except QueryError:
             return True
-        return any(Verdict(outline, self._question, self._catalogue, strict=True).wrong_answer())
+        return any(Verdict(outline, self._question, self._catalogue).wrong_answer())
 
     def _misfits(self, outline: Outline) -> int:
         """In how many ways the query's result has another form than the one asked for."""

@@ -9,7 +9,7 @@ from ...kg.names.matches import Names
 from ...kg.pairs.loading import Pair
 from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import Iri
-from ...kg.sparql.editing import canonical, constants, edited, tokenize
+from ...kg.sparql.editing import canonical, constants, edited, term_tokens
 from ...kg.sparql.prefixes import declare_prefixes
 from ...kg.stores.graph import Graph
 from ..grounding.operator_words import languages
@@ -134,4 +134,4 @@ def _skeleton(template: Template) -> tuple[object, ...]:
     """The query without what fills its gaps."""
     sparql = template.pair.sparql
     gaps = {token.start: at for at, gap in enumerate(template.gaps) for token, _ in gap.places}
-    return tuple(gaps.get(token.start, token.text) for token in tokenize(sparql))
+    return tuple(gaps.get(token.start, token.text) for token in term_tokens(sparql))

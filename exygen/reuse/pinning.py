@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from ...kg.errors import QueryError
 from ...kg.rdf.terms import Iri, Literal, Term, write_term
-from ...kg.sparql.editing import Edit, Token, edited, split_prologue, term_of
+from ...kg.sparql.editing import Edit, edited, split_prologue, term_of
+from ...kg.sparql.tokens import Token
 from ...kg.stores.graph import Graph
 
 LOOKUP_SECONDS = 2.0

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from ...kg.names.matches import Match, MatchKind, Names
 from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import Iri, Literal, Term, write_term
-from ...kg.sparql.editing import Edit, Kind, Token, constants, replacing
+from ...kg.sparql.editing import Edit, constants, replacing
+from ...kg.sparql.tokens import Kind, Token
 from ...kg.support.folding import fold
 from .template import NUMBER, Gap
 from .words import keys_of

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ...kg.pairs.loading import Pair
 from ...kg.rdf.terms import Iri, Literal, Term, local_name
-from ...kg.sparql.editing import Kind, Token, constants, tokenize
+from ...kg.sparql.editing import constants, term_tokens
+from ...kg.sparql.tokens import Kind, Token
 from .words import Word, is_article, keys_of, request_length, words_of
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?|\d{4}-\d\d-\d\d")
@@ -93,7 +94,7 @@ def _gaps(
 
 
 def _numbers(sparql: str) -> list[tuple[Token, Term]]:
-    numbers = (token for token in tokenize(sparql) if token.kind is Kind.NUMBER)
+    numbers = (token for token in term_tokens(sparql) if token.kind is Kind.NUMBER)
     return [(token, Literal(token.text)) for token in numbers]
 
 

@@ -1,54 +1,19 @@
-"""SPARQL as tokens, so that a query can be read and edited even when it does not parse."""
+"""Reading the terms of a query and editing it, token by token."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from ..rdf.terms import Iri, Literal, Term
+from .tokens import Kind, Token, tokenize
 
-
-class Kind(StrEnum):
-    COMMENT = "comment"
-    IRI = "iri"
-    STRING = "string"  # with its language tag or datatype
-    VARIABLE = "variable"
-    NAME = "name"  # a prefixed name
-    NUMBER = "number"
-    WORD = "word"
-    MARK = "mark"
-
-
-_IRI = r'<[^\s<>"{}|^`\\]*>'
-_LOCAL = r"(?:[\w:-]|%[0-9A-Fa-f]{2}|\\[^\w\s])"
-_NAME = rf"(?:[^\W\d](?:[\w.-]*[\w-])?)?:(?:{_LOCAL}(?:\.*{_LOCAL})*)?"
-_QUOTED = "|".join(
-    [rf"{quote * 3}(?:\\.|[^\\])*?{quote * 3}" for quote in "\"'"]
-    + [rf"{quote}(?:\\.|[^\\\n{quote}])*{quote}" for quote in "\"'"]
+_LITERAL = re.compile(
+    r"""(?P<quote>\"\"\"|'''|["'])(?P<text>.*)(?P=quote)(?:@(?P<tag>[\w-]+)|\^\^(?P<type>.+))?""",
+    re.DOTALL,
 )
-_STRING = re.compile(rf"({_QUOTED})(?:@([A-Za-z][A-Za-z0-9-]*)|\^\^({_IRI}|{_NAME}))?")
-_TOKEN = re.compile(
-    rf"(?P<comment>#[^\n]*)|(?P<iri>{_IRI})|(?P<string>{_STRING.pattern})|(?P<variable>[?$]\w+)"
-    rf"|(?P<name>{_NAME})|(?P<number>\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)|(?P<word>\w+)"
-    r"|(?P<mark>[<>!=]=|&&|\|\||\S)"
-)
+_TAG = re.compile(r"@[A-Za-z][A-Za-z0-9-]*")
+_ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4}|.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    kind: Kind
-    text: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    @property
-    def key(self) -> str:
-        """The text, with keywords in upper case."""
-        return self.text.upper() if self.kind is Kind.WORD else self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,20 +23,26 @@ class Edit:
     text: str
 
 
-def tokenize(sparql: str) -> list[Token]:
-    """All tokens but the comments."""
-    tokens = (Token(Kind(m.lastgroup or ""), m[0], m.start()) for m in _TOKEN.finditer(sparql))
-    return [token for token in tokens if token.kind is not Kind.COMMENT]
-
-
-def comments(sparql: str) -> list[Token]:
-    found = (match for match in _TOKEN.finditer(sparql) if match.lastgroup == Kind.COMMENT)
-    return [Token(Kind.COMMENT, match[0], match.start()) for match in found]
+def term_tokens(sparql: str) -> list[Token]:
+    """The tokens, with each string joined to its language tag or datatype."""
+    tokens, end = tokenize(sparql), 0
+    joined = []
+    for at, token in enumerate(tokens):
+        if token.start < end:
+            continue
+        end = token.end
+        if token.kind is Kind.STRING and (tag := _TAG.match(sparql, end)):
+            end = tag.end()
+        elif token.kind is Kind.STRING and sparql.startswith("^^", end):
+            named = (it for it in tokens[at + 3 : at + 4] if it.kind in (Kind.IRI, Kind.NAME))
+            end = next((it.end for it in named if it.start == end + 2), end)
+        joined.append(token._replace(text=sparql[token.start : end]))
+    return joined
 
 
 def split_prologue(sparql: str) -> tuple[dict[str, str], list[Token]]:
     """The declared prefixes, and the tokens that follow the declarations."""
-    tokens, declared, at = tokenize(sparql), {}, 0
+    tokens, declared, at = term_tokens(sparql), {}, 0
     while at + 2 < len(tokens) and tokens[at].key == "PREFIX" and tokens[at + 2].kind is Kind.IRI:
         declared[tokens[at + 1].text.removesuffix(":")] = tokens[at + 2].text[1:-1]
         at += 3
@@ -83,14 +54,12 @@ def term_of(token: Token, prefixes: Mapping[str, str]) -> Term | None:
     if token.kind in (Kind.IRI, Kind.NAME):
         iri = _expand(token.text, prefixes)
         return Iri(iri) if iri is not None else None
-    if token.kind is not Kind.STRING:
+    if token.kind is not Kind.STRING or not (parts := _LITERAL.fullmatch(token.text)):
         return None
-    quoted, language, datatype = _parts(token)
-    quotes = 3 if len(quoted) >= 6 and quoted[:3] in ('"""', "'''") else 1
-    value = re.sub(r"\\(u[0-9A-Fa-f]{4}|.)", _unescape, quoted[quotes:-quotes])
-    if datatype and _expand(datatype, prefixes) is None:
+    datatype = parts["type"] and _expand(parts["type"], prefixes)
+    if parts["type"] and not datatype:
         return None
-    return Literal(value, _expand(datatype, prefixes) if datatype else None, language)
+    return Literal(_ESCAPE.sub(_unescape, parts["text"]), datatype, parts["tag"])
 
 
 def constants(sparql: str, prefixes: Mapping[str, str] | None = None) -> list[tuple[Token, Term]]:
@@ -138,12 +107,6 @@ def canonical(sparql: str) -> tuple[object, ...]:
     )
 
 
-def _parts(token: Token) -> tuple[str, str | None, str | None]:
-    match = _STRING.fullmatch(token.text)
-    assert match
-    return match[1], match[2], match[3]
-
-
 def _expand(name: str, prefixes: Mapping[str, str]) -> str | None:
     if name.startswith("<"):
         return name[1:-1]
@@ -153,4 +116,4 @@ def _expand(name: str, prefixes: Mapping[str, str]) -> str | None:
 
 def _unescape(match: re.Match[str]) -> str:
     code = match[1]
-    return chr(int(code[1:], 16)) if len(code) == 5 else _ESCAPED.get(code, code)
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)

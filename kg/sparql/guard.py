@@ -8,12 +8,13 @@ import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ..errors import QueryError, QueryRefusedError
-from .tokens import Token, tokenize, undeclared_prefixes
+from ..errors import QueryError, QueryRefusedError, QuerySyntaxError
+from .parser import parse_tree
+from .tokens import Kind, Token, tokenize, undeclared_prefixes
 
 if TYPE_CHECKING:
     from rdflib.plugins.sparql.sparql import Query
@@ -21,21 +22,29 @@ if TYPE_CHECKING:
 QUERY_LENGTH_LIMIT = 50_000
 TOKEN_LIMIT = 4_000
 NESTING_LIMIT = 40
+PATTERN_LIMIT = 400
 
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH"}
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 # Some stores expand these before they parse and some after, so they could hide any syntax.
-_ESCAPED_ASCII = re.compile(r"\\(u00|U00(0000)?)[0-7][0-9a-f]", re.IGNORECASE)
+_ESCAPED_ASCII = re.compile(r"\\(u00|U000000)[0-7][0-9a-fA-F]")
+# rdflib reads this as a short escape, which no store does.
+_CUT_ESCAPE = re.compile(r"\\U[0-9a-fA-F]{4}(?![0-9a-fA-F]{4})")
+_TOO_MANY_PATTERNS = f"The query has more triple patterns than the limit of {PATTERN_LIMIT}."
+_NOTHING = Token(Kind.MARK, "")
 _GLUED_SERVICE = re.compile(r"\.SERVICE[^:]{0,200}:", re.IGNORECASE)
 _SPARQL_START = re.compile(
     r"""(?:\s|\#[^\n]*\n)*+(?:
         PREFIX\s+[\w.-]*:\s*< | BASE\s*<
       | SELECT\s*(?:DISTINCT|REDUCED)?\s*(?:[?$]\w|\*|\(\s*\w+\s*\(|\w{3,12}\([?$*D]|\(.*[?$]\w)
-      | (?:ASK|CONSTRUCT|INSERT|DELETE)\s*(?:WHERE|DATA)?\s*\{ | ASK\s+FROM\s*<
+      | (?:ASK|CONSTRUCT|INSERT|DELETE)\s*(?:WHERE|DATA)?\s*\{
+      | (?:ASK|CONSTRUCT)\s+FROM\s*(?:NAMED\s*)?(?:<|[\w-]*:\w)
       | DESCRIBE\s*(?:<|[?$]\w|[\w-]*:\w)
       | (?:LOAD|WITH)\s*(?:SILENT)?\s*<
       | (?:CLEAR|DROP|CREATE)\s+(?:SILENT\s+)?(?:GRAPH\s*(?:<|\w*:)|(?:ALL|DEFAULT|NAMED)\s*(?:;|$))
       | (?:COPY|MOVE|ADD)\s+(?:SILENT\s+)?(?:DEFAULT\s+TO\b|(?:GRAPH\s*)?<)
+      # A mistyped keyword, before what no question holds.
+      | [a-z]{3,10}\s++[^{}\n]{0,200}+\s*+\{[^{}]{0,200}?(?<![\w?])\?[a-z_]
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -79,20 +88,19 @@ def _parse(sparql: str) -> tuple[list[Any], "Query"]:
     _check_length(sparql)
     _check_tokens(sparql)
     from rdflib.plugins.sparql.algebra import translateQuery
-    from rdflib.plugins.sparql.parser import parseQuery
 
     with _PARSER_LOCK:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         try:
-            tree = parseQuery(sparql)
+            tree = parse_tree(sparql)
             # Listed first, because the translation takes filters out of the tree.
             written = list(_nodes(tree))
             _merge_prefixes(written)
             query = translateQuery(tree)
+        except QuerySyntaxError:
+            raise
         except RecursionError:
-            raise QueryRefusedError(
-                "The query has too many patterns in a row; the limit is about 400."
-            ) from None
+            raise QueryRefusedError(_TOO_MANY_PATTERNS) from None
         except Exception as error:  # rdflib raises the bare class
             raise QueryError(f"The query is not valid SPARQL: {error}") from error
     return [written, query.algebra], query
@@ -122,26 +130,43 @@ def _check_tokens(sparql: str) -> None:
         raise QueryRefusedError(
             f"The query has {len(tokens):,} tokens; the limit is {TOKEN_LIMIT:,}."
         )
-    for before, token in zip([Token("", ""), *tokens], tokens, strict=False):
+    for before, token in zip([_NOTHING, *tokens], tokens, strict=False):
         if token.kind == "word" and token.text.upper() in _UPDATES and before.text != "@":
             raise QueryRefusedError(
                 f"{token.text.upper()} would change the graph. Lexygen only reads: it runs SELECT,"
                 " ASK, CONSTRUCT and DESCRIBE."
             )
-    if escape := _ESCAPED_ASCII.search(sparql):
+    if escape := _ESCAPED_ASCII.search(sparql) or _CUT_ESCAPE.search(sparql):
         raise QueryRefusedError(f"Write the character itself in place of {escape.group()}.")
     if max(accumulate(_NESTING.get(token.text, 0) for token in tokens), default=0) > NESTING_LIMIT:
         raise QueryRefusedError(f"The query nests deeper than the limit of {NESTING_LIMIT}.")
+    if _count_patterns(tokens) > PATTERN_LIMIT:
+        raise QueryRefusedError(_TOO_MANY_PATTERNS)
     # rdflib would supply common prefixes by itself; no store does.
     if missing := undeclared_prefixes(tokens):
         names = ", ".join(f"{prefix}:" for prefix in missing)
         raise QueryError(f"The query has no PREFIX line for {names}")
 
 
+def _count_patterns(tokens: list[Token]) -> int:
+    """Without a parse: a pattern ends where a separator follows a term, outside expressions."""
+    brackets: list[str] = []
+    count = 0
+    for before, token in pairwise([_NOTHING, *tokens]):
+        ends_term = before.kind is not Kind.MARK or before.text == "]"
+        if token.text in (".", ";", ",", "}", "]") and brackets[-1:] in (["{"], ["["]):
+            count += ends_term
+        if token.text in ("(", "[", "{"):
+            brackets.append(token.text)
+        elif token.text in (")", "]", "}"):
+            del brackets[-1:]
+    return count
+
+
 def _service_targets(tokens: list[Token]) -> Iterator[Token]:
     """What follows SERVICE, even where the keyword is glued to a neighbour."""
     tokens = [token for token in tokens if token.text.upper() != "SILENT"]
-    tokens += [Token("", "")] * 2
+    tokens += [_NOTHING] * 2
     for token, second, third in zip(tokens, tokens[1:], tokens[2:], strict=False):
         text = token.text.upper()
         if token.kind == "word" and "SERVICE" in text:

@@ -92,6 +92,8 @@ def test_an_allowed_host_is_admitted_anywhere(place):
         "SERVICESILENT<a:b>{}",
         "?s ?p :a.SERVICE <a:b> {}",
         r"\u0053ERVICE <a:b> {}",
+        r"\U00000053ERVICE <a:b> {}",
+        r"\U0053ERVICE <a:b> {}",
         r'?s ?p "\u0022 SERVICE <a:b> {} #"' + "\n",
         "FILTER(1<2)SERVICE?x#>\n{}",
         "FILTER(1<'x>'||EXISTS{SERVICE <a:b> {}}||'')",
@@ -121,8 +123,13 @@ def test_disguises_are_refused(pattern):
         r'ASK { ?s ?p "caf\u00e9" }',
         "ASK { " + "?s <a:p> ?o . " * 300 + "}",
         "ASK { FILTER" + "(" * (NESTING_LIMIT - 1) + "1" + ")" * (NESTING_LIMIT - 1) + " }",
+        "ASK { ?s ?p -1.5 VALUES ?x { -.5 -1e3 } }",
+        r'ASK { ?s ?p "\U0001F46A", "\u00e9face" }',
+        "CONSTRUCT FROM <a:g> WHERE { ?s ?p ?o }",
+        "DESCRIBE * { ?s ?p ?o }",
+        "ASK { VALUES ?x { " + "1.5 " * 500 + "} FILTER(?x IN (" + "1, " * 500 + "1)) }",
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_harmless_queries_are_admitted(query):
     assert admit(query) is None
@@ -133,10 +140,11 @@ def test_harmless_queries_are_admitted(query):
     [
         "ASK {" + " " * QUERY_LENGTH_LIMIT + "}",
         "ASK " + "{" * (NESTING_LIMIT + 1) + "}" * (NESTING_LIMIT + 1),
-        "ASK { " + "?s ?p ?o . " * 900 + "}",
+        "ASK { " + "?s ?p ?o . " * 450 + "}",
+        "ASK { ?s ?p " + "?o , " * 450 + "?o }",
         "ASK { FILTER(" + "1+" * 20_000 + "1) }",
     ],
-    ids=["length", "nesting", "patterns", "terms"],
+    ids=["length", "nesting", "patterns", "objects", "terms"],
 )
 def test_a_query_past_a_limit_is_refused_quickly(query):
     parse_query("ASK {}")
@@ -160,6 +168,22 @@ def test_an_undeclared_prefix_is_named_and_can_be_supplied():
     with pytest.raises(QueryError, match="rdfs:, my:"):
         admit(query)
     assert parse_query(declare_prefixes(query, {"my": "http://example.org/"})).algebra
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("SELCT ?s { ?s ?p ?o }", "line 1, at or just before: SELCT"),
+        ("SELECT ?s\nWHRE { ?s ?p ?o }", "line 2, at or just before: WHRE"),
+        ("SELECT ?s {\n  ?s ?p ?o\n  ?o ?q ?r\n}", "line 3, at or just before: ?o ?q ?r"),
+        ("SELECT ?s { ?s ?p ?o }\nORDER ?s", "line 2, at or just before: ?s"),
+        ("SELECT ?s { ?s ?p ?o ", "ends too early"),
+    ],
+)
+def test_a_syntax_error_points_at_the_slip(query, expected):
+    with pytest.raises(QueryError) as caught:
+        admit(query)
+    assert expected in str(caught.value)
 
 
 def test_parsing_is_safe_from_many_threads():
@@ -204,7 +228,16 @@ def test_an_iri_or_tag_is_one_token_or_refused(text):
 
 
 @pytest.mark.parametrize(
-    "text", [*UPDATES, "select * {}", "# hi\nASK{}", "SELECT (COUNT(*) AS ?n) {}"]
+    "text",
+    [
+        *UPDATES,
+        "select * {}",
+        "# hi\nASK{}",
+        "SELECT (COUNT(*) AS ?n) {}",
+        "SELCT ?s WHERE { ?s ?p ?o }",
+        "selcet *\n{\n  ?s ?p ?o }",
+        "CONSTRUCT FROM <a:g> WHERE { ?s ?p ?o }",
+    ],
 )
 def test_sparql_is_recognised(text):
     assert looks_like_sparql(text)
@@ -218,6 +251,7 @@ def test_sparql_is_recognised(text):
         "select cities (large ones)",
         "Drop all filters",
         "Ask who",
+        "Which sets hold {1, 2}? Any?",
     ],
 )
 def test_a_question_is_not_sparql(text):
