@@ -47,6 +47,7 @@ class Details:
     backlinks: list[Backlink] = field(default_factory=list)
     # Sent as the next message, each picks one reading.
     choices: list[str] = field(default_factory=list)
+    confidence: float | None = None
     # Why the turn was declined or failed, as a code.
     reason: str | None = None
     unknown_words: list[str] = field(default_factory=list)
@@ -74,6 +75,16 @@ class Turn(Mapping[str, Any]):
     elapsed_ms: int = 0
     details: Details = field(default_factory=Details, repr=False)
 
+    @property
+    def choices(self) -> list[str]:
+        """With the status `clarify`, the texts that each pick one reading, best first."""
+        return self.details.choices
+
+    @property
+    def confidence(self) -> float | None:
+        """For the grammar's answer, the probability that it is right."""
+        return self.details.confidence
+
     def __getitem__(self, key: str) -> Any:
         if key not in _KEYS:
             raise KeyError(key)
@@ -93,7 +104,8 @@ class Turn(Mapping[str, Any]):
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
-        return cls(**{key: stored[key] for key in _KEYS}, details=Details(**stored["details"]))
+        return cls(**{key: stored[key] for key in _FIELDS}, details=Details(**stored["details"]))
 
 
-_KEYS = tuple(each.name for each in fields(Turn) if each.name != "details")
+_FIELDS = tuple(each.name for each in fields(Turn) if each.name != "details")
+_KEYS = (*_FIELDS, "choices", "confidence")

@@ -14,6 +14,7 @@ Figures = dict[str, float | None]
 
 # What a model replies in place of a query that it cannot write.
 _DECLINE = "UNANSWERABLE"
+_CONFIDENCES = (0, 0.8, 0.85, 0.9, 0.95, 0.98)
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Outcome:
     @cached_property
     def correct(self) -> bool:
         return is_correct(self.question, self.turn)
+
+    @cached_property
+    def within_one_click(self) -> bool:
+        """Whether it is right, or one of the choices that it offers is."""
+        picks = self.turn.get("picks") or ()
+        return self.correct or any(is_correct(self.question, pick) for pick in picks)
 
     @cached_property
     def cells(self) -> tuple[int, int, int]:
@@ -71,11 +78,28 @@ def figures(outcomes: Sequence[Outcome]) -> Figures:
         "f1": _mean(cell_f1(outcome.question, outcome.turn) for outcome in outcomes),
         "answered": _mean(outcome.claims for outcome in outcomes),
         "precision": _mean(outcome.correct for outcome in outcomes if outcome.claims),
+        "asked_back": _mean(outcome.turn.get("status") == "clarify" for outcome in outcomes),
+        "one_click": _mean(outcome.within_one_click for outcome in outcomes),
         "p50_ms": times[len(times) // 2],
         "p95_ms": times[len(times) * 95 // 100],
         **_exygen(outcomes),
         **_qald([outcome.cells for outcome in outcomes]),
     }
+
+
+def precision_by_confidence(outcomes: Sequence[Outcome]) -> dict[str, Figures]:
+    """What would be left if only the grammar's answers from some confidence up were shown."""
+    rated = [o for o in outcomes if o.claims and o.turn.get("confidence") is not None]
+    rows: dict[str, Figures] = {}
+    for least in _CONFIDENCES if rated else ():
+        kept = [outcome for outcome in rated if outcome.turn["confidence"] >= least]
+        rows[f"confidence from {least:g}"] = {
+            "n": len(kept),
+            "coverage": len(kept) / len(outcomes),
+            "precision": _mean(outcome.correct for outcome in kept),
+            "expected": _mean(outcome.turn["confidence"] for outcome in kept),
+        }
+    return rows
 
 
 def _exygen(outcomes: Sequence[Outcome]) -> Figures:

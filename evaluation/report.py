@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from .figures import Figures, Outcome, figures_by_group
+from .figures import Figures, Outcome, figures_by_group, precision_by_confidence
 from .plot import draw_plot
 from .runs import FORMAT_VERSION
 
@@ -13,7 +13,10 @@ from .runs import FORMAT_VERSION
 Summary = dict[str, dict[str, Figures]]
 
 _TABLES = {
-    "Answers": ("n", "correct", "f1", "answered", "precision", "p50_ms", "p95_ms"),
+    "Answers": (
+        *("n", "correct", "f1", "answered", "precision"),
+        *("asked_back", "one_click", "p50_ms", "p95_ms"),
+    ),
     "EXYGEN's metrics": (
         *("queries", "Executability", "EM-RelEx", "EM-RelQ"),
         *("F1", "F1-succ", "F1-fail", "PrefMis"),
@@ -33,6 +36,13 @@ def tables(summary: Summary) -> str:
     return "\n".join(f"## {title}\n\n{_table(rows, names)}" for title, names in _TABLES.items())
 
 
+def coverage_table(outcomes: Sequence[Outcome]) -> str:
+    """Empty if the grammar answered nothing."""
+    rows = precision_by_confidence(outcomes)
+    names = ("n", "coverage", "precision", "expected")
+    return f"## Precision against coverage\n\n{_table(rows, names)}" if rows else ""
+
+
 def write_report(
     folder: Path,
     title: str,
@@ -43,7 +53,12 @@ def write_report(
 ) -> Summary:
     """Write report.md, figures.json and plot.png. With `curve`, the variants are steps."""
     summary = summarize(variants)
-    document = {"format": FORMAT_VERSION, "variants": summary, "left_out": left_out}
+    document = {
+        "format": FORMAT_VERSION,
+        "variants": summary,
+        "coverage": {name: precision_by_confidence(found) for name, found in variants.items()},
+        "left_out": left_out,
+    }
     (folder / "figures.json").write_text(json.dumps(document, indent=2), encoding="utf-8")
     draw_plot(_rows(summary), folder / "plot.png", curve=curve)
     parts = [f"# {_inline(title)}\n", "![The main figures](plot.png)\n", tables(summary)]
@@ -54,6 +69,7 @@ def write_report(
         if len(variants) > 1:
             parts.append(f"## {_inline(name)}\n\n{_table(summary[name], _TABLES['Answers'])}")
         misses = [outcome for outcome in outcomes if not outcome.correct]
+        parts += filter(None, [coverage_table(outcomes)])
         parts += [f"## Misses: {len(misses)} of {len(outcomes)}\n", *map(_miss, misses)]
     (folder / "report.md").write_text("\n".join(parts), encoding="utf-8")
     return summary

@@ -6,12 +6,13 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..kg.errors import LexygenError, QueryError
 from ..kg.pairs.question_record import Record
-from .answer_metrics import CLAIMS, Turn
+from .answer_metrics import CLAIMS, Turn, is_correct
 from .benchmark import Execute
 from .figures import Outcome, last_query
 
@@ -67,11 +68,13 @@ def run(questions: Sequence[Record], ask: Ask, execute: Execute, file: Path) -> 
     with file.open("a", encoding="utf-8") as stream:
         if stream.tell():
             stream.write("\n")  # the last line may have been cut short
-        for question in questions:
+        for position, question in enumerate(questions):
             turn = done.get(question.id) if question.conversation not in broken else None
             if turn is None:
                 name = f"c-{question.conversation}" if question.conversation else question.id
                 turn = _completed(ask(question, f"{token}-{name}"), question, execute)
+                if turn.get("choices") and question.answer is not None:
+                    turn = {**turn, "picks": _picks(questions[: position + 1], turn, ask)}
                 stream.write(json.dumps(turn) + "\n")
                 stream.flush()
             errors = errors + 1 if turn.get("status") == "error" else 0
@@ -92,6 +95,25 @@ def read_turns(file: Path) -> dict[str, Turn]:
                 turn = json.loads(line)
                 turns[str(turn["id"])] = turn
     return turns
+
+
+def _picks(asked: Sequence[Record], turn: Turn, ask: Ask) -> list[Turn]:
+    """The turn that each choice leads to, up to the first right one.
+
+    Each is tried in a conversation of its own, so that the scored one goes on with no help.
+    """
+    question, picks = asked[-1], []
+    leading_up = [
+        q for q in asked[:-1] if q.conversation and q.conversation == question.conversation
+    ]
+    for choice in turn["choices"]:
+        name = uuid.uuid4().hex
+        for record in (*leading_up, question):
+            ask(replace(record, conversation=name), name)
+        picks.append(ask(replace(question, question=choice, conversation=name), name))
+        if is_correct(question, picks[-1]):
+            break
+    return picks
 
 
 def _completed(turn: Turn, question: Record, execute: Execute) -> Turn:

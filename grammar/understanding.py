@@ -13,7 +13,8 @@ Context = dict[str, Any]
 
 class Outcome(StrEnum):
     READING = "reading"
-    AMBIGUOUS = "ambiguous"  # `choices` holds the readings that rank alike
+    AMBIGUOUS = "ambiguous"  # `choices` holds one sure reading for each of several namesakes
+    UNSURE = "unsure"  # `choices` holds the likeliest readings, of which none is sure
     GREETING = "greeting"
     THANKS = "thanks"
     HELP = "help"
@@ -58,6 +59,12 @@ class Reading:
     distinction: str = ""
     # For "tell me about X": the rows are X's properties and values.
     describes: bool = False
+    # The probability that it is what was asked.
+    confidence: float = 1.0
+    # The reading as a question, for those in `choices` and `readings`.
+    question: str = ""
+    # If the user picked it among choices: the message that the choices were offered for.
+    picked_for: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +78,5 @@ class Understanding:
     mentions: tuple[Mention, ...] = ()
     # The context for the next turn. A declined turn hands on the one it was given.
     context: Context = field(default_factory=dict)
+    # With no sure reading: the best ones, even those too doubtful to offer. Hints for a model.
+    readings: tuple[Reading, ...] = ()

@@ -12,7 +12,7 @@ import click
 
 from ...evaluation.benchmark import Benchmark, read_questions, sample, with_gold
 from ...evaluation.figures import Outcome
-from ...evaluation.report import tables, write_report
+from ...evaluation.report import coverage_table, tables, write_report
 from ...evaluation.runs import RunFolder, read_turns, run
 from ...exygen import Method
 from ...exygen.method import ADDITIONS, SOURCES
@@ -84,6 +84,8 @@ def evaluate(
     folder.finish()
     figures = summary if choices["experiment"] else summary["Lexygen"]
     click.echo(json.dumps(figures) if as_json else tables(summary))
+    if not as_json and not choices["experiment"]:
+        click.echo(coverage_table(outcomes["Lexygen"]))
     if benchmark.left_out:
         click.echo(f"{len(benchmark.left_out)} questions have no gold answer.", err=True)
     click.echo(f"Report: {folder.path / 'report.md'}", err=True)

@@ -38,6 +38,8 @@ class Answer(BaseModel):
     attempts: list[Attempt]
     warnings: list[str]
     elapsed_ms: int
+    choices: list[str] = Field(description="Send one as the next question to pick it.")
+    confidence: float | None = Field(description="The probability that the grammar is right.")
 
 
 class Translation(BaseModel):

@@ -14,7 +14,10 @@ from lexygen.kg.support.stopping import Stopped
 
 from .parts import EX, values
 
-KEYS = "id question language status route text sparql results labels attempts warnings elapsed_ms"
+KEYS = (
+    "id question language status route text sparql results labels attempts warnings elapsed_ms"
+    " choices confidence"
+)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from lexygen.evaluation.answer_metrics import cell_f1, is_correct, nearly_same, nearly_same_answer
-from lexygen.evaluation.figures import Outcome, figures_by_group
+from lexygen.evaluation.figures import Outcome, figures_by_group, precision_by_confidence
 from lexygen.evaluation.query_metrics import has_prefix_mismatch, nearly_same_query, token_f1
 from lexygen.kg.pairs.question_record import Record
 
@@ -92,3 +92,21 @@ def test_figures_by_language_and_route():
     }
     assert {name: groups["all"][name] for name in expected} == pytest.approx(expected)
     assert groups["route:none"]["precision"] is None
+
+
+def test_precision_rises_as_coverage_falls():
+    outcomes = [
+        Outcome(gold([["a"]]), turn([["a"]], confidence=0.96)),
+        Outcome(gold([["a"]]), turn([["b"]], confidence=0.82)),
+        Outcome(gold([["a"]]), turn([["a"]], route="llm", confidence=None)),
+        Outcome(gold([["a"]]), {"status": "declined"}),
+    ]
+    rows = precision_by_confidence(outcomes)
+    both = {"n": 2, "coverage": 0.5, "precision": 0.5, "expected": 0.89}
+    assert rows["confidence from 0.8"] == pytest.approx(both)
+    assert rows["confidence from 0.9"] == {
+        "n": 1,
+        "coverage": 0.25,
+        "precision": 1,
+        "expected": 0.96,
+    }

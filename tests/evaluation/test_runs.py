@@ -86,3 +86,18 @@ def test_a_run_stops_when_every_turn_fails_and_asks_those_again(tmp_path):
         )
     outcomes = run(questions, lambda *_: {"status": "declined"}, execute, file)
     assert [outcome.turn["status"] for outcome in outcomes] == ["declined"] * 9
+
+
+def test_each_choice_is_tried_apart_from_the_scored_conversation(tmp_path):
+    chats = {}
+
+    def ask(question, conversation):
+        chats.setdefault(conversation, []).append(question.question)
+        if question.question == "c":
+            return {"status": "clarify", "choices": ["no", "yes", "never tried"]}
+        return {"status": "answered", "results": {"boolean": question.question == "yes"}}
+
+    outcomes = list(run(QUESTIONS, ask, execute, tmp_path / "turns.jsonl"))
+    assert [outcome.within_one_click for outcome in outcomes] == [False, False, True, False]
+    assert not any(outcome.correct for outcome in outcomes)
+    assert list(chats.values()) == [["a"], ["b", "c"], ["b", "c", "no"], ["b", "c", "yes"], ["d"]]
