@@ -28,6 +28,7 @@ from .reply.composing import failed_turn
 from .storage.conversations import Conversations
 from .storage.database import Storage, StorageError
 from .storage.failures import Failure, Failures
+from .storage.keys import conversation_id
 from .teaching.proposals import Teaching
 from .turn.graph import turn_graph
 from .turn.progress import Progress
@@ -106,7 +107,7 @@ class Chat:
             turn = failed_turn(message, language, Setback("error.internal", repr(error)))
         elapsed_ms = round(1000 * (time.perf_counter() - started))
         turn = replace(turn, id=id, question=question, elapsed_ms=elapsed_ms)
-        self._record(message, turn, user)
+        self._record(message, turn, conversation, user)
         return turn
 
     def passing_conversation(self, name: str) -> str:
@@ -141,9 +142,9 @@ class Chat:
             ):
                 yield failure
 
-    def forget(self, conversation: str, user: User = LOCAL_USER) -> None:
-        config = self._conversations.config_for(conversation, user)
-        self._conversations.delete_thread(config["configurable"]["thread_id"])
+    def forget(self, conversation: str, user: User = LOCAL_USER) -> bool:
+        """Delete a conversation and its failed questions. False if there was none."""
+        return self._conversations.delete(conversation, user, with_failures=True)
 
     def warm_up(self) -> None:
         """Build now what the first grammar turn in each language would wait for."""
@@ -161,7 +162,8 @@ class Chat:
         self.stop_turns()
         with self._opened, suppress(StorageError):
             while self._passing:
-                self.forget(self._passing.popitem()[1])
+                name = self._passing.popitem()[1]
+                self._conversations.delete(name, LOCAL_USER, with_failures=False)
 
     def __enter__(self) -> Self:
         return self
@@ -196,14 +198,15 @@ class Chat:
         with one_at_a_time:
             return cast(Turn, self._graph.invoke(given, config, durability="exit")["turn"])
 
-    def _record(self, message: str, turn: Turn, user: User) -> None:
+    def _record(self, message: str, turn: Turn, conversation: str | None, user: User) -> None:
         message = message[: limits.QUESTION_LENGTH]
         if _turn_log.isEnabledFor(logging.INFO):
             _turn_log.info("%s", _log_line(message, turn, user))
         failed = turn.status in ("declined", "error") and turn.details.reason not in _NOT_FAILURES
         if failed and turn.route != "user" and self.settings.record_failures:
             try:
-                self._failures.add(message, turn)
+                asked_in = "" if conversation is None else conversation_id(user.name, conversation)
+                self._failures.add(message, turn, asked_in)
             except StorageError as error:
                 _log.warning("%s", error)
 

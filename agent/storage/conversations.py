@@ -16,13 +16,16 @@ from langgraph.checkpoint.base import (
     CheckpointMetadata,
     CheckpointTuple,
 )
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Connection, and_, bindparam, delete, select, update
 
 from ..users import User
-from .database import Storage, now, row_id
-from .tables import conversations
+from .database import Storage, now
+from .keys import conversation_id, row_id
+from .tables import conversations, failures
 
-_SELECT = select(conversations.c.checkpoint).where(conversations.c.id == bindparam("id"))
+_THE_ONE = and_(conversations.c.graph == bindparam("key"), conversations.c.id == bindparam("row"))
+_SELECT = select(conversations.c.checkpoint).where(_THE_ONE)
+_SALTS = select(conversations.c.salt).where(conversations.c.salt > "").distinct()
 
 
 class Conversations(BaseCheckpointSaver[int]):
@@ -32,18 +35,25 @@ class Conversations(BaseCheckpointSaver[int]):
         self._graph = graph
         insert = storage.insert(conversations)
         self._upsert = insert.on_conflict_do_update(
-            index_elements=["id"],
+            index_elements=["graph", "id"],
             set_={"checkpoint": insert.excluded.checkpoint, "updated": insert.excluded.updated},
         )
 
     def config_for(self, conversation: str, user: User) -> RunnableConfig:
-        """The owner is part of the key, so the same name from another user is another chat."""
-        thread = row_id(self._graph, user.name, conversation)
-        return {"configurable": {"thread_id": thread, "owner": user.name}}
+        thread = conversation_id(user.name, conversation)
+        return {"configurable": {"thread_id": thread, "owner": user.name, "name": conversation}}
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        given = config["configurable"]
+        key = {"key": self._graph, "row": given["thread_id"]}
         with self._storage.reading() as connection:
-            stored = connection.scalar(_SELECT, {"id": config["configurable"]["thread_id"]})
+            stored = connection.scalar(_SELECT, key)
+            salted = stored is None and self._salted_id(connection, given["owner"], given["name"])
+        if salted:
+            rename = update(conversations).where(_THE_ONE).values(id=key["row"], salt=None)
+            with self._storage.writing() as connection:
+                connection.execute(rename, key | {"row": salted})
+                stored = connection.scalar(_SELECT, key)
         if stored is None:
             return None
         checkpoint, step = json.loads(stored)
@@ -78,9 +88,25 @@ class Conversations(BaseCheckpointSaver[int]):
     ) -> None:
         """A turn is never resumed midway."""
 
-    def delete_thread(self, thread_id: str) -> None:
+    def delete(self, conversation: str, user: User, *, with_failures: bool) -> bool:
+        """Whether there was such a conversation."""
+        id = conversation_id(user.name, conversation)
         with self._storage.writing() as connection:
-            connection.execute(delete(conversations).where(conversations.c.id == thread_id))
+            ids = [id, self._salted_id(connection, user.name, conversation) or id]
+            rows = [(conversations, conversations.c.id.in_(ids))]
+            rows += [(failures, failures.c.conversation.in_(ids))] if with_failures else []
+            deleted = [
+                connection.execute(delete(table).where(table.c.graph == self._graph, its)).rowcount
+                for table, its in rows
+            ]
+        return any(deleted)
+
+    def _salted_id(self, connection: Connection, owner: str, name: str) -> str | None:
+        """The id under which format 1 stored it. The name was not kept, so no migration could."""
+        ids = (row_id(salt, owner, name) for salt in connection.scalars(_SALTS).all())
+        return next(
+            (id for id in ids if connection.scalar(_SELECT, {"key": self._graph, "row": id})), None
+        )
 
 
 def _at(config: RunnableConfig, checkpoint: Checkpoint) -> RunnableConfig:

@@ -1,7 +1,5 @@
 """One pool of connections, to SQLite under LEXYGEN_HOME or to a PostgreSQL server."""
 
-import hashlib
-import json
 import secrets
 import threading
 from collections.abc import Iterator
@@ -27,6 +25,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from ...kg.errors import LexygenError
 from ..config.home import kept_folder
 from ..config.settings import without_credentials
+from .migrations import MIGRATIONS
 from .tables import FORMAT_VERSION, facts, metadata
 
 if TYPE_CHECKING:
@@ -98,25 +97,31 @@ class Storage:
 
     def _check_format(self) -> None:
         with self.reading() as connection:
-            is_new = not inspect(connection).has_table(facts.name)
-        if is_new:
-            self._create()
-        if (found := self.fact("format")) != str(FORMAT_VERSION):
+            found = _format_of(connection)
+        if found is None or found in MIGRATIONS:
+            found = self._set_up()
+        if found != str(FORMAT_VERSION):
             raise StorageError(
                 f"{self.place} has format {found}, and this Lexygen reads format {FORMAT_VERSION}. "
                 "It was left untouched. Upgrade Lexygen, or use another LEXYGEN_HOME or database."
             )
 
-    def _create(self) -> None:
-        """All tables or none, and once, however many processes start together."""
+    def _set_up(self) -> str:
+        """Create or migrate the tables: all or none, and once, however many processes start."""
         lock = f"SELECT pg_advisory_xact_lock({_SETUP_LOCK})" if self._shared else "BEGIN IMMEDIATE"
-        version = self.insert(facts).values(name="format", value=str(FORMAT_VERSION))
         with self._first_opener(), self.writing() as connection:
             if not self._shared:
                 connection.execute(text("PRAGMA journal_mode = WAL"))
             connection.execute(text(lock))
-            metadata.create_all(connection)
-            connection.execute(version.on_conflict_do_nothing())
+            if (found := _format_of(connection)) is None:
+                metadata.create_all(connection)
+                found = str(FORMAT_VERSION)
+                connection.execute(facts.insert().values(name="format", value=found))
+            while found in MIGRATIONS:
+                MIGRATIONS[found](connection)
+                found = str(int(found) + 1)
+                connection.execute(facts.update().where(facts.c.name == "format"), {"value": found})
+        return found
 
     def _first_opener(self) -> AbstractContextManager[Any]:
         # SQLite does not wait for its lock when it changes the journal mode.
@@ -138,13 +143,14 @@ class Storage:
             raise StorageError(f"Cannot use the database {self.place}: {cause}. {remedy}") from None
 
 
-def row_id(*parts: str) -> str:
-    """A key of fixed length, in which no part can pose as another."""
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
-
-
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def _format_of(connection: Connection) -> str | None:
+    if not inspect(connection).has_table(facts.name):
+        return None
+    return str(connection.scalar(_FACT, {"name": "format"}))
 
 
 def _sqlite(file: str) -> Engine:

@@ -1,13 +1,13 @@
 """The questions that got no answer, counted, so that the steward knows what to teach."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 
-from ...kg.support.folding import fold
 from ..turn_record import Turn
-from .database import Storage, now, row_id
+from .database import Storage, now
+from .keys import failure_id
 from .tables import failures
 
 
@@ -26,7 +26,10 @@ class Failures:
         self._storage = storage
         self._graph = graph
 
-    def add(self, question: str, turn: Turn) -> None:
+    def add(self, question: str, turn: Turn, conversation: str = "") -> None:
+        """`conversation` is the id of the one that it was asked in, and is deleted with."""
+        kind = "declined"
+        key = {"graph": self._graph, "id": failure_id(question, kind), "conversation": conversation}
         latest = {
             "question": question,
             "language": turn.language,
@@ -36,9 +39,9 @@ class Failures:
         }
         statement = (
             self._storage.insert(failures)
-            .values(id=row_id(self._graph, fold(question)), graph=self._graph, times=1, **latest)
+            .values(**key, kind=kind, times=1, **latest)
             .on_conflict_do_update(
-                index_elements=["id"], set_={**latest, "times": failures.c.times + 1}
+                index_elements=list(key), set_={**latest, "times": failures.c.times + 1}
             )
         )
         with self._storage.writing() as connection:
@@ -46,10 +49,13 @@ class Failures:
 
     def most_frequent(self) -> Iterator[Failure]:
         statement = (
-            select(*(failures.c[name] for name in Failure.__slots__))
+            select(failures.c.id, *(failures.c[name] for name in Failure.__slots__))
             .where(failures.c.graph == self._graph)
-            .order_by(failures.c.times.desc(), failures.c.last.desc())
+            .order_by(failures.c.last.desc())
         )
+        found: dict[str, Failure] = {}
         with self._storage.reading() as connection:
-            rows = connection.execute(statement).all()
-        return (Failure(*row) for row in rows)
+            for id, times, *rest in connection.execute(statement):
+                latest = found.get(id) or Failure(0, *rest)
+                found[id] = replace(latest, times=latest.times + times)
+        return iter(sorted(found.values(), key=lambda failure: -failure.times))

@@ -6,7 +6,8 @@ from typing import Literal
 
 from sqlalchemy import Delete, Update, delete, select, update
 
-from .database import Storage, now, row_id
+from .database import Storage, now
+from .keys import lesson_id
 from .tables import facts, lessons
 
 
@@ -46,7 +47,7 @@ class Lessons:
     def add(self, lesson: Lesson) -> str:
         """Its id. The same proposal twice is one lesson."""
         parts = (lesson.kind, lesson.text, lesson.target, lesson.language, lesson.owner)
-        id = row_id(self._graph, *parts)[:12]
+        id = lesson_id(self._graph, *parts)
         row = {**asdict(lesson), "id": id, "graph": self._graph}
         with self._storage.writing() as connection:
             connection.execute(self._storage.insert(lessons).values(row).on_conflict_do_nothing())

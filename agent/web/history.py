@@ -5,46 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
-    Column,
     ColumnElement,
-    MetaData,
-    Table,
-    Text,
     and_,
     delete,
     insert,
     or_,
     select,
-    text,
     update,
 )
 
 from ..storage.database import Storage, now
+from ..storage.tables import chat_threads as _threads
+from ..storage.tables import chat_turns as _turns
 from ..turn_record import Turn
 
 _NAME_LENGTH = 120
-
-# They share the format version of the database that they are in.
-_metadata = MetaData()
-_threads = Table(
-    "lexygen_chat_threads",
-    _metadata,
-    Column("graph", Text, primary_key=True),
-    Column("id", Text, primary_key=True),
-    Column("owner", Text, nullable=False, index=True),
-    Column("name", Text, nullable=False),
-    Column("updated", Text, nullable=False),
-)
-_turns = Table(
-    "lexygen_chat_turns",
-    _metadata,
-    Column("id", Text, primary_key=True),
-    Column("graph", Text, nullable=False),
-    Column("thread", Text, nullable=False, index=True),
-    Column("created", Text, nullable=False),
-    Column("question", Text, nullable=False),
-    Column("turn", Text, nullable=False),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +34,6 @@ class History:
     def __init__(self, storage: Storage, graph: str) -> None:
         self._storage = storage
         self._graph = graph
-        with storage.writing() as connection:
-            # Several processes may start together.
-            shared = connection.dialect.name == "postgresql"
-            connection.execute(
-                text("SELECT pg_advisory_xact_lock(1)" if shared else "BEGIN IMMEDIATE")
-            )
-            _metadata.create_all(connection)
 
     def begin(self, thread: str, owner: str, name: str) -> None:
         """A thread that exists keeps its owner and its name."""

@@ -18,9 +18,9 @@ def test_a_newer_format_is_refused_and_left_untouched(fresh_home, club_file):
     Storage().close()
     file = fresh_home / "kept" / "lexygen.db"
     with closing(sqlite3.connect(file)) as database, database:
-        database.execute("UPDATE lexygen_facts SET value = '2' WHERE name = 'format'")
+        database.execute("UPDATE lexygen_facts SET value = '99' WHERE name = 'format'")
     before = file.read_bytes()
-    with pytest.raises(LexygenError, match=r"has format 2.*Upgrade Lexygen"):
+    with pytest.raises(LexygenError, match=r"has format 99.*Upgrade Lexygen"):
         Chat(club_file)
     assert file.read_bytes() == before
 
