@@ -5,12 +5,14 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 import click
 
 from ...grammar.language.replies import replies
 from ..chat import Chat
 from ..reply.answers import above_table
+from ..reply.columns import Columns
 from ..turn.progress import Progress
 from ..turn_record import Turn
 from .plain import columns, plain
@@ -23,7 +25,7 @@ _LEAVING = ("exit", "quit", ":q")
 class Terminal:
     def __init__(self, chat: Chat, show: Callable[[Turn], None] | None = None) -> None:
         self._chat = chat
-        self._show = show or show_turn
+        self._show = show or partial(show_turn, chat)
         self._language: str = chat.settings.lang or "en"
 
     def answer(self, question: str, conversation: str | None) -> None:
@@ -62,9 +64,9 @@ class Terminal:
             click.echo(f"\r\x1b[K{text}", nl=False, err=True)
 
 
-def show_turn(turn: Turn) -> None:
+def show_turn(chat: Chat, turn: Turn) -> None:
     answer, _, notes = plain(turn.text).partition("\n")
-    table = list(_table(turn))
+    table = list(_table(chat, turn))
     click.secho(_wrapped(plain(above_table(turn)) if table else answer), bold=True)
     if notes:
         click.echo(_wrapped(notes))
@@ -82,16 +84,15 @@ def _wrapped(text: str) -> str:
     return "\n".join(map(wrapper.fill, text.splitlines()))
 
 
-def _table(turn: Turn) -> Iterable[str]:
+def _table(chat: Chat, turn: Turn) -> Iterable[str]:
     """For what the sentence could not hold."""
     results, words = turn.results or {}, replies(turn.language)
     rows = results.get("results", {}).get("bindings", [])
     names: Sequence[str] = results.get("head", {}).get("vars", [])
     if turn.details.describes or len(rows) <= (_ROWS_IN_SENTENCE if len(names) == 1 else 1):
         return []
-    cells = [
-        [words.value(row.get(name), turn.labels) for name in names] for row in rows[:_ROWS_SHOWN]
-    ]
+    shown = Columns(chat.knowledge.numbers, turn.sparql or "", turn.labels, turn.language)
+    cells = [[shown.text(row, name) for name in names] for row in rows[:_ROWS_SHOWN]]
     more = (turn.details.total or len(rows)) - len(cells)
     return [*columns(names, cells), *([f"… {words.say('marks.more', more)}"] if more else [])]
 

@@ -10,6 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 from ...exygen import Examples, Method, ModelRoute, open_model
 from ...exygen.profiling import GraphOptions, Prepared, prepare
 from ...grammar import LANGUAGES, Grammar
+from ...grammar.induction.numbers import Numbers
 from ...grammar.language.entry import Entry
 from ...kg.embedder import DEFAULT_EMBEDDER, Embedder, SentenceEmbedder
 from ...kg.endpoint import Endpoint, read_headers
@@ -70,6 +71,10 @@ class Knowledge:
     @property
     def names(self) -> Names:
         return self.prepared.names
+
+    @part
+    def numbers(self) -> Numbers:
+        return Numbers(self.profile)
 
     @part
     def embedder(self) -> Embedder:

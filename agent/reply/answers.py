@@ -1,7 +1,6 @@
 """A result, and the sentence that tells it."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -13,21 +12,18 @@ from ...grammar.understanding import Reading
 from ...kg.errors import QueryError
 from ...kg.names.matches import Names
 from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, LABELS
-from ...kg.rdf.terms import RDF_TYPE, XSD
+from ...kg.rdf.terms import RDF_TYPE
 from ...kg.sparql.editing import split_prologue
 from ...kg.stores.graph import Graph, Result
 from ...kg.support.folding import fold
 from ..turn_record import Backlink, Turn
+from .columns import Columns, Row, number_in
 
 _ROWS_TOLD = 10
 _FACTS_TOLD = 12
 _VALUES_TOLD = 4
 _CHARACTERS_TOLD = 120
 _COUNTING_SECONDS = 5.0
-_NUMBER = re.compile(
-    re.escape(XSD)
-    + r"(decimal|double|float|\w*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort|[bB]yte))"
-)
 
 Labels = Mapping[str, str]
 
@@ -52,16 +48,6 @@ def in_reading_order(result: Result, labels: Labels) -> Result:
     return Result({**result.json, "results": {"bindings": rows}}, result.cut) if rows else result
 
 
-def number_in(cell: Mapping[str, str]) -> float | None:
-    if not _NUMBER.fullmatch(cell.get("datatype", "")):
-        return None
-    try:
-        number = float(cell["value"])
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
-
-
 def is_empty(result: Result) -> bool:
     """The average of nothing is one row without a value."""
     return result.boolean is None and not any(result.bindings)
@@ -84,7 +70,7 @@ def total_rows(graph: Graph, sparql: str, result: Result, *, trusted: bool) -> i
 
 
 def sentence(
-    replies: Replies, result: Result, labels: Labels, total: int | None, reading: Reading | None
+    replies: Replies, result: Result, columns: Columns, total: int | None, reading: Reading | None
 ) -> str:
     if result.boolean is not None:
         return replies.say("answer.yes" if result.boolean else "answer.no")
@@ -94,10 +80,8 @@ def sentence(
     if total == 1 and _counts(reading):
         return replies.say("answer.count", int(rows[0][result.variables[0]]["value"]))
     if total == 1:
-        return _ended(
-            replies.say("answer.value", value=_row(replies, result, rows[0], labels, None))
-        )
-    told = [_row(replies, result, row, labels, _CHARACTERS_TOLD) for row in rows[: _ROWS_TOLD + 1]]
+        return _ended(replies.say("answer.value", value=_row(result, rows[0], columns, None)))
+    told = [_row(result, row, columns, _CHARACTERS_TOLD) for row in rows[: _ROWS_TOLD + 1]]
     if total is None:
         return replies.say("answer.at_least", len(rows), rows=", ".join([*told, "…"])).rstrip(".")
     return _ended(replies.say("answer.rows", total, rows=replies.first_of(told, _ROWS_TOLD, total)))
@@ -112,13 +96,13 @@ def above_table(turn: Turn) -> str:
     return replies_in(turn.language).say(key, total or len(rows))
 
 
-def description(replies: Replies, name: str, result: Result, labels: Labels) -> str:
+def description(replies: Replies, name: str, result: Result, columns: Columns) -> str:
     """From rows that end in a property and its value."""
     *_, property, value = result.variables
     values: dict[str, list[str]] = defaultdict(list)
     for row in result.bindings:
         iri = row[property]["value"]
-        told = _shortened(replies.value(row.get(value), labels), _CHARACTERS_TOLD)
+        told = _shortened(columns.text(row, value, with_unit=True), _CHARACTERS_TOLD)
         if iri not in (*LABELS, *ALTERNATIVE_LABELS) and told != name and told not in values[iri]:
             values[iri].append(told)
     if classes := values.pop(RDF_TYPE, None):
@@ -126,7 +110,7 @@ def description(replies: Replies, name: str, result: Result, labels: Labels) -> 
     if not values:
         return f"{name}."
     facts = [
-        f"{labels[iri]}: {replies.first_of(sorted(told, key=fold), _VALUES_TOLD)}"
+        f"{columns.labels[iri]}: {replies.first_of(sorted(told, key=fold), _VALUES_TOLD)}"
         for iri, told in values.items()
     ]
     more = ["…"] if len(facts) > _FACTS_TOLD or result.cut else []
@@ -150,10 +134,8 @@ def _counts(reading: Reading | None) -> bool:
     return [column.function for column in reading.meaning.columns] == [Function.COUNT]
 
 
-def _row(
-    replies: Replies, result: Result, row: Mapping[str, Any], labels: Labels, length: int | None
-) -> str:
-    cells = (replies.value(row.get(name), labels) for name in result.variables)
+def _row(result: Result, row: Row, columns: Columns, length: int | None) -> str:
+    cells = (columns.text(row, name, with_unit=True) for name in result.variables)
     first, *rest = [_shortened(cell, length) for cell in cells if cell] or ["–"]
     return f"{first} ({'; '.join(rest)})" if rest else first
 

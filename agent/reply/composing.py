@@ -17,6 +17,7 @@ from ..turn_record import Details, Status, Turn
 from ..turn_state import Plan, Setback, State
 from . import answers
 from .backlinks import backlinks, named_thing
+from .columns import Columns
 
 _SUGGESTIONS = 3
 _SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
@@ -83,7 +84,8 @@ class _Reply:
         if reading and reading.describes and total != 0:
             told = self._description(reading, result, labels)
         else:
-            told = Details(answers.sentence(self._replies, result, labels, total, reading))
+            columns = Columns(knowledge.numbers, plan.sparql, labels, self._language)
+            told = Details(answers.sentence(self._replies, result, columns, total, reading))
         understood = self._understood(reading) if reading else None
         warnings = self._guesses(plan)
         if result.cut:
@@ -113,7 +115,8 @@ class _Reply:
             name = knowledge.names.labels([thing.value], language)[thing.value]
             links = backlinks(knowledge, thing, result, language)
         words = term_labels(knowledge, labels, language)
-        told = [answers.description(self._replies, name, result, words).lstrip(". ")]
+        columns = Columns(knowledge.numbers, reading.sparql, words, language)
+        told = [answers.description(self._replies, name, result, columns).lstrip(". ")]
         told += [answers.backlink_line(self._replies, link) for link in links]
         return Details(" ".join(told), describes=True, subject=name, backlinks=links)
 

@@ -6,6 +6,7 @@ from ...grammar.language.replies import replies
 from ...kg.sparql.prefixes import shorten
 from ..chat import Chat
 from ..reply.answers import above_table
+from ..reply.columns import Columns
 from ..turn_record import Turn
 from .chart import chart_of
 from .class_picture import class_picture
@@ -55,7 +56,11 @@ class Cards:
         return shorten(iri, self._chat.knowledge.profile.prefixes)
 
     def table(self, turn: Turn) -> Table | None:
-        return table_of(turn.results, turn.labels, self.term_names(turn.language))
+        return table_of(turn.results, self.columns(turn), self.term_names(turn.language))
+
+    def columns(self, turn: Turn, labels: dict[str, str] | None = None) -> Columns:
+        numbers = self._chat.knowledge.numbers
+        return Columns(numbers, turn.sparql or "", labels or turn.labels, turn.language)
 
     def _mention(self, mention: dict[str, str], language: str) -> dict[str, str]:
         iri, names = mention["term"], self.term_names(language)
@@ -79,7 +84,8 @@ class Cards:
             "unknownWords": details.unknown_words,
             "standAlone": details.stand_alone,
             "table": table and _first_rows(table, turn),
-            "facts": details.describes and facts_of(turn, self.term_names(turn.language)),
+            "facts": details.describes
+            and facts_of(turn, self.columns(turn), self.term_names(turn.language)),
             "chart": chart_of(table) if table and not (details.describes or details.cut) else None,
             "route": turn.route,
             "elapsed": turn.elapsed_ms,

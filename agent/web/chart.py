@@ -6,15 +6,14 @@ from .table import Cell, Table
 
 _BARS = 20
 _POINTS = 400
-_YEARS = range(1400, 2100)
 
 
 def chart_of(table: Table) -> dict[str, Any] | None:
     """Numbers over time, or one number for each of several things."""
-    numbers = [index for index, column in enumerate(table.columns) if column["kind"] == "number"]
-    times = [index for index in range(len(table.columns)) if _is_time(table, index)]
-    texts = [index for index, column in enumerate(table.columns) if column["kind"] == "text"]
-    measures = [index for index in numbers if index not in times]
+    measures, times, texts = (
+        [index for index, column in enumerate(table.columns) if column["kind"] in kinds]
+        for kinds in (("number",), ("date",), ("text", "identifier"))
+    )
     if not measures:
         return None
     measure = next((index for index in measures if _is_ordered(table, index)), measures[-1])
@@ -36,16 +35,6 @@ def _ranks(table: Table, index: int) -> list[float]:
 def _is_ordered(table: Table, index: int) -> bool:
     ranks = _ranks(table, index)
     return ranks in (sorted(ranks), sorted(ranks, reverse=True))
-
-
-def _is_time(table: Table, index: int) -> bool:
-    """Dates; or integers that look like years, as YEAR() and many graphs give them."""
-    kind = table.columns[index]["kind"]
-    return kind == "date" or (kind == "number" and all(map(_is_year, _ranks(table, index))))
-
-
-def _is_year(number: float) -> bool:
-    return number.is_integer() and int(number) in _YEARS
 
 
 def _over_time(pairs: list[tuple[Cell, Cell]]) -> dict[str, Any] | None:

@@ -15,10 +15,15 @@ from ..config.settings import Language
 from ..turn_record import Turn
 from ..users import User
 from .cards import Cards
-from .download import result_csv
+from .download import result_csv, result_xlsx
 from .history import History
 from .sign_in import Visitors
 from .table import Cell
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 def _signed_in(visitors: Visitors) -> Callable[[Request], Awaitable[User]]:
@@ -51,16 +56,21 @@ def turn_routes(chat: Chat, history: History, cards: Cards, visitors: Visitors) 
         table = cards.table(turn)
         return table.rows if table else []
 
-    @routes.get("/csv")
-    def download(turn: Turn = asked, accept_language: Annotated[str, Header()] = "") -> Response:
+    @routes.get("/{format}")
+    def download(
+        format: Literal["csv", "xlsx"],
+        turn: Turn = asked,
+        accept_language: Annotated[str, Header()] = "",
+    ) -> Response:
         result, labels = chat.whole_result(turn)
+        table = result, cards.columns(turn, labels), cards.term_names(turn.language)
         region = accept_language.partition(",")[0].partition(";")[0]
-        content = result_csv(result, labels, cards.term_names(turn.language), region)
+        content = result_csv(*table, region) if format == "csv" else result_xlsx(*table)
         words = fold(turn.details.understood or "").encode("ascii", "ignore").decode().split()
         name = "-".join(words)[:80] or "result"
         # A file that lacks rows says so in the one place that is not a cell.
         name += f"-first-{len(result.bindings)}-rows" if result.cut else ""
-        return _attachment(content, f"{name}.csv", "text/csv")
+        return _attachment(content, f"{name}.{format}", _MEDIA_TYPES[format])
 
     @routes.post("/pair")
     def propose_pair(

@@ -1,23 +1,28 @@
 import csv
 import io
+from datetime import datetime
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexygen.agent.reply.columns import Columns
 from lexygen.agent.web.chart import chart_of
 from lexygen.agent.web.class_picture import class_picture
-from lexygen.agent.web.download import result_csv
+from lexygen.agent.web.download import result_csv, result_xlsx
 from lexygen.agent.web.sparql_layout import lay_out
 from lexygen.agent.web.table import table_of
 from lexygen.agent.web.texts import all_texts
+from lexygen.grammar.induction.numbers import Numbers
 from lexygen.kg.profile.partitions import ClassPartition, Profile, PropertyPartition
 from lexygen.kg.rdf.terms import OWL, XSD
 from lexygen.kg.sparql.tokens import tokenize
 from lexygen.kg.stores.graph import Result
 
 NAMES = SimpleNamespace(language="de", column=str, term=str, terms=())
+QUERY = "SELECT * { ?x <x:name> ?a ; <x:amount> ?b }"
 
 
 def typed(value, datatype="integer"):
@@ -34,12 +39,16 @@ def results(*rows):
     return {"head": {"vars": list(names)}, "results": {"bindings": bindings}}
 
 
-def table(*rows):
-    return table_of(results(*rows), {}, NAMES)
+def columns(query=QUERY):
+    return Columns(Numbers(Profile()), query, {}, "de")
+
+
+def table(*rows, query=QUERY):
+    return table_of(results(*rows), columns(query), NAMES)
 
 
 def download(region, *rows):
-    return result_csv(Result(results(*rows)), {}, NAMES, region).decode("utf-8-sig")
+    return result_csv(Result(results(*rows)), columns(), NAMES, region).decode("utf-8-sig")
 
 
 def test_cells_are_local_and_sort_by_value():
@@ -69,7 +78,7 @@ def test_only_web_addresses_are_links(iri, linked):
     [
         ([[text("a"), typed(1)], [text("b"), typed(5)]], "highest", ["b", "a"]),
         ([[text(n), typed(v)] for v, n in enumerate("abc")], "lowest", ["a", "b", "c"]),
-        ([[typed(2001), typed(1)], [typed(1999), typed(5)]], "time", ["1999", "2001"]),
+        ([[text("a"), typed(1580)], [text("b"), typed(2001)]], "highest", ["b", "a"]),
         ([[typed(3), typed(y, "gYear")] for y in (1990, 1980)], "time", ["1980", "1990"]),
     ],
 )
@@ -86,11 +95,36 @@ def test_grouped_and_dated_numbers_get_a_chart(rows, kind, names):
         [[text("a"), typed(1)], [text("b"), typed(1)]],
         [[text("a"), typed(1)], [text("a"), typed(2)]],
         [[text("a"), typed(1901, "gYear")], [text("b"), typed(1902, "gYear")]],
-        [[text("a"), typed(1901)], [text("b"), typed(1902)]],
     ],
 )
 def test_other_tables_get_none(rows):
     assert chart_of(table(*rows)) is None
+
+
+def test_plain_integers_are_years_where_the_query_says_so():
+    rows = [typed(2001), typed(1)], [typed(1999), typed(5)]
+    chart = chart_of(table(*rows, query="SELECT * { ?x <x:year> ?a ; <x:amount> ?b }"))
+    assert (chart["kind"], [p["name"] for p in chart["points"]]) == ("time", ["1999", "2001"])
+    assert chart_of(table(*rows, query="SELECT * { ?x <x:id> ?a ; <x:year> ?b }")) is None
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "type"),
+    [
+        (text("+93"), "+93", "s"),
+        (text("=1+1"), "=1+1", "s"),
+        (text("#N/A"), "#N/A", "s"),
+        (text("007\x01"), "007 ", "s"),
+        (typed("-1.5", "decimal"), -1.5, "n"),
+        (typed(12345678901234567890), "12345678901234567890", "s"),
+        (typed("1990-03-04", "date"), datetime(1990, 3, 4), "d"),
+        (typed("1867-11-07", "date"), "1867-11-07", "s"),
+    ],
+)
+def test_a_workbook_keeps_each_value_and_its_type(cell, value, type):
+    content = result_xlsx(Result(results([cell])), columns(), NAMES)
+    written = openpyxl.load_workbook(io.BytesIO(content)).active["A2"]
+    assert (written.value, written.data_type) == (value, type)
 
 
 @pytest.mark.parametrize(

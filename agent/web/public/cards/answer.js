@@ -33,7 +33,7 @@ export function answerCard(card, page) {
       "div",
       { class: "lx-tools" },
       hasDetails(card) && inspectorToggle(card, details, page),
-      table && downloadButton(card, lesson, page),
+      table && ["csv", "xlsx"].map((format) => downloadButton(card, format, lesson, page)),
       card.sparql && card.status === "answered" && thumb(card, lesson, page),
       card.unknownWords.map((word) => button("tool", teach(word), icon("book"), page.say("teaching.teach", { word }))),
       card.route && html("span", { class: "lx-route" }, `${page.say(`routes.${card.route}`)} · ${time(card, page)}`),
@@ -71,10 +71,10 @@ function inspectorToggle(card, details, page) {
   return toggle;
 }
 
-function downloadButton(card, place, page) {
-  const save = reporting(place, page, () => download(`turns/${card.id}/csv`));
-  const node = button("tool", save, icon("download"), "CSV");
-  node.title = page.say("answer.download");
+function downloadButton(card, format, place, page) {
+  const save = reporting(place, page, () => download(`turns/${card.id}/${format}`));
+  const node = button("tool", save, icon("download"), format.toUpperCase());
+  node.title = page.say("answer.download", { format: format.toUpperCase() });
   return node;
 }
 
