@@ -9,7 +9,8 @@ from typing import Any
 from ...grammar.induction.numbers import Numbers, NumberStyle
 from ...grammar.language.replies import replies
 from ...kg.rdf.terms import XSD, Iri
-from ...kg.sparql.editing import Kind, Token, split_prologue, term_of
+from ...kg.sparql.editing import split_prologue, term_of
+from ...kg.sparql.tokens import Kind, Token
 
 Row = Mapping[str, Mapping[str, Any]]
 
@@ -42,7 +43,7 @@ class Columns:
         self.labels = labels
         self._sparql = sparql
         self._replies = replies(language)
-        self._of_property = lambda iri: numbers.style(iri, language)
+        self._numbers = numbers
         self._sources: dict[str, NumberStyle | str] = {}
 
     def style(self, variable: str, row: Row | None = None) -> NumberStyle:
@@ -64,6 +65,9 @@ class Columns:
         if whole := _WHOLE.fullmatch(cell["value"].strip()):
             text = self._replies.count(int(whole[1])) if style.grouped else whole[1]
         return f"{text} {style.unit}" if with_unit and style.unit else text
+
+    def _of_property(self, iri: str) -> NumberStyle:
+        return self._numbers.style(iri, self._replies.language)
 
     @cached_property
     def _query(self) -> tuple[dict[str, str], list[Token]]:
