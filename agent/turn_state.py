@@ -18,6 +18,8 @@ class Memory(TypedDict, total=False):
     context: Context
     # The last answered turns, for the model: each a stand-alone question and its query.
     history: list[tuple[str, str]]
+    # The whole question of the last answer, if a pair gave it.
+    pair_question: str | None
 
 
 @dataclass(frozen=True, slots=True)

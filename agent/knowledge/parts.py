@@ -133,10 +133,6 @@ class Knowledge:
         vars(self)["grammar"], self.taught_entries = grammar, entries
 
     @property
-    def has_written_words(self) -> bool:
-        return bool(self.entries or self.taught_entries)
-
-    @property
     def uses_model(self) -> bool:
         return self.settings.llm != "none" and "llm" in self.settings.routes
 

@@ -137,6 +137,8 @@ class _Reply:
     def _stand_alone(self, plan: Plan, understood: str | None) -> str | None:
         if plan.reading and (plan.reading.follow_up or plan.reading.distinction):
             return understood
+        if plan.reuse and plan.reuse.question:
+            return plan.reuse.question
         if plan.route == "user" or (plan.route == "llm" and self._state["question"].history):
             return None
         return self._state["message"]

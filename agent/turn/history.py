@@ -24,6 +24,7 @@ def remembered(grammar: Grammar, state: State) -> Memory:
         # "The second one" is the second that was shown.
         shown = replace(result, json=turn.results or result.json)
         memory["context"] = grammar.remember(memory.get("context", {}), shown, plan.reading)
+        memory["pair_question"] = turn.details.stand_alone if plan.reuse else None
         question = turn.details.understood or ("" if plan.route == "user" else state["message"])
         history = [*before.get("history", []), (question, plan.sparql)]
         # Older turns are no help with a query too long to show.

@@ -3,6 +3,8 @@
 import re
 
 from ...exygen import Question, Reuse
+from ...grammar.dialogue.ellipsis import new_words
+from ...grammar.language.detection import likely_languages
 from ...grammar.understanding import Outcome, Understanding
 from ...kg.sparql.guard import looks_like_sparql
 from ...kg.sparql.prefixes import declare_prefixes
@@ -16,7 +18,6 @@ _FENCED = re.compile(
     r"(`{3,9}|~{3,9}|`)(?:(?:sparql|sql|rq|text)\b)?(?P<query>.*)\1", re.DOTALL | re.IGNORECASE
 )
 _LEFT_TO_THE_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
-_OPEN_TO_PAIRS = (*_LEFT_TO_THE_MODEL, Outcome.UNKNOWN_NAME, Outcome.AMBIGUOUS, Outcome.READING)
 
 
 def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
@@ -32,21 +33,13 @@ def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
     if len(message) > limits.QUESTION_LENGTH:
         return {"language": language, "setback": Setback("decline.too_long")}
 
-    uses_pairs = "example" in settings.routes
-    reuse = knowledge.examples.exact(message) if uses_pairs else None
-    # With no written entry to outrank it, a reworded pair need not wait for the grammar.
-    reword_first = uses_pairs and not knowledge.has_written_words
-    if reword_first and not reuse:
-        reuse = knowledge.examples.reworded(message)
-    if reuse and (spoken := settings.lang or _language_of(reuse)):
+    reuse = _from_pairs(knowledge, message, memory) if "example" in settings.routes else None
+    if reuse and (spoken := settings.lang or _language_of(reuse, message, language)):
         return {"language": spoken, "plan": _reusing(reuse)}
 
     understanding = _understand(knowledge, message, memory)
     state: State = {"language": understanding.language, "understanding": understanding}
     reading = understanding.reading if understanding.outcome is Outcome.READING else None
-    outranks_pairs = reading.written if reading else understanding.outcome not in _OPEN_TO_PAIRS
-    if uses_pairs and not (reuse or reword_first or outranks_pairs):
-        reuse = knowledge.examples.reworded(message)
     if reuse:
         state["plan"] = _reusing(reuse)
     elif reading:
@@ -62,7 +55,19 @@ def _unfenced(message: str) -> str:
     return fenced["query"].strip() if fenced else message
 
 
-def _language_of(reuse: Reuse) -> str | None:
+def _from_pairs(knowledge: Knowledge, message: str, memory: Memory) -> Reuse | None:
+    examples = knowledge.examples
+    if reuse := examples.exact(message) or examples.reworded(message):
+        return reuse
+    # While choices are open, a name picks one of them.
+    last = None if memory.get("context", {}).get("pending") else memory.get("pair_question")
+    continued = (examples.continued(last, words) for words in new_words(message)) if last else ()
+    return next(filter(None, continued), None)
+
+
+def _language_of(reuse: Reuse, message: str, last: str) -> str | None:
+    if reuse.question:
+        return likely_languages(message, last)[0]
     return reuse.pair.language if reuse.pair.language in LANGUAGES else None
 
 

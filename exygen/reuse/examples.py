@@ -14,6 +14,7 @@ from ...kg.sparql.prefixes import declare_prefixes
 from ...kg.stores.graph import Graph
 from ..grounding.operator_words import languages
 from .pinning import pinned
+from .possessives import without_possessive
 from .substitution import Substitution
 from .template import Template, fillings, template_of
 from .words import keys_of
@@ -30,6 +31,8 @@ class Reuse:
     pair: Pair
     # The pair's words, and the question's words that took their place.
     replaced: tuple[tuple[str, str], ...] = ()
+    # For a follow-up, the whole question that it stands for.
+    question: str | None = None
 
 
 class Examples:
@@ -72,19 +75,43 @@ class Examples:
 
     def reworded(self, question: str) -> Reuse | None:
         """A pair's query with other entities or values, if all that fit give the same query."""
-        present = set(keys_of(question))
         found = {
             canonical(reuse.sparql): reuse
-            for (language, frame), queries in self._templates().items()
-            if present.issuperset(filter(None, frame))
-            for texts in islice(fillings(frame, language, question), MAX_FILLINGS)
-            for templates in queries.values()
-            for reuse in islice(self._filled(templates, texts, question), 1)
+            for wording, texts, queries in self._fitting(question)
+            for templates in queries
+            for reuse in islice(self._filled(templates, texts, wording), 1)
         }
         if len(found) != 1:
             return None
         reuse = found.popitem()[1]
         return replace(reuse, sparql=pinned(reuse.sparql, self._graph))
+
+    def continued(self, question: str, words: str) -> Reuse | None:
+        """A question that a pair has answered, with `words` in the one gap that they fit."""
+        questions = {
+            question.replace(text, words)
+            for _, texts, _ in self._fitting(question)
+            for text in texts
+            if question.count(text) == 1
+        }
+        found = {
+            canonical(reuse.sparql): replace(reuse, question=new)
+            for new in sorted(questions)
+            if (reuse := self.exact(new) or self.reworded(new))
+        }
+        return found.popitem()[1] if len(found) == 1 else None
+
+    def _fitting(self, question: str) -> Iterator[tuple[str, list[str], list[list[Template]]]]:
+        """Each wording that fits a frame, with the text in each gap and the frame's templates."""
+        frames = self._templates()
+        for language in {language for language, _ in frames}:
+            wordings = [question, *without_possessive(question, language)]
+            present = {key for wording in wordings for key in keys_of(wording)}
+            for (spoken, frame), queries in frames.items():
+                if spoken == language and present.issuperset(filter(None, frame)):
+                    for wording in wordings:
+                        for texts in islice(fillings(frame, language, wording), MAX_FILLINGS):
+                            yield wording, texts, list(queries.values())
 
     def _filled(
         self, templates: list[Template], texts: list[str], question: str
@@ -120,7 +147,12 @@ class Examples:
             terms = {term for pair in spoken for _, term in constants(pair.sparql)}
             entities = {term.value for term in terms if isinstance(term, Iri)} - vocabulary
             labels = self._names.labels(entities, language) if entities else {}
-            yield from (template_of(pair, language, labels) for pair in spoken)
+            for pair in spoken:
+                yield template_of(pair, language, labels)
+                for wording in without_possessive(pair.question, language):
+                    template = template_of(pair, language, labels, wording)
+                    if _has_owner_in_gap(template, pair.question):
+                        yield template
 
     def _curated(self) -> Iterator[Pair]:
         return (pair for pair in self._pairs.values() if not pair.synthetic)
@@ -128,6 +160,12 @@ class Examples:
     def _declared(self, pair: Pair) -> Pair:
         """Published pairs often count on prefixes that their endpoint predefines."""
         return replace(pair, sparql=declare_prefixes(pair.sparql, self._profile.prefixes))
+
+
+def _has_owner_in_gap(template: Template, question: str) -> bool:
+    """Whether a gap's words bore the possessive ending, as "Peru" does in "Peru's capital"."""
+    endings = ("'", "’", "s")
+    return any(gap.words + ending in question for gap in template.gaps for ending in endings)
 
 
 def _skeleton(template: Template) -> tuple[object, ...]:

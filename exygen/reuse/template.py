@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...kg.pairs.loading import Pair
 from ...kg.rdf.terms import Iri, Literal, Term, local_name
@@ -31,10 +31,12 @@ class Template:
     gaps: tuple[Gap, ...]
 
 
-def template_of(pair: Pair, language: str, labels: Mapping[str, str]) -> Template:
-    """`labels` names the entities of the query, and neither classes nor properties."""
-    words = words_of(pair.question)
-    spans = _gaps(pair, words, labels)
+def template_of(
+    pair: Pair, language: str, labels: Mapping[str, str], wording: str | None = None
+) -> Template:
+    """`labels` names the query's entities. `wording` is the question, put another way."""
+    words = words_of(question := wording or pair.question)
+    spans = _gaps(replace(pair, question=question), words, labels)
     frame: list[str | None] = []
     inside = {at for start, end in spans for at in range(start, end)}
     request = min([request_length([word.key for word in words], language), *inside])

@@ -51,6 +51,44 @@ def test_a_pair_counts_at_once_in_every_chat_on_the_same_storage(open_club):
     assert there.ask(STARS).status == "declined"
 
 
+def test_a_corrected_query_outranks_a_reading_from_written_words(club):
+    teach(club, "gaffer", "coach")
+    corrected = club.ask("SELECT ?t { ex:ada ex:team ?t }")
+    question = "Who is the gaffer of Ada Quill?"
+    club.teaching.approve(club.teaching.propose_pair(corrected, question=question).id)
+    for reworded in ("Who is the gaffer of Edda Wren?", "Who is Edda Wren's gaffer?"):
+        turn = club.ask(reworded, None)
+        assert (turn.route, values(turn)) == ("example", ["Herons"])
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "language"),
+    [
+        ("And Edda Wren?", "en"),
+        ("Und für Edda Wren?", "de"),
+        ("E invece Edda Wren?", "it"),
+        ("¿Y qué hay de Edda Wren?", "es"),
+    ],
+)
+def test_a_follow_up_to_a_pair_fills_its_gap(club, follow_up, language):
+    question, query = "Where does Ada Quill shine?", "SELECT ?t { ex:ada ex:team ?t }"
+    club.teaching.approve(club.teaching.propose_pair(club.ask(query), question=question).id)
+    club.ask(question)
+    turn = club.ask(follow_up)
+    assert (turn.route, turn.language, values(turn)) == ("example", language, ["Herons"])
+    assert turn.details.stand_alone == "Where does Edda Wren shine?"
+    assert values(club.ask("And Bruno Vale?")) == ["Otters"]
+    assert club.ask("And Kent?").route != "example"
+
+
+def test_an_empty_export_is_read_back(club, open_club, tmp_path):
+    words, pairs = tmp_path / "words.csv", tmp_path / "pairs.jsonl"
+    with words.open("w", encoding="utf-8") as sheet, pairs.open("w", encoding="utf-8") as lines:
+        club.teaching.export_words(sheet)
+        club.teaching.export_pairs(lines)
+    assert open_club(lexicon=words, examples=pairs).ask("List the teams").status == "answered"
+
+
 def test_a_follow_up_is_proposed_under_its_stand_alone_question(club):
     club.ask("What is the team of Ada Quill?")
     lesson = club.teaching.propose_pair(club.ask("And of Edda Wren?"))

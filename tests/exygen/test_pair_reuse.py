@@ -126,3 +126,23 @@ def test_no_one_vouched_for_a_synthetic_pair(examples):
 
 def test_a_name_that_is_only_filtered_for_is_pinned(examples):
     assert 'VALUES ?l { "Emma"@en }' in examples.exact("What is the genre of Emma?").sparql
+
+
+@pytest.mark.parametrize(
+    ("taught", "asked", "language"),
+    [
+        ("What is the genre of Emma?", "What is Persuasion's genre?", "en"),
+        ("What is Emma's genre?", "What is Persuasion’s genre?", "en"),
+        ("What is Emma's genre?", "What is the genre of Persuasion?", "en"),
+        ("Was ist das Genre von Emma?", "Was ist Persuasions Genre?", "de"),
+        ("Was ist das Genre Emmas?", "Was ist das Genre von Persuasion?", "de"),
+        ("Was ist Emmas Genre?", "Was ist das Genre Persuasions?", "de"),
+    ],
+)
+def test_a_possessive_and_its_preposition_are_one_question(library, taught, asked, language):
+    query = PREFIXES + 'SELECT ?g { ?b rdfs:label "Emma"@en ; lib:genre ?g }'
+    examples = Examples(
+        [Pair(taught, query, language)], library.graph, library.names, library.profile
+    )
+    assert examples.reworded(asked).sparql == query.replace("Emma", "Persuasion")
+    assert examples.reworded(asked.replace("enre", "enre list")) is None
