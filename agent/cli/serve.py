@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 _FINISHING_SECONDS = 2
 _SHUTDOWN_SECONDS = 5
+# Enough to load it from disk. A download goes on while the server answers.
+_EMBEDDER_SECONDS = 5
 
 
 @click.command()
@@ -66,6 +68,7 @@ def chat(
         _check_accounts(settings)
     settings = replace(settings, dataset=dataset or settings.dataset)
     with _bound(host, port) as listener, Chat(settings) as opened:
+        opened.knowledge.quick_embedder.preload()
         accounts = _accounts(opened) if needs_accounts else None
         app = create_app(opened, accounts)
         mount_chat(app, opened, accounts)
@@ -79,6 +82,7 @@ def chat(
             ws_max_size=limits.REQUEST_BYTES,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
+        opened.knowledge.quick_embedder.preload(_EMBEDDER_SECONDS)
         listener.listen()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         click.echo(f"Lexygen is at {url} and its API at {url}/docs. Ctrl+C stops it.", err=True)
@@ -98,6 +102,7 @@ def mcp(settings: Settings) -> None:
     from ..mcp import create_server
 
     with Chat(settings) as opened:
+        opened.knowledge.quick_embedder.preload(_EMBEDDER_SECONDS)
         server = create_server(opened)
         _log_turns()
         server.run("stdio")

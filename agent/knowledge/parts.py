@@ -12,7 +12,7 @@ from ...exygen.profiling import GraphOptions, Prepared, prepare
 from ...grammar import LANGUAGES, Grammar
 from ...grammar.induction.numbers import Numbers
 from ...grammar.language.entry import Entry
-from ...kg.embedder import DEFAULT_EMBEDDER, Embedder, SentenceEmbedder
+from ...kg.embedder import DEFAULT_EMBEDDER, Embedder, PreloadedEmbedder, SentenceEmbedder
 from ...kg.endpoint import Endpoint, read_headers
 from ...kg.names.matches import Names
 from ...kg.pairs.loading import Pair, published_pairs, read_pairs
@@ -81,6 +81,11 @@ class Knowledge:
         return SentenceEmbedder(self.settings.embedder or DEFAULT_EMBEDDER)
 
     @part
+    def quick_embedder(self) -> PreloadedEmbedder:
+        """The same model for the grammar, whose turns a server never keeps waiting for it."""
+        return PreloadedEmbedder(self.embedder)
+
+    @part
     def _lexica(self) -> tuple[list[Entry], Sequence[object]]:
         if not self.settings.lexicon:
             return [], []
@@ -121,7 +126,7 @@ class Knowledge:
             self.names,
             entries=keep(self.entries),
             examples=[pair for pair in self.pairs if not pair.synthetic],
-            embedder=self.embedder,
+            embedder=self.quick_embedder,
         )
 
     def teach_words(self, entries: list[Entry]) -> None:

@@ -30,7 +30,7 @@ def _index_turns(connection: Connection) -> dict[tuple[str, str], Counter[str]]:
     """Fill in the turns' search text. Returns, by graph and question, the chats it failed in."""
     asked_in: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for thread in connection.execute(select(chat_threads)).all():
-        turns = select(chat_turns.c["id", "question", "turn"]).where(
+        turns = select(*chat_turns.c["id", "question", "turn"]).where(
             chat_turns.c.graph == thread.graph, chat_turns.c.thread == thread.id
         )
         for id, question, stored in connection.execute(turns).all():

@@ -11,7 +11,7 @@ from operator import mul
 
 from cachetools import LRUCache
 
-from ...kg.embedder import Embedder
+from ...kg.embedder import Embedder, StillLoadingError
 from ...kg.errors import LexygenError
 from ...kg.stores.graph import Graph
 from ...kg.support.folding import fold
@@ -171,6 +171,8 @@ class Similarity:
                     return {}
                 try:
                     found |= zip(missing, self._embedder.embed(missing), strict=True)
+                except StillLoadingError:
+                    return {}
                 except LexygenError as error:
                     _log.warning("Unknown words are not matched by similarity. %s", error)
                     self._retry_at = time.monotonic() + _SECONDS_TO_RETRY

@@ -1,0 +1,159 @@
+"""A BERT sentence model, run with NumPy.
+
+Importing torch and sentence-transformers takes over ten seconds, several times a whole `ask`.
+This reads the model's own files and gives the same vectors.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+from tokenizers import Tokenizer
+
+Floats = NDArray[np.floating[Any]]
+# Gives the path of one of the model's files, or raises OSError.
+Files = Callable[[str], Path]
+
+_WORDS = "embeddings.word_embeddings.weight"
+_BATCH_TOKENS = 512
+# For less, more threads would mostly spin.
+_TOKENS_FOR_ALL_CORES = 4_000
+# Abramowitz and Stegun, formula 7.1.26: erf to within 1.5e-7.
+_ERF_SCALE = 0.3275911
+_ERF_TERMS = (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592)
+
+
+class UnsupportedModelError(Exception):
+    """The model is not BERT with mean pooling, or has a setting that is not followed here."""
+
+
+class Bert:
+    def __init__(self, files: Files) -> None:
+        self._config, self._tokenizer = _checked(files)
+        self._file = cast(Any, safe_open(files("model.safetensors"), "numpy"))
+        names = self._file.keys()
+        if _WORDS not in names or self._file.get_slice(_WORDS).get_dtype() != "F32":
+            raise UnsupportedModelError
+        # The table of words is most of the file, and a text needs only a few of its rows.
+        self._weights = {name: self._file.get_tensor(name) for name in names if name != _WORDS}
+        self._threads = ThreadpoolController()
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        tokens = [self._tokenizer.encode(text.strip()).ids for text in texts]
+        # Texts of one length need no padding, and so no mask.
+        by_length: dict[int, list[int]] = {}
+        for position, ids in enumerate(tokens):
+            by_length.setdefault(len(ids), []).append(position)
+        vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
+        threads = 1 if sum(map(len, tokens)) < _TOKENS_FOR_ALL_CORES else None
+        with self._threads.limit(limits=threads, user_api="blas"):
+            for length, positions in by_length.items():
+                size = max(1, _BATCH_TOKENS // length)
+                for start in range(0, len(positions), size):
+                    batch = positions[start : start + size]
+                    vectors[batch] = self._encoded([tokens[each] for each in batch]).mean(axis=1)
+        units: list[list[float]] = (vectors / np.linalg.norm(vectors, axis=1)[:, None]).tolist()
+        return units
+
+    def _encoded(self, tokens: list[list[int]]) -> Floats:
+        """By text and token, the last layer's vector."""
+        words = self._file.get_slice(_WORDS)
+        state = np.array([[words[id : id + 1][0] for id in ids] for ids in tokens])
+        state += self._weights["embeddings.position_embeddings.weight"][: state.shape[1]]
+        state += self._weights["embeddings.token_type_embeddings.weight"][0]
+        state = self._normalised(state, "embeddings")
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            attended = self._attended(state, f"{layer}.attention.self")
+            state += self._linear(attended, f"{layer}.attention.output.dense")
+            state = self._normalised(state, f"{layer}.attention.output")
+            inner = _gelu(self._linear(state, f"{layer}.intermediate.dense"))
+            state += self._linear(inner, f"{layer}.output.dense")
+            state = self._normalised(state, f"{layer}.output")
+        return state
+
+    def _attended(self, state: Floats, name: str) -> Floats:
+        by_head = (*state.shape[:2], self._config["num_attention_heads"], -1)
+        query, key, value = (
+            self._linear(state, f"{name}.{part}").reshape(by_head).swapaxes(1, 2)
+            for part in ("query", "key", "value")
+        )
+        scores = query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5
+        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        shares /= shares.sum(axis=-1, keepdims=True)
+        attended: Floats = (shares @ value).swapaxes(1, 2).reshape(state.shape)
+        return attended
+
+    def _linear(self, state: Floats, name: str) -> Floats:
+        rows: Floats = state.reshape(-1, state.shape[-1]) @ self._weights[f"{name}.weight"].T
+        rows += self._weights[f"{name}.bias"]
+        return rows.reshape(*state.shape[:2], -1)
+
+    def _normalised(self, state: Floats, name: str) -> Floats:
+        state -= state.mean(axis=-1, keepdims=True)
+        state /= np.sqrt(np.square(state).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
+        state *= self._weights[f"{name}.LayerNorm.weight"]
+        state += self._weights[f"{name}.LayerNorm.bias"]
+        return state
+
+
+def _gelu(values: Floats) -> Floats:
+    """x * (1 + erf(x / √2)) / 2. NumPy has no erf."""
+    size = np.abs(values)
+    t = 1 / (1 + _ERF_SCALE * 0.5**0.5 * size)
+    erfc = np.zeros_like(values)
+    for term in _ERF_TERMS:
+        erfc += term
+        erfc *= t
+    erfc *= np.exp(-0.5 * np.square(size))
+    result: Floats = np.maximum(values, 0) - 0.5 * size * erfc
+    return result
+
+
+def _checked(files: Files) -> tuple[dict[str, Any], Tokenizer]:
+    def read(name: str) -> Any:
+        return json.loads(files(name).read_bytes())
+
+    modules = [(each["type"].rpartition(".")[2], each["path"]) for each in read("modules.json")]
+    if modules[:2] != [("Transformer", ""), ("Pooling", "1_Pooling")] or any(
+        kind != "Normalize" for kind, _ in modules[2:]
+    ):
+        raise UnsupportedModelError
+    config, pooling = read("config.json"), read("1_Pooling/config.json")
+    sentences, words = read("sentence_bert_config.json"), read("tokenizer_config.json")
+    whole = read("config_sentence_transformers.json")
+    modes = [key for key, chosen in pooling.items() if key.startswith("pooling_mode") and chosen]
+    if (
+        (config["model_type"], config["hidden_act"]) != ("bert", "gelu")
+        or config.get("position_embedding_type", "absolute") != "absolute"
+        or config.get("is_decoder")
+        or modes != ["pooling_mode_mean_tokens"]
+        or sentences.keys() != {"max_seq_length", "do_lower_case"}
+        or sentences["do_lower_case"]
+        or whole.get("default_prompt_name")
+        or whole.get("truncate_dim")
+    ):
+        raise UnsupportedModelError
+    tokenizer = Tokenizer.from_file(str(files("tokenizer.json")))
+    if not _is_used_as_stored(tokenizer, words):
+        raise UnsupportedModelError
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(sentences["max_seq_length"])
+    return config, tokenizer
+
+
+def _is_used_as_stored(tokenizer: Tokenizer, settings: dict[str, Any]) -> bool:
+    """transformers rebuilds a tokenizer of a named class from these settings."""
+    if settings["tokenizer_class"] == "PreTrainedTokenizerFast":
+        return True
+    stored = [
+        getattr(tokenizer.normalizer, name, ...)
+        for name in ("lowercase", "strip_accents", "handle_chinese_chars")
+    ]
+    names = ("do_lower_case", "strip_accents", "tokenize_chinese_chars")
+    return settings["tokenizer_class"] == "BertTokenizer" and stored == [settings[n] for n in names]
