@@ -23,6 +23,11 @@ class Template:
     initial: bool
     text: str
 
+    @property
+    def pattern(self) -> str:
+        """The text without its cost. It names the template among the ranker's features."""
+        return " ".join(part for part in self.text.split() if not part.startswith("~"))
+
 
 @dataclass(slots=True)
 class Node:

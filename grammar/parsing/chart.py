@@ -7,18 +7,18 @@ own, such as articles, may stand between any two parts at a small cost.
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from ..costs import feature
 from ..language.templates import Node, Template
 from ..understanding import Guess
 
 INFINITE = float("inf")
-# Makes a modifier attach to the nearest phrase that fits it.
-_DISTANCE_COST = 0.012
-_WORD_COST = 0.06
+_DISTANCE_COST = float(feature("parse.distance"))
+_WORD_COST = float(feature("parse.word"))
 _ROOT = "Question"
 _PLAIN_COST = 0.12
 _BEAM_WIDTH = 10
@@ -44,6 +44,25 @@ class Item(NamedTuple):
     cost: float
     value: Any
     leaves: tuple[Leaf, ...]
+    # How it was made: by this template, of these parts, at this cost of its action.
+    template: Template | None = None
+    parts: tuple["Item", ...] = ()
+    own_cost: float = 0.0
+
+    def costs(self) -> Iterator[float]:
+        """What it is made of, with named features. Words that were passed over are not in it."""
+        yield self.own_cost
+        if template := self.template:
+            yield feature("parse.template", template.cost)
+            yield feature(f"action.{template.category}.{template.action}")
+            yield feature(f"template.{template.category}.{template.action} {template.pattern}")
+        if template and len(self.parts) > 1:
+            first = self.parts[0].leaves
+            yield feature("parse.distance", first[-1].end - first[0].start)
+        for part in self.parts:
+            yield from part.costs()
+        if not self.parts:
+            yield from (leaf.cost + feature("parse.word") for leaf in self.leaves)
 
 
 class _Active(NamedTuple):
@@ -89,16 +108,18 @@ class Chart:
         actions: Actions,
         slack: float,
         idle: frozenset[str],
+        hard: Sequence[float] = (),
     ) -> None:
         """A phrase may cost `slack` more than its words would in a plain construction.
 
+        `hard` allows more for each position, where even the best reading of a word is a guess.
         No phrase of the `idle` categories is built.
         """
         self.length = length
         self.cells: dict[tuple[int, int], dict[str, list[Item]]] = {}
         self.gaps = _gaps(skips, length)
         self._trie, self._actions = trie, actions
-        self.ceiling = self._ceiling = slack + _PLAIN_COST * length
+        self.ceiling = self._ceiling = slack + _PLAIN_COST * length + sum(hard)
         self._waiting: list[dict[str, list[_Active]]] = [
             defaultdict(list) for _ in range(length + 1)
         ]
@@ -114,7 +135,7 @@ class Chart:
             finished: dict[int, list[_Active]] = defaultdict(list)
             for start in range(end - 1, -1, -1):
                 if self._budget > 0 and (start in finished or (start, end) in by_span):
-                    self._ceiling = slack + _PLAIN_COST * (end - start)
+                    self._ceiling = slack + _PLAIN_COST * (end - start) + sum(hard[start:end])
                     whole = start in self.gaps[0] and length in self.gaps[end]
                     self._idle = idle if whole else idle | {_ROOT}
                     cell = self._fill(start, by_span.get((start, end), []), finished[start])
@@ -146,7 +167,7 @@ class Chart:
 
         for leaf in leaves:
             value = self._actions.unique(leaf.value)
-            add(leaf.category, Item(leaf.cost + _WORD_COST, value, (leaf,)))
+            add(leaf.category, Item(float(leaf.cost) + _WORD_COST, value, (leaf,)))
         for category, candidates in self._combinations(start, finished).items():
             best = INFINITE
             for cost, template, parts in heapq.nsmallest(self._effort, candidates, key=_cost):
@@ -198,7 +219,10 @@ class Chart:
         if not (made := self._actions.run(template, parts)):
             return []
         leaves = tuple([leaf for part in parts for leaf in part.leaves])
-        return [Item(cost + extra, value, leaves) for value, extra in made]
+        return [
+            Item(cost + float(extra), value, leaves, template, parts, extra)
+            for value, extra in made
+        ]
 
     def _advance(
         self, start: int, end: int, cell: dict[str, list[Item]], finished: dict[int, list[_Active]]
@@ -242,5 +266,5 @@ def _gaps(skips: list[Leaf], length: int) -> list[dict[int, float]]:
     for skip in sorted(skips, key=lambda leaf: -leaf.start):
         reach = gaps[skip.start]
         for position, cost in gaps[skip.end].items():
-            reach[position] = min(reach.get(position, INFINITE), cost + skip.cost)
+            reach[position] = min(reach.get(position, INFINITE), cost + float(skip.cost))
     return gaps

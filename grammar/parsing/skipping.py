@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..costs import feature
 from ..language.pack import Pack
 from ..language.tokens import Token
 from .chart import Leaf
@@ -15,11 +16,6 @@ from .entities import Span
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}
 _REFERENTS = ("class", "noun", "name", "pronoun", "results", "one")
-_OPENER_COST = 2.0
-_POINTING_COST = 0.9
-_CLAUSE_COST = 0.15
-# For passing over a word that is also a term of the graph, such as "name" or "list".
-_MEANINGFUL_COST = 1.2
 _NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light")
 
 
@@ -31,20 +27,21 @@ def skippable(
     for leaf in leaves:
         if leaf.category not in pack.skip_costs or layout.is_needed(leaf):
             continue
-        cost = _OPENER_COST if layout.opens(leaf) else pack.skip_costs[leaf.category]
-        cost += _POINTING_COST * layout.points(leaf, follows)
-        cost += _CLAUSE_COST * layout.opens_clause(leaf)
+        usual = feature("parse.skipping", pack.skip_costs[leaf.category])
+        cost = feature("skip.opener") if layout.opens(leaf) else usual
+        cost += feature("skip.pointing_word", layout.points(leaf, follows))
+        cost += feature("skip.clause_opener", layout.opens_clause(leaf))
         # "Quanti ne contiene?" has a subject, though it is not spoken.
         if pack.drops_subjects and leaf.category in ("have", "light") and leaf.end == len(tokens):
-            cost = _OPENER_COST
+            cost = feature("skip.opener")
         opening_request = leaf.category == "request" and leaf.start <= layout.opening
         if (
             leaf.category in _NEVER_TERMS
             and (leaf.start, leaf.end) in terms
             and not opening_request
         ):
-            cost += _MEANINGFUL_COST
-        yield replace(leaf, cost=leaf.cost + cost)
+            cost += feature("skip.also_a_term")
+        yield replace(leaf, cost=leaf.cost + cost + feature(f"skipped.{leaf.category}"))
 
 
 def points_back(possessive: Leaf, leaves: list[Leaf]) -> bool:
