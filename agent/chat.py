@@ -15,7 +15,6 @@ from weakref import WeakValueDictionary
 
 from langsmith import tracing_context
 
-from ..grammar.understanding import Outcome
 from ..kg.errors import LexygenError
 from ..kg.stores.graph import Result
 from ..kg.support.stopping import STOP, Stopped
@@ -27,15 +26,13 @@ from .reply.answers import labels_for
 from .reply.composing import failed_turn
 from .storage.conversations import Conversations
 from .storage.database import Storage, StorageError
-from .storage.failures import Failure, Failures
-from .storage.keys import conversation_id
 from .teaching.proposals import Teaching
+from .teaching.review import Review
 from .turn.graph import turn_graph
 from .turn.progress import Progress
-from .turn.routing import parse
 from .turn.steps import PROGRESS, Steps
 from .turn_record import Turn
-from .turn_state import Setback, State
+from .turn_state import Cue, Setback, State
 from .users import LOCAL_USER, User
 
 _log = logging.getLogger("lexygen")
@@ -43,8 +40,6 @@ _turn_log = logging.getLogger("lexygen.turns")
 
 # Stands for the one conversation that each Chat has of its own.
 _OWN: Any = object()
-# What no lesson could have mended.
-_NOT_FAILURES = ("blank", "too_long", "write_request")
 
 
 class Chat:
@@ -64,7 +59,7 @@ class Chat:
             self.knowledge.open()
             self._opened = opened.pop_all()
         self.teaching = Teaching(self.knowledge, self.storage)
-        self._failures = Failures(self.storage, self.settings.key)
+        self.review = Review(self.knowledge, self.storage, self.teaching)
         self._conversations = Conversations(self.storage, self.settings.key)
         self._graph = turn_graph(Steps(self.knowledge)).compile(self._conversations)
         self._lone_graph = self._graph.copy({"checkpointer": None})
@@ -83,6 +78,7 @@ class Chat:
         id: Any = None,
         language: str = "en",
         progress: Progress | None = None,
+        cue: Cue | None = None,
     ) -> Turn:
         """One turn. A failure is a turn with the status `error`.
 
@@ -97,7 +93,8 @@ class Chat:
         try:
             with self._watched(progress or Progress()):
                 self.teaching.catch_up()
-                turn = self._run({"message": message, "language": language}, conversation, user)
+                given: State = {"message": message, "language": language}
+                turn = self._run(given | cue.state() if cue else given, conversation, user)
         except Stopped:
             raise
         except LexygenError as error:
@@ -128,19 +125,6 @@ class Chat:
             return Result(turn.results), turn.labels
         result = self.knowledge.graph.query(turn.sparql, row_limit=limits.DOWNLOAD_ROWS)
         return result, labels_for(self.knowledge.names, result, turn.language)
-
-    def open_failures(self) -> Iterator[Failure]:
-        """The most frequent first, without those that a lesson or a new lexicon has mended."""
-        self.teaching.catch_up()
-        for failure in self._failures.most_frequent():
-            misread = failure.reason in tuple(Outcome)
-            if not (
-                misread
-                and parse(self.knowledge, failure.question, {"language": failure.language}).get(
-                    "plan"
-                )
-            ):
-                yield failure
 
     def forget(self, conversation: str, user: User = LOCAL_USER) -> bool:
         """Delete a conversation and its failed questions. False if there was none."""
@@ -202,13 +186,10 @@ class Chat:
         message = message[: limits.QUESTION_LENGTH]
         if _turn_log.isEnabledFor(logging.INFO):
             _turn_log.info("%s", _log_line(message, turn, user))
-        failed = turn.status in ("declined", "error") and turn.details.reason not in _NOT_FAILURES
-        if failed and turn.route != "user" and self.settings.record_failures:
-            try:
-                asked_in = "" if conversation is None else conversation_id(user.name, conversation)
-                self._failures.add(message, turn, asked_in)
-            except StorageError as error:
-                _log.warning("%s", error)
+        try:
+            self.review.note(message, turn, conversation, user)
+        except StorageError as error:
+            _log.warning("%s", error)
 
 
 def _cleaned(question: str) -> str:

@@ -48,6 +48,11 @@ class Details:
     # Sent as the next message, each picks one reading.
     choices: list[str] = field(default_factory=list)
     confidence: float | None = None
+    # If a choice was picked: the question that it was offered for.
+    picked_for: str | None = None
+    # The conversation as it stands after this turn, and the turn that this one went on from.
+    memory: dict[str, Any] | None = field(default=None, repr=False)
+    follows: str | None = None
     # Why the turn was declined or failed, as a code.
     reason: str | None = None
     unknown_words: list[str] = field(default_factory=list)

@@ -46,6 +46,7 @@ class State(TypedDict, total=False):
 
     message: Annotated[str, UntrackedValue(str)]
     language: Annotated[str, UntrackedValue(str)]
+    by_model: Annotated[bool, UntrackedValue(bool)]
     understanding: Annotated[Understanding, UntrackedValue(Understanding)]
     plan: Annotated[Plan | None, UntrackedValue(Plan)]
     result: Annotated[Result, UntrackedValue(Result)]
@@ -57,3 +58,19 @@ class State(TypedDict, total=False):
     question: Annotated[Question, UntrackedValue(Question)]
     retrieved: Annotated[dict[str, list[str]], UntrackedValue(dict)]
     draft: Annotated[str, UntrackedValue(str)]
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """What a face knows of a message beyond its words."""
+
+    # The `details.memory` of the turn to go on from, if that need not be the conversation's last.
+    memory: Memory | None = None
+    # Whether to pass over pairs and readings.
+    by_model: bool = False
+
+    def state(self) -> State:
+        state: State = {"by_model": self.by_model}
+        if self.memory is not None:
+            state["memory"] = self.memory
+        return state

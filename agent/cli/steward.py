@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from ..chat import Chat
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+_ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+_NEXT_STEPS = """
+Next, `lexygen lessons` with one of:
+  accept GRAPH ID            the query that it got is right
+  pair GRAPH QUESTION QUERY  this query is
+  word GRAPH WORD TERM       it lacks a word
+  dismiss GRAPH ID           nothing is to be taught"""
 
 
 @click.command()
@@ -26,10 +33,17 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON 
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True)
 @_json_option
 def failures(settings: Settings, top: int, as_json: bool) -> None:
-    """List the questions that failed most, and still do."""
+    """List the questions to review, the most frequent first.
+
+    They were declined, given a thumbs-down, settled by a choice, read with a guess, or answered by
+    a model. --json shows the query that each got.
+    """
     with _opened(settings) as chat:
-        found = [asdict(failure) for failure in islice(chat.open_failures(), top)]
-    _print(found, ["times", "reason", "words", "question"], as_json, "No question has failed.")
+        found = [asdict(failure) for failure in islice(chat.review.queue(), top)]
+    shown = ["id", "times", "kind", "reason", "words", "question"]
+    _print(found, shown, as_json, "No question is waiting for review.")
+    if found and not as_json:
+        click.echo(_NEXT_STEPS, err=True)
 
 
 @click.group()
@@ -39,18 +53,19 @@ def lessons() -> None:
 
 @lessons.command("list")
 @with_graph
+@click.option("--removed", is_flag=True, help="Those that were undone or rejected.")
 @_json_option
-def list_lessons(settings: Settings, as_json: bool) -> None:
+def list_lessons(settings: Settings, removed: bool, as_json: bool) -> None:
     """The approved lessons, then the proposals. --json shows whole queries."""
     with _opened(settings) as chat:
-        found = [asdict(lesson) for lesson in chat.teaching.lessons()]
+        found = [asdict(lesson) for lesson in chat.teaching.lessons(removed=removed)]
     shown = ["id", "kind", "language", "owner", "approved_by", "text", "target"]
     _print(found, shown, as_json, "Nothing has been taught or proposed.")
 
 
 @lessons.command()
 @with_graph
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@_ids_argument
 def approve(settings: Settings, ids: Sequence[str]) -> None:
     """Approve proposals. A running server takes them up at its next turn."""
     with _opened(settings) as chat:
@@ -60,12 +75,53 @@ def approve(settings: Settings, ids: Sequence[str]) -> None:
 
 @lessons.command()
 @with_graph
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@_ids_argument
 def undo(settings: Settings, ids: Sequence[str]) -> None:
     """Undo lessons, or reject proposals."""
     with _opened(settings) as chat:
         for id in ids:
             click.echo(plain(f"Removed: {chat.teaching.remove(id).text}"), err=True)
+
+
+@lessons.command()
+@with_graph
+@_ids_argument
+def restore(settings: Settings, ids: Sequence[str]) -> None:
+    """Bring back lessons or proposals that were removed."""
+    with _opened(settings) as chat:
+        for id in ids:
+            click.echo(plain(f"Restored: {chat.teaching.restore(id).text}"), err=True)
+
+
+@lessons.command()
+@with_graph
+@_ids_argument
+def accept(settings: Settings, ids: Sequence[str]) -> None:
+    """Approve the queries that questions of `lexygen failures` got, as pairs."""
+    with _opened(settings) as chat:
+        for id in ids:
+            click.echo(chat.review.accept(id).id)
+
+
+@lessons.command()
+@with_graph
+@_ids_argument
+def dismiss(settings: Settings, ids: Sequence[str]) -> None:
+    """Take questions off `lexygen failures`, until they are asked again."""
+    with _opened(settings) as chat:
+        for id in ids:
+            click.echo(plain(f"Dismissed: {chat.review.dismiss(id).question}"), err=True)
+
+
+@lessons.command()
+@with_graph
+@click.argument("question")
+@click.argument("query")
+def pair(settings: Settings, question: str, query: str) -> None:
+    """Teach that the SPARQL QUERY answers QUESTION."""
+    with _opened(settings) as chat:
+        lesson = chat.teaching.propose_query(question, query, settings.lang or "en")
+        click.echo(chat.teaching.approve(lesson.id).id)
 
 
 @lessons.command()

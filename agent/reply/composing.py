@@ -21,6 +21,8 @@ from .columns import Columns
 
 _SUGGESTIONS = 3
 _SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
+# Guesses at a word that a lesson could teach.
+_GUESSED = ("similar", "link")
 # Also in a subquery, whose order the stores keep.
 _ORDERED = re.compile(r"\bORDER BY\b")
 
@@ -95,6 +97,10 @@ class _Reply:
             notes=[*self._origin(plan, understood), *warnings],
             understood=understood or None,
             stand_alone=self._stand_alone(plan, understood),
+            picked_for=(reading.picked_for or None) if reading else None,
+            unknown_words=[g.words for g in reading.guesses if g.kind in _GUESSED]
+            if reading
+            else [],
             total=total,
             cut=result.cut,
         )

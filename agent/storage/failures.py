@@ -1,14 +1,20 @@
-"""The questions that got no answer, counted, so that the steward knows what to teach."""
+"""The questions that a steward should look at, counted."""
 
-from collections.abc import Iterator
+import json
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from ..turn_record import Turn
 from .database import Storage, now
 from .keys import failure_id
 from .tables import failures
+
+Kind = Literal["declined", "disliked", "picked", "unsure", "model"]
+
+_ID_LENGTH = 12
+_QUERY_LENGTH = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +25,11 @@ class Failure:
     reason: str
     words: str
     last: str
+    id: str
+    kind: Kind
+    # What the question got when it was last asked.
+    sparql: str | None = None
+    understood: str | None = None
 
 
 class Failures:
@@ -26,36 +37,48 @@ class Failures:
         self._storage = storage
         self._graph = graph
 
-    def add(self, question: str, turn: Turn, conversation: str = "") -> None:
+    def add(self, kind: Kind, question: str, turn: Turn, conversation: str = "") -> None:
         """`conversation` is the id of the one that it was asked in, and is deleted with."""
-        kind = "declined"
         key = {"graph": self._graph, "id": failure_id(question, kind), "conversation": conversation}
+        sparql = turn.sparql if len(turn.sparql or "") <= _QUERY_LENGTH else None
         latest = {
             "question": question,
             "language": turn.language,
             "reason": turn.details.reason or turn.status,
             "words": ", ".join(turn.details.unknown_words),
             "last": now(),
+            "details": json.dumps({"sparql": sparql, "understood": turn.details.understood}),
+            "dismissed": None,
         }
+        # One person's thumb counts once, however often it is pressed.
+        times = 1 if kind == "disliked" else failures.c.times + 1
         statement = (
             self._storage.insert(failures)
             .values(**key, kind=kind, times=1, **latest)
-            .on_conflict_do_update(
-                index_elements=list(key), set_={**latest, "times": failures.c.times + 1}
-            )
+            .on_conflict_do_update(index_elements=list(key), set_={**latest, "times": times})
         )
         with self._storage.writing() as connection:
             connection.execute(statement)
 
-    def most_frequent(self) -> Iterator[Failure]:
+    def dismiss(self, failure: Failure) -> None:
+        """Until it happens again."""
+        own = failures.c.graph == self._graph, failures.c.id.startswith(failure.id)
+        with self._storage.writing() as connection:
+            connection.execute(update(failures).where(*own).values(dismissed=now()))
+
+    def most_frequent(self) -> list[Failure]:
+        columns = failures.c["times", "question", "language", "reason", "words", "last"]
         statement = (
-            select(failures.c.id, *(failures.c[name] for name in Failure.__slots__))
-            .where(failures.c.graph == self._graph)
+            select(failures.c.id, failures.c.kind, failures.c.details, *columns)
+            .where(failures.c.graph == self._graph, failures.c.dismissed.is_(None))
             .order_by(failures.c.last.desc())
         )
         found: dict[str, Failure] = {}
         with self._storage.reading() as connection:
-            for id, times, *rest in connection.execute(statement):
-                latest = found.get(id) or Failure(0, *rest)
-                found[id] = replace(latest, times=latest.times + times)
-        return iter(sorted(found.values(), key=lambda failure: -failure.times))
+            for id, kind, details, times, *rest in connection.execute(statement):
+                if id in found:
+                    found[id] = replace(found[id], times=found[id].times + times)
+                else:
+                    fields = (times, *rest, id[:_ID_LENGTH], kind)
+                    found[id] = Failure(*fields, **json.loads(details or "{}"))
+        return sorted(found.values(), key=lambda failure: -failure.times)

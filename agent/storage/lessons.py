@@ -1,10 +1,11 @@
 """Taught pairs and words. They are filed under the graph's name, and so outlive its reloads."""
 
+import json
 import secrets
 from dataclasses import asdict, dataclass, field, fields
 from typing import Literal
 
-from sqlalchemy import Delete, Update, delete, select, update
+from sqlalchemy import select, update
 
 from .database import Storage, now
 from .keys import lesson_id
@@ -14,7 +15,7 @@ from .tables import facts, lessons
 @dataclass(frozen=True, slots=True)
 class Lesson:
     kind: Literal["pair", "word"]
-    # A question and its query, or a word and the IRI of its term.
+    # A question and its query; or a word, and its term's IRI or a path in a lexicon's notation.
     text: str
     target: str
     language: str
@@ -22,6 +23,11 @@ class Lesson:
     id: str = ""
     created: str = field(default_factory=now)
     approved_by: str | None = None
+    approved: str | None = None
+    # When it was undone, rejected or withdrawn. It can be restored.
+    removed: str | None = None
+    # Of a word: its `word_kind` if one was chosen, and a `thing` to show it on.
+    details: dict[str, str] = field(default_factory=dict)
 
 
 class Lessons:
@@ -35,31 +41,42 @@ class Lessons:
         return self._storage.fact(self._revision)
 
     def all(self) -> list[Lesson]:
-        """The approved ones in the order of their approval, then the proposals."""
+        """In the order of their approval, then the proposals; also those that were removed."""
         statement = (
             select(*(lessons.c[each.name] for each in fields(Lesson)))
             .where(lessons.c.graph == self._graph)
             .order_by(lessons.c.approved.nulls_last(), lessons.c.created)
         )
         with self._storage.reading() as connection:
-            return [Lesson(*row) for row in connection.execute(statement)]
+            rows = connection.execute(statement).mappings().all()
+        return [Lesson(**{**row, "details": json.loads(row["details"] or "{}")}) for row in rows]
 
     def add(self, lesson: Lesson) -> str:
         """Its id. The same proposal twice is one lesson."""
-        parts = (lesson.kind, lesson.text, lesson.target, lesson.language, lesson.owner)
-        id = lesson_id(self._graph, *parts)
-        row = {**asdict(lesson), "id": id, "graph": self._graph}
+        kind = " ".join(filter(None, [lesson.kind, lesson.details.get("word_kind")]))
+        id = lesson_id(self._graph, kind, lesson.text, lesson.target, lesson.language, lesson.owner)
+        row = {
+            **asdict(lesson),
+            "id": id,
+            "graph": self._graph,
+            "details": json.dumps(lesson.details),
+        }
         with self._storage.writing() as connection:
             connection.execute(self._storage.insert(lessons).values(row).on_conflict_do_nothing())
         return id
 
     def approve(self, id: str, steward: str) -> None:
-        self._change(update(lessons).values(approved_by=steward, approved=now()), id)
+        """It becomes the latest, and so wins over any other pair with its question."""
+        self._change(id, approved_by=steward, approved=now(), removed=None)
+
+    def propose_again(self, id: str) -> None:
+        self._change(id, approved_by=None, approved=None, removed=None)
 
     def remove(self, id: str) -> None:
-        self._change(delete(lessons), id)
+        self._change(id, removed=now())
 
-    def _change(self, statement: Update | Delete, id: str) -> None:
+    def _change(self, id: str, **values: str | None) -> None:
+        statement = update(lessons).values(values)
         token = {"value": secrets.token_hex(8)}
         revise = self._storage.insert(facts).values(name=self._revision, **token)
         with self._storage.writing() as connection:

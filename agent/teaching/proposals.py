@@ -3,9 +3,12 @@
 import threading
 from typing import TextIO
 
+from ...exygen.reuse.words import keys_of
+from ...grammar.language.detection import likely_languages
 from ...kg.errors import LexygenError
 from ...kg.pairs.loading import Pair, write_pairs
 from ...kg.sparql.guard import admit, looks_like_sparql
+from ...kg.sparql.prefixes import declare_prefixes
 from ...kg.support.folding import fold
 from ..config import limits
 from ..config.settings import LANGUAGES
@@ -34,12 +37,20 @@ class Teaching:
         """The turn's query, under `question` or else under the turn's stand-alone question."""
         if turn.sparql is None:
             raise LexygenError("This turn ran no query, so there is nothing to learn from it.")
-        question = question or turn.details.stand_alone or ""
+        question = question or turn.details.picked_for or turn.details.stand_alone or ""
+        return self.propose_query(question, turn.sparql, turn.language, user)
+
+    def propose_query(
+        self, question: str, sparql: str, language: str = "en", user: User = LOCAL_USER
+    ) -> Lesson:
+        """`language` serves only if the question's words show none."""
         if not fold(question) or looks_like_sparql(question):
             raise LexygenError("Give the whole question that this query answers.")
-        admit(turn.sparql, self._knowledge.settings.service_hosts)
         question = _one_line(question, "question", limits.QUESTION_LENGTH)
-        return self._added(Lesson("pair", question, turn.sparql, turn.language, user.name))
+        sparql = declare_prefixes(sparql, self._knowledge.profile.prefixes)
+        admit(sparql, self._knowledge.settings.service_hosts)
+        language = likely_languages(question, language)[0]
+        return self._added(Lesson("pair", question, sparql, language, user.name))
 
     def propose_word(self, word: str, language: str, iri: str, user: User = LOCAL_USER) -> Lesson:
         if language not in LANGUAGES:
@@ -58,13 +69,25 @@ class Teaching:
         """What a word could be tied to."""
         return find_terms(self._knowledge, text[: limits.QUESTION_LENGTH], language, limit)
 
-    def lessons(self, user: User = LOCAL_USER) -> list[Lesson]:
-        """A proposal is seen by its owner and by stewards alone."""
+    def lessons(self, user: User = LOCAL_USER, *, removed: bool = False) -> list[Lesson]:
+        """A proposal, or a lesson that was removed, is seen by its owner and by stewards alone."""
         return [
             lesson
             for lesson in self._lessons.all()
-            if user.steward or lesson.approved_by or lesson.owner == user.name
+            if bool(lesson.removed) == removed
+            and (user.steward or lesson.owner == user.name or (lesson.approved_by and not removed))
         ]
+
+    def overridden(self) -> set[str]:
+        """The ids of the approved pairs whose question a later one answers."""
+        pairs = self._approved("pair")
+        latest = {keys_of(lesson.text): lesson.id for lesson in pairs}
+        return {lesson.id for lesson in pairs} - set(latest.values())
+
+    def vouched_since(self, question: str, time: str) -> bool:
+        """Whether a pair with this question was approved after `time`."""
+        since = (each for each in self._approved("pair") if (each.approved or "") > time)
+        return any(keys_of(lesson.text) == keys_of(question) for lesson in since)
 
     def approve(self, id: str, user: User = LOCAL_USER) -> Lesson:
         if not user.steward:
@@ -81,6 +104,18 @@ class Teaching:
         self._lessons.remove(id)
         self.catch_up()
         return lesson
+
+    def restore(self, id: str, user: User = LOCAL_USER) -> Lesson:
+        """Bring back what `remove` took, as it stood."""
+        lesson = self._found(id, user, removed=True)
+        if not lesson.approved_by:
+            self._lessons.propose_again(id)
+        elif user.steward:
+            self._lessons.approve(id, user.name)
+        else:
+            raise NotAllowedError("Only a steward can restore what was approved.")
+        self.catch_up()
+        return self._found(id, user)
 
     def export_pairs(self, stream: TextIO) -> None:
         """As a file for --examples."""
@@ -124,16 +159,21 @@ class Teaching:
         self._pairs = pairs
 
     def _approved(self, kind: str) -> list[Lesson]:
-        return [each for each in self._lessons.all() if each.kind == kind and each.approved_by]
+        return [each for each in self.lessons() if each.kind == kind and each.approved_by]
 
     def _added(self, lesson: Lesson) -> Lesson:
-        return self._found(self._lessons.add(lesson), User(lesson.owner))
+        id, owner = self._lessons.add(lesson), User(lesson.owner)
+        removed = {each.id for each in self.lessons(owner, removed=True)}
+        # Neither has any effect now, so either is a new proposal.
+        if id in removed | self.overridden():
+            self._lessons.propose_again(id)
+        return self._found(id, owner)
 
-    def _found(self, id: str, user: User) -> Lesson:
-        for lesson in self.lessons(user):
+    def _found(self, id: str, user: User, *, removed: bool = False) -> Lesson:
+        for lesson in self.lessons(user, removed=removed):
             if lesson.id == id:
                 return lesson
-        raise LexygenError(f"There is no lesson {id} for this graph.")
+        raise LexygenError(f"There is no {'removed ' * removed}lesson {id} for this graph.")
 
 
 def _pair(lesson: Lesson) -> Pair:

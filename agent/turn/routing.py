@@ -20,7 +20,7 @@ _FENCED = re.compile(
 _LEFT_TO_THE_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
 
 
-def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
+def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = False) -> State:
     """A `plan` to run, a `question` for the model, or neither."""
     settings = knowledge.settings
     language = settings.lang or memory["language"]
@@ -33,11 +33,12 @@ def parse(knowledge: Knowledge, message: str, memory: Memory) -> State:
     if len(message) > limits.QUESTION_LENGTH:
         return {"language": language, "setback": Setback("decline.too_long")}
 
-    reuse = _from_pairs(knowledge, message, memory) if "example" in settings.routes else None
+    routes = ("llm",) if by_model else settings.routes
+    reuse = _from_pairs(knowledge, message, memory) if "example" in routes else None
     if reuse and (spoken := settings.lang or _language_of(reuse, message, language)):
         return {"language": spoken, "plan": _reusing(reuse)}
 
-    understanding = _understand(knowledge, message, memory)
+    understanding = _understand(knowledge, message, memory, "grammar" in routes)
     state: State = {"language": understanding.language, "understanding": understanding}
     reading = understanding.reading if understanding.outcome is Outcome.READING else None
     if reuse:
@@ -75,12 +76,12 @@ def _reusing(reuse: Reuse) -> Plan:
     return Plan("example", reuse.sparql, reuse=reuse)
 
 
-def _understand(knowledge: Knowledge, message: str, memory: Memory) -> Understanding:
+def _understand(knowledge: Knowledge, message: str, memory: Memory, reads: bool) -> Understanding:
     settings = knowledge.settings
     # The last turn may have been a pair's, which the grammar never saw.
     context = {**memory.get("context", {}), "language": memory["language"]}
     understanding = knowledge.grammar.understand(message, settings.lang, context)
-    if "grammar" in settings.routes:
+    if reads:
         return understanding
     # A model is only ever asked where no reading has told which meanings are meant.
     mentions = knowledge.grammar.mentions(message, understanding.language)

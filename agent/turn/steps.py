@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import replace
 
 from ...kg.errors import (
     EndpointError,
@@ -42,7 +43,8 @@ class Steps:
 
     def parse(self, state: State) -> State:
         memory = Memory(language=state["language"]) | state.get("memory", {})
-        return {**parse(self._knowledge, state["message"], memory), "attempts": []}
+        by_model = state.get("by_model", False)
+        return {**parse(self._knowledge, state["message"], memory, by_model), "attempts": []}
 
     def retrieve(self, state: State) -> State:
         question = state["question"]
@@ -84,6 +86,7 @@ class Steps:
         turn = compose(self._knowledge, state)
         memory = remembered(self._knowledge.grammar, {**state, "turn": turn})
         raise_if_stopped()
+        turn = replace(turn, details=replace(turn.details, memory=dict(memory)))
         return {"turn": turn, "memory": memory}
 
     def _try_again(self, state: State, sparql: str, cause: str, *, final: bool = False) -> State:

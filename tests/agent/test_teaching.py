@@ -89,6 +89,74 @@ def test_an_empty_export_is_read_back(club, open_club, tmp_path):
     assert open_club(lexicon=words, examples=pairs).ask("List the teams").status == "answered"
 
 
+def test_a_pair_is_filed_under_its_questions_language(club):
+    club.ask("Welche Teams gibt es?")
+    turn = club.ask(STARS_QUERY)
+    assert (turn.language, club.teaching.propose_pair(turn, question=STARS).language) == (
+        "de",
+        "en",
+    )
+
+
+def test_an_earlier_query_can_be_taught_again(club):
+    def taught(query):
+        lesson = club.teaching.propose_query(STARS, query)
+        assert not lesson.approved_by
+        return club.teaching.approve(lesson.id)
+
+    first = taught(STARS_QUERY)
+    taught("SELECT ?t { ex:ada ex:team ?t }")
+    assert club.teaching.overridden() == {first.id}
+    taught(STARS_QUERY)
+    assert values(club.ask(STARS)) == ["Ada Quill"]
+
+
+def test_an_undone_lesson_is_restored_by_a_steward_alone(club):
+    teaching = club.teaching
+    lesson = teaching.approve(teaching.propose_query(STARS, STARS_QUERY, user=ADA).id)
+    teaching.remove(lesson.id)
+    assert (teaching.lessons(), teaching.lessons(EVE, removed=True)) == ([], [])
+    with pytest.raises(NotAllowedError):
+        teaching.restore(lesson.id, ADA)
+    teaching.restore(lesson.id)
+    assert values(club.ask(STARS)) == ["Ada Quill"]
+    teaching.remove(lesson.id)
+    assert not teaching.propose_query(STARS, STARS_QUERY, user=ADA).approved_by
+
+
+def test_a_thumbs_down_stays_in_the_queue_until_the_answer_changes(club):
+    club.ask("What is the team of Ada Quill?")
+    turn = club.ask("And of Edda Wren?")
+    for user in (ADA, ADA, EVE):
+        club.review.dislike(turn, "chat", user)
+    [failure] = club.review.queue()
+    assert (failure.kind, failure.times, failure.sparql) == ("disliked", 2, turn.sparql)
+    assert "Edda Wren" in failure.question and "team" in failure.question
+    with pytest.raises(NotAllowedError):
+        club.review.queue(ADA)
+    lesson = club.teaching.propose_query(failure.question, "SELECT ?c { ex:edda ex:coach ?c }")
+    club.teaching.approve(lesson.id)
+    assert list(club.review.queue()) == []
+
+
+def test_a_models_answer_is_one_step_from_a_lesson(open_club, model):
+    chat = open_club(llm=model.url, model="scripted")
+    model.replies = [STARS_QUERY]
+    assert chat.ask(STARS).route == "llm"
+    [failure] = chat.review.queue()
+    assert failure.kind == "model"
+    chat.review.accept(failure.id)
+    assert (chat.ask(STARS).route, list(chat.review.queue())) == ("example", [])
+
+
+def test_a_dismissed_question_returns_when_it_is_asked_again(club):
+    club.ask("Who is Zebulon?")
+    club.review.dismiss(next(club.review.queue()).id)
+    assert list(club.review.queue()) == []
+    club.ask("Who is Zebulon?")
+    assert [failure.times for failure in club.review.queue()] == [2]
+
+
 def test_a_follow_up_is_proposed_under_its_stand_alone_question(club):
     club.ask("What is the team of Ada Quill?")
     lesson = club.teaching.propose_pair(club.ask("And of Edda Wren?"))
@@ -177,10 +245,10 @@ def test_failures_are_counted_until_a_lesson_mends_them(club):
     for question in ["Delete all players", "Who is Zebulon?", "how many kickers are there"]:
         club.ask(question)
     club.ask("How many kickers are there?")
-    listed = [(failure.times, failure.words) for failure in club.open_failures()]
+    listed = [(failure.times, failure.words) for failure in club.review.queue()]
     assert listed == [(2, "kickers"), (1, "Zebulon")]
     teach(club, "kickers", "Player")
-    assert [failure.question for failure in club.open_failures()] == ["Who is Zebulon?"]
+    assert [failure.question for failure in club.review.queue()] == ["Who is Zebulon?"]
 
 
 SYNTAX = ['"', "'", "\\", "}", "{", "#", "\n", ">", "<", " . ", "\\u0022", "|", "UNION", "?x", ";"]
