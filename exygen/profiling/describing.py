@@ -1,6 +1,5 @@
 """The words of a profile: descriptions of the schema, sample values and prefixes."""
 
-import random
 from collections.abc import Mapping
 from itertools import islice
 
@@ -8,14 +7,12 @@ import numpy as np
 import pyoxigraph as ox
 
 from ...kg.profile import standard_terms as vocabulary
+from ...kg.profile.counting import sample_values
 from ...kg.profile.partitions import Description, Profile
-from ...kg.rdf.terms import Literal
 from ...kg.rdf.triple_table import TripleTable, plain_literal
 from ...kg.sparql.prefixes import choose_prefixes
 from .naming import naming_properties
 
-SAMPLE_SIZE = 20
-_SAMPLE_LENGTH_LIMIT = 500
 _IRIS_FOR_PREFIXES = 5000
 _TEXT_FIELDS = {
     "labels": vocabulary.LABELS,
@@ -42,7 +39,7 @@ def describe(
     for source in (table, ontology):
         _add_descriptions(profile.descriptions, source, schema)
     for predicate in table.pairs:
-        if values := _sample_values(table, predicate):
+        if values := sample_values(table, predicate):
             profile.samples[predicate] = values
     for iri, partition in profile.classes.items():
         partition.naming = naming_properties(profile, iri)
@@ -78,18 +75,6 @@ def _add_descriptions(found: dict[str, Description], table: TripleTable, schema:
                 values = getattr(found.setdefault(table.iris[subjects[row]], Description()), field)
                 if value not in values:
                     values.append(value)
-
-
-def _sample_values(table: TripleTable, predicate: str) -> list[Literal]:
-    """All values if they are few; else the commonest for one half, and any for the other."""
-    objects = table.of(predicate)[1]
-    values, uses = np.unique(objects[table.datatypes[1][objects] >= 0], return_counts=True)
-    ranked = values[np.argsort(-uses, kind="stable")]
-    common = min(SAMPLE_SIZE // 2, int((uses > 1).sum()))
-    rest = range(common, len(ranked))
-    drawn = random.Random(0).sample(rest, min(len(rest), SAMPLE_SIZE - common))
-    literals = (plain_literal(table.terms[ranked[at]]) for at in [*range(common), *sorted(drawn)])
-    return [literal for literal in literals if len(literal.value) <= _SAMPLE_LENGTH_LIMIT]
 
 
 def _some_iris(table: TripleTable) -> list[str]:

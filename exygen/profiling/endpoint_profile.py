@@ -9,6 +9,7 @@ from pyoxigraph import Triple
 
 from ...kg.errors import EndpointError, LexygenError, QueryError
 from ...kg.names.live import IN_OUR_LANGUAGES
+from ...kg.profile.counting import SAMPLE_SIZE, count_partitions
 from ...kg.profile.partitions import Profile
 from ...kg.profile.standard_terms import PARENTS
 from ...kg.rdf.files import rdf_files
@@ -27,8 +28,7 @@ from ...kg.stores.fetching import (
 from ...kg.stores.graph import Graph
 from ...kg.stores.remote import RemoteGraph
 from .aggregates import count_by_queries
-from .counting import count_partitions
-from .describing import DESCRIBING, SAMPLE_SIZE, describe
+from .describing import DESCRIBING, describe
 from .files import read_table
 from .metering import MeteredGraph
 from .named_graphs import QUERIED_LIMIT, choose_graphs, data_graphs

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ...kg.errors import LexygenError
 from ...kg.names.indexing import build_name_index
+from ...kg.profile.counting import count_partitions
 from ...kg.rdf.files import rdf_files, read_quads
 from ...kg.rdf.triple_table import TripleTable
 from ...kg.stores.embedded import loading
 from ...kg.support.cache import Version
 from ...kg.support.progress import progress
-from .counting import count_partitions
 from .describing import describe
 from .options import GraphOptions
 from .survey import NAMES, PROFILE, STORE, Survey
@@ -23,7 +23,7 @@ def build(version: Version, stages: list[str], files: list[Path], options: Graph
     with ExitStack() as load:
         if STORE in stages:
             folder = load.enter_context(version.building(STORE))
-            wait = load.enter_context(loading(files, folder))
+            wait = load.enter_context(loading(files, folder, rdf_files(options.ontologies)))
         if PROFILE in stages or NAMES in stages:
             with _without_cycle_collection():
                 _read(version, stages, files, options)

@@ -9,7 +9,7 @@ from ...kg.stores.graph import TIMEOUT
 
 @dataclass(frozen=True)
 class GraphOptions:
-    # They describe the vocabulary, and are not queried.
+    # They describe the vocabulary. Beside files they can be queried, but are not counted.
     ontologies: tuple[Path, ...] = ()
     timeout: float = TIMEOUT
     service_hosts: tuple[str, ...] = ()

@@ -62,7 +62,9 @@ class _Worker:
 
 
 @contextmanager
-def loading(files: Sequence[Path], folder: Path) -> Iterator[Callable[[], None]]:
+def loading(
+    files: Sequence[Path], folder: Path, ontologies: Sequence[Path] = ()
+) -> Iterator[Callable[[], None]]:
     """Load the files into a new store in the background. Gives the function that waits for it."""
     worker = _Worker("load", folder)
 
@@ -75,7 +77,7 @@ def loading(files: Sequence[Path], folder: Path) -> Iterator[Callable[[], None]]
         worker.process.wait()
 
     try:
-        worker.send({"files": [str(file) for file in files]})
+        worker.send({"files": list(map(str, files)), "ontologies": list(map(str, ontologies))})
         yield wait
     finally:
         worker.stop()

@@ -16,11 +16,12 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from pyoxigraph import Quad, QueryBoolean, QuerySolutions, Store
+from pyoxigraph import NamedNode, Quad, QueryBoolean, QuerySolutions, Store
 
 from ..errors import LexygenError
 from ..rdf.cells import TRIPLE_COLUMNS, to_cell
-from ..rdf.files import documents
+from ..rdf.files import documents, read_quads
+from ..rdf.terms import OWL, RDF, RDF_TYPE, RDFS
 from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
 
 MEMORY_LIMIT = 4 * 2**30
@@ -28,7 +29,7 @@ MEMORY_LIMIT = 4 * 2**30
 _STORE_FAULTS = ("Corruption:", "IO error: No such file")
 
 
-def load(folder: str, files: Sequence[Path]) -> None:
+def load(folder: str, files: Sequence[Path], ontologies: Sequence[Path]) -> None:
     store = Store(folder)
     for file in files:
         for document in documents(file):
@@ -40,9 +41,34 @@ def load(folder: str, files: Sequence[Path]) -> None:
         for graph in store.named_graphs()
         for quad in store.quads_for_pattern(None, None, None, graph)
     )
+    store.bulk_extend(_vocabulary(store, ontologies))
     store.flush()
     # Each batch of the load leaves files of its own, and every look-up would search them all.
     store.optimize()
+
+
+def _vocabulary(data: Store, ontologies: Sequence[Path]) -> list[Quad]:
+    """The ontologies' triples, but for those that would add members to a class of the data."""
+    is_a = NamedNode(RDF_TYPE)
+
+    def holds(subject: Any, predicate: NamedNode | None, value: Any) -> bool:
+        return any(data.quads_for_pattern(subject, predicate, value))
+
+    def adds_member(quad: Quad) -> bool:
+        return (
+            quad.predicate == is_a
+            and holds(None, is_a, quad.object)
+            and not holds(quad.subject, None, None)
+            and not holds(None, None, quad.subject)
+            and not str(quad.object).startswith((f"<{RDF}", f"<{RDFS}", f"<{OWL}"))
+        )
+
+    return [
+        Quad(quad.subject, quad.predicate, quad.object)
+        for file in ontologies
+        for quad in read_quads(file)
+        if not adds_member(quad)
+    ]
 
 
 def answer(store: Store, sparql: str, row_limit: int) -> dict[str, Any]:
@@ -107,7 +133,8 @@ def main(task: str, folder: str) -> None:
     threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
     try:
         if task == "load":
-            load(folder, [Path(file) for file in json.loads(requests.get())["files"]])
+            files, ontologies = json.loads(requests.get()).values()
+            load(folder, list(map(Path, files)), list(map(Path, ontologies)))
             _reply({})
         else:
             _serve(folder, requests)

@@ -94,12 +94,15 @@ def test_an_ontology_describes_but_is_not_data(library, library_file, tmp_path):
     ontology.write_text(
         "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."
         f'<{L}City> rdfs:label "Stadt"@de ; rdfs:subClassOf <{L}Place> .'
-        f'<{L}Place> rdfs:label "Ort" .'
+        f'<{L}Place> rdfs:label "Ort" . <{L}Atlantis> a <{L}City> .'
     )
     with prepare(library_file, tmp_path, GraphOptions(ontologies=(ontology,))) as prepared:
         assert prepared.profile.triples == library.profile.triples
         assert prepared.profile.descriptions[L + "City"].parents == [L + "Place"]
         labels = prepared.names.labels([L + "City", L + "Place"], "de")
+        below = "a/<http://www.w3.org/2000/01/rdf-schema#subClassOf>*"
+        places = prepared.graph.query(f"SELECT ?x {{ ?x {below} <{L}Place> }}").rows()
+    assert len(places) == library.profile.classes[L + "City"].entities
     assert list(labels.values()) == ["Stadt", "Ort"]
 
 

@@ -1,15 +1,22 @@
-"""The counts of a profile, from triples in memory."""
+"""The counts and sample values of a profile, from triples in memory."""
 
+import random
 from collections import Counter, defaultdict
+from collections.abc import Container
 from itertools import count, permutations
 
 import numpy as np
 
-from ...kg.profile.partitions import UNTYPED, ClassPartition, Profile, PropertyPartition
-from ...kg.rdf.triple_table import Numbers, TripleTable, distinct
+from ..rdf.terms import Literal
+from ..rdf.triple_table import Numbers, TripleTable, distinct, plain_literal
+from .partitions import UNTYPED, ClassPartition, Profile, PropertyPartition
+
+SAMPLE_SIZE = 20
+_SAMPLE_LENGTH_LIMIT = 500
 
 
-def count_partitions(table: TripleTable) -> Profile:
+def count_partitions(table: TripleTable, only: Container[str] | None = None) -> Profile:
+    """With `only`, the other properties are left out."""
     kinds = _Kinds(table)
     is_subject = np.zeros(len(table.terms), bool)
     for subjects, _ in table.pairs.values():
@@ -17,12 +24,26 @@ def count_partitions(table: TripleTable) -> Profile:
     profile = Profile(triples=len(table), subjects=int(is_subject.sum()))
     profile.classes = _classes(table, untyped=profile.subjects - len(table.classes))
     for predicate, (subjects, objects) in table.pairs.items():
+        if only is not None and predicate not in only:
+            continue
         whole = kinds.partitions(np.zeros_like(subjects), subjects, objects)
         profile.properties[predicate] = whole[0]
         rows, classes = kinds.expand(subjects)
         for class_, partition in kinds.partitions(classes, subjects[rows], objects[rows]).items():
             profile.classes[kinds.names[class_]].properties[predicate] = partition
     return profile
+
+
+def sample_values(table: TripleTable, predicate: str) -> list[Literal]:
+    """All values if they are few; else the commonest for one half, and any for the other."""
+    objects = table.of(predicate)[1]
+    values, uses = np.unique(objects[table.datatypes[1][objects] >= 0], return_counts=True)
+    ranked = values[np.argsort(-uses, kind="stable")]
+    common = min(SAMPLE_SIZE // 2, int((uses > 1).sum()))
+    rest = range(common, len(ranked))
+    drawn = random.Random(0).sample(rest, min(len(rest), SAMPLE_SIZE - common))
+    literals = (plain_literal(table.terms[ranked[at]]) for at in [*range(common), *sorted(drawn)])
+    return [literal for literal in literals if len(literal.value) <= _SAMPLE_LENGTH_LIMIT]
 
 
 def _classes(table: TripleTable, untyped: int) -> dict[str, ClassPartition]:
