@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from .errors import LexygenError
 
+# Given as the one default graph, it keeps Lexygen to the store's own.
+STORE_DEFAULT = "default"
+_GRAPH_PARAMETER = "default-graph-uri"
 _HEADER = re.compile(r"([\w-]+):\s*(.*)")
 
 
@@ -38,6 +41,19 @@ class Endpoint:
             raise LexygenError("A token or header holds a line break, or a character beyond ASCII.")
         if self.concurrency < 1:
             raise LexygenError("An endpoint's concurrency must be at least 1.")
+        self._take_graphs_from_url()
+        if STORE_DEFAULT in self.default_graphs and len(self.default_graphs) > 1:
+            raise LexygenError(f'In default_graphs, "{STORE_DEFAULT}" must stand alone.')
+
+    def _take_graphs_from_url(self) -> None:
+        parts = urlsplit(self.url)
+        parameters = parse_qsl(parts.query, keep_blank_values=True)
+        if graphs := [value for name, value in parameters if name == _GRAPH_PARAMETER]:
+            rest = urlencode([pair for pair in parameters if pair[0] != _GRAPH_PARAMETER])
+            # Virtuoso's query form leaves an empty one in the address bar.
+            every = dict.fromkeys(filter(None, [*self.default_graphs, *graphs]))
+            object.__setattr__(self, "url", parts._replace(query=rest).geturl())
+            object.__setattr__(self, "default_graphs", tuple(every))
 
 
 def read_headers(text: str) -> dict[str, str]:

@@ -10,8 +10,14 @@ import pytest
 def require_program(name, *folders):
     """The program's path. Without it the test is skipped, or in CI fails."""
     path = shutil.which(name) or shutil.which(name, path=os.pathsep.join(map(str, folders)))
-    if path:
-        return path
+    return path or _missing(name)
+
+
+def require_file(path):
+    return path if os.path.exists(path) else _missing(path)
+
+
+def _missing(name):
     if os.environ.get("CI"):
         pytest.fail(f"{name} is not installed, and CI must run this test.")
     pytest.skip(f"{name} is not installed.")

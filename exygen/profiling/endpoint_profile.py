@@ -31,9 +31,10 @@ from .aggregates import count_by_queries
 from .describing import DESCRIBING, describe
 from .files import read_table
 from .metering import MeteredGraph
-from .named_graphs import QUERIED_LIMIT, choose_graphs, data_graphs
+from .named_graphs import find_dataset
 from .options import GraphOptions
 from .published_void import void_from_endpoint, void_from_file
+from .row_cap import silent_row_cap
 from .sampling import Sampling, sample
 from .survey import Survey
 
@@ -43,26 +44,20 @@ _VALUE_BUDGET = 5000
 
 
 def survey_endpoint(whole: RemoteGraph, options: GraphOptions) -> Survey:
-    graphs = data_graphs(whole)
-    chosen = choose_graphs(graphs)
-    graph = whole.within(chosen)
-    profile, warnings = _counts(whole, graph, options)
+    whole = whole.within([], silent_row_cap(whole))
+    dataset = find_dataset(whole)
+    profile, warnings = _counts(whole, whole.within(dataset.profiled), options)
     if not profile.properties or _is_only_system(profile):
         raise LexygenError(
             f"{whole.endpoint.url} shows no data. Most likely it lies in a graph other than"
             " the default graph given, the credentials hide it, or nothing is loaded yet."
         )
-    if len(chosen) < len(graphs):
-        profile.sampled = True
-        warnings.append(
-            f"The profile covers {len(chosen)} of the endpoint's {len(graphs):,} named graphs."
-        )
+    profile.sampled |= dataset.profiled != dataset.queried
     prefixes: dict[str, str] = {}
     ontology = read_table(rdf_files(options.ontologies), prefixes)
-    queried = graphs if len(graphs) <= QUERIED_LIMIT else []
-    words = TripleTable(_words(whole.within(queried), profile, options))
+    words = TripleTable(_words(whole.within(dataset.queried), profile, options))
     describe(profile, words, ontology, prefixes, options.prefixes)
-    return Survey(profile, warnings, queried)
+    return Survey(profile, warnings + dataset.warnings, dataset.queried, whole.row_cap)
 
 
 def _is_only_system(profile: Profile) -> bool:

@@ -1,18 +1,19 @@
 """The stages for a graph behind an endpoint."""
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 
 from ...kg.endpoint import Endpoint
 from ...kg.errors import EndpointError, QueryError
+from ...kg.names.current import CurrentNames, name_checksums, name_properties
 from ...kg.names.index import NameIndex
 from ...kg.names.live import IN_OUR_LANGUAGES, LiveNames
 from ...kg.names.matches import Names
 from ...kg.profile.partitions import Profile
-from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, label_properties, text_properties
+from ...kg.profile.standard_terms import text_properties
 from ...kg.rdf.files import rdf_files
 from ...kg.rdf.terms import XSD, is_valid_iri
 from ...kg.stores.fetching import Row, all_rows, as_triples, written
@@ -20,12 +21,14 @@ from ...kg.stores.graph import Graph
 from ...kg.stores.remote import RemoteGraph
 from ...kg.support.cache import Version, digest, files_digest
 from ...kg.support.progress import progress
+from .endpoint_state import EndpointState, content_checksum, regional_tags
 from .metering import MeteredGraph
 from .options import GraphOptions
 from .survey import NAMES, PROFILE, Survey
 
-# Its stage exists only if the index holds every name.
-_WHOLE = "names-are-whole"
+_STATE = "endpoint.json"
+# Comparing the content takes a scan, so a server does it no more often.
+_SECONDS_BETWEEN_SCANS = 300
 # Up to so many distinct values, a property is a category, and worth indexing first.
 _CATEGORY_LIMIT = 500
 _CATEGORIES = 100
@@ -52,9 +55,9 @@ def built(
         survey = survey_endpoint(graph, options)
         with version.building(PROFILE) as path:
             survey.save(path)
-    if with_names and not version.has(NAMES):
+    if with_names and not (version.has(NAMES) and version.has(_STATE)):
         survey = Survey.load(version.folder / PROFILE)
-        _index_names(graph.within(survey.graphs), version, survey.profile, options)
+        _index_names(graph.within(survey.graphs, survey.row_cap), version, survey.profile, options)
     return version
 
 
@@ -71,20 +74,36 @@ def _version(folder: Path, settings: str, refresh: bool) -> Version:
 
 def _has_changed(graph: RemoteGraph, version: Version) -> bool:
     """An index that is taken as whole would deny the names added since."""
-    if not all(map(version.has, (PROFILE, NAMES, _WHOLE))):
+    if not all(map(version.has, (PROFILE, NAMES, _STATE))):
         return False
+    state = EndpointState.load(version.folder / _STATE)
     survey = Survey.load(version.folder / PROFILE)
-    count = graph.within(survey.graphs).query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }", trusted=True)
-    return [row["n"]["value"] for row in count.bindings] != [str(survey.profile.triples)]
+    return state.is_whole and content_checksum(graph.within(survey.graphs)) != state.content
 
 
 def open_endpoint(
     endpoint: Endpoint, version: Version, survey: Survey, options: GraphOptions, cleanup: ExitStack
-) -> tuple[Graph, Names]:
-    graph = RemoteGraph(endpoint, options.timeout, options.service_hosts).within(survey.graphs)
-    index = NameIndex(version.folder / NAMES, graph, survey.profile)
+) -> tuple[Graph, Names, Callable[[], bool]]:
+    """The graph, its names, and a function that tells whether to prepare it again."""
+    whole = RemoteGraph(endpoint, options.timeout, options.service_hosts)
+    graph, profile = whole.within(survey.graphs, survey.row_cap), survey.profile
+    state = EndpointState.load(version.folder / _STATE)
+    index = NameIndex(version.folder / NAMES, graph, profile)
     cleanup.callback(index.close)
-    return graph, index if version.has(_WHOLE) else LiveNames(index, graph, survey.profile)
+    indexed = index if state.is_whole else LiveNames(index, graph, profile, state.tags)
+    names = CurrentNames(indexed, state.names, graph, profile, state.is_whole)
+    cleanup.callback(names.close)
+    scanned, differs = time.monotonic(), False
+
+    def is_stale() -> bool:
+        nonlocal scanned, differs
+        if state.is_whole and not differs and time.monotonic() > scanned + _SECONDS_BETWEEN_SCANS:
+            scanned = time.monotonic()
+            with suppress(QueryError):
+                differs = content_checksum(graph) != state.content
+        return state.is_whole and (differs or names.has_changed)
+
+    return graph, names, is_stale
 
 
 def _index_names(graph: Graph, version: Version, profile: Profile, options: GraphOptions) -> None:
@@ -93,6 +112,8 @@ def _index_names(graph: Graph, version: Version, profile: Profile, options: Grap
     from .files import read_table
 
     small = profile.triples <= options.name_limit and not profile.sampled
+    # Taken first, so that a change during the fetch shows at the next start.
+    content = content_checksum(graph) if small else ""
     metered = MeteredGraph(graph, options.step_budget)
     fetched = (
         all_rows(metered, _EVERYTHING) if small else _names(metered, profile, options.name_limit)
@@ -110,9 +131,11 @@ def _index_names(graph: Graph, version: Version, profile: Profile, options: Grap
     }
     table = TripleTable(as_triples(rows))
     # Pages are unsorted, so only the count shows that none was missed.
-    if small and len(set(map(repr, rows))) == profile.triples:
-        with version.building(_WHOLE) as path:
-            path.touch()
+    is_whole = small and len(set(map(repr, rows))) == profile.triples
+    tags = [] if is_whole else regional_tags(graph, profile, rows)
+    checksums = {iri: list(names) for iri, names in name_checksums(rows, profile).items()}
+    with version.building(_STATE) as path:
+        EndpointState(is_whole, content, tags, checksums).save(path)
     with version.building(NAMES) as path:
         ontology = read_table(rdf_files(options.ontologies), {})
         build_name_index(path, table, ontology, profile, typed)
@@ -131,9 +154,7 @@ def _names(graph: Graph, profile: Profile, limit: int) -> Iterator[Row]:
             f"SELECT (SAMPLE(?x) AS ?s) ({property_} AS ?p) ?o {{ ?x {property_} ?o }} GROUP BY ?o"
         )
         yield from all_rows(graph, select, _CATEGORY_LIMIT)
-    naming = [iri for class_ in profile.classes.values() for iri in class_.naming]
-    for iri in dict.fromkeys([*label_properties(profile), *naming, *ALTERNATIVE_LABELS]):
-        if iri in counts and is_valid_iri(iri):
-            property_ = written([iri])
-            pattern = f"?s {property_} ?o FILTER({IN_OUR_LANGUAGES})"
-            yield from all_rows(graph, f"SELECT ?s ({property_} AS ?p) ?o {{ {pattern} }}", limit)
+    for iri in name_properties(profile):
+        property_ = written([iri])
+        pattern = f"?s {property_} ?o FILTER({IN_OUR_LANGUAGES})"
+        yield from all_rows(graph, f"SELECT ?s ({property_} AS ?p) ?o {{ {pattern} }}", limit)

@@ -33,6 +33,8 @@ class Prepared:
     warnings: list[str]
     _version: Version
     _cleanup: Callable[[], None]
+    # Whether an endpoint's data has changed, so that it is worth preparing with `refresh`.
+    is_stale: Callable[[], bool]
 
     @property
     def fingerprint(self) -> str:
@@ -73,7 +75,7 @@ def prepare(
 ) -> Prepared:
     """Load, profile and index the graph, or reuse what `cache_dir` holds of it.
 
-    A change in a file is noticed, and one in the size of a small endpoint. Otherwise an endpoint
+    A change in a file is noticed, and one in an endpoint that is indexed whole. Any other endpoint
     is read again only on `refresh`.
     """
     with ExitStack() as cleanup:
@@ -84,10 +86,12 @@ def prepare(
             version.remove_unused_others()
         survey = Survey.load(version.folder / PROFILE)
         graph: Graph
+        is_stale: Callable[[], bool] = _never
         if isinstance(source, Endpoint):
             from . import endpoints
 
-            graph, names = endpoints.open_endpoint(source, version, survey, options, cleanup)
+            opened = endpoints.open_endpoint(source, version, survey, options, cleanup)
+            graph, names, is_stale = opened
         else:
             graph = EmbeddedStore(
                 version.folder / STORE, options.timeout, options.service_hosts, options.workers
@@ -98,7 +102,7 @@ def prepare(
             if imports := survey.profile.properties.get(IMPORTS):
                 survey.warnings += _closure(source, options).warnings(imports.distinct_objects)
         close = cleanup.pop_all().close
-    return Prepared(graph, survey.profile, names, survey.warnings, version, close)
+    return Prepared(graph, survey.profile, names, survey.warnings, version, close, is_stale)
 
 
 def profile_of(
@@ -108,6 +112,10 @@ def profile_of(
     with locked(folder := _source_folder(source, cache_dir, options)):
         version = _built(source, folder, options, [PROFILE], refresh)
         return Survey.load(version.folder / PROFILE).profile
+
+
+def _never() -> bool:
+    return False
 
 
 def _paths(source: Path | Sequence[Path]) -> list[Path]:

@@ -15,9 +15,11 @@ class Survey:
     warnings: list[str] = field(default_factory=list)
     # The named graphs of an endpoint that were read; empty for its default graph.
     graphs: list[str] = field(default_factory=list)
+    # The most rows that an endpoint gives, if it cuts results without a sign.
+    row_cap: int | None = None
 
     def save(self, path: Path) -> None:
-        head = json.dumps({"warnings": self.warnings, "graphs": self.graphs})
+        head = json.dumps({name: value for name, value in vars(self).items() if name != "profile"})
         path.write_text(f"{head}\n{self.profile.to_json()}\n")
 
     @classmethod

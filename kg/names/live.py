@@ -40,7 +40,11 @@ class _Node:
 class LiveNames:
     """Typos and acronyms are found in the index alone."""
 
-    def __init__(self, index: NameIndex, graph: RemoteGraph, profile: Profile) -> None:
+    def __init__(
+        self, index: NameIndex, graph: RemoteGraph, profile: Profile, tags: Sequence[str] = ()
+    ) -> None:
+        """`tags` are the further language tags that the endpoint's names have, such as en-GB."""
+        self._tags = list(dict.fromkeys([None, *LANGUAGES, "mul", *tags]))
         self._index, self._graph, self._profile = index, graph, profile
         self._labels = label_properties(profile)
         namings = [class_.naming for class_ in profile.classes.values()]
@@ -72,7 +76,7 @@ class LiveNames:
         texts = dict.fromkeys(
             [*map(" ".join, forms), phrase.upper() if len(phrase) < 6 else phrase]
         )
-        literals = [Literal(text, None, tag) for text in texts for tag in (None, *LANGUAGES)]
+        literals = [Literal(text, None, tag) for text in texts for tag in self._tags]
         if self._graph.backend is Backend.VIRTUOSO:
             literals += [Literal(text, XSD + "string") for text in texts]
         return [write_term(literal) for literal in literals]

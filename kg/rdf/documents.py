@@ -74,7 +74,7 @@ class Document:
         with reading(name):
             start = self._stream.peek(HEAD_BYTES)
         # It reads any byte-order mark, and has nothing to do with JSON.
-        self._encoding = json.detect_encoding(start)
+        self._encoding: str = json.detect_encoding(start)
         self.head = start.decode(self._encoding, errors="replace")
 
     @property

@@ -1,6 +1,7 @@
 """A SPARQL endpoint as a graph, with the quirks of each store evened out."""
 
 import json
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -14,18 +15,21 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
-from ..endpoint import Endpoint
+from ..endpoint import STORE_DEFAULT, Endpoint
 from ..errors import EndpointError, QueryError, QueryTimeoutError
 from ..rdf.cells import TRIPLE_COLUMNS, to_cell
 from ..sparql.guard import admit
 from ..sparql.tokens import Token, outer_keywords, tokenize
 from ..support.stopping import POLL_SECONDS, raise_if_stopped
 from .graph import ROW_LIMIT, TIMEOUT, Result
-from .protocol import RESULTS_JSON, Reply, exchange
+from .protocol import RESULTS_JSON, Reply, appended_failure, exchange
 
 _TRIPLES = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.8"
 _VIRTUOSO_ASK = "__ASK_RETVAL"
 _PROBE_SECONDS = 10
+_JSON_START = re.compile(rb'\s*\{\s*"(head|results)"')
+# Stands for all of Oxigraph's graphs, which it offers by a parameter and not by a name.
+OXIGRAPH_UNION = "urn:lexygen:union-default-graph"
 
 
 class Backend(StrEnum):
@@ -43,6 +47,8 @@ class RemoteGraph:
         self._timeout = timeout
         self._service_hosts = service_hosts
         self._slots = threading.Semaphore(endpoint.concurrency)
+        # The most rows that the store gives, if it cuts results without a sign.
+        self.row_cap: int | None = None
 
     @cached_property
     def backend(self) -> Backend:
@@ -64,10 +70,11 @@ class RemoteGraph:
             return Backend.QLEVER
         return Backend.OXIGRAPH if "oxigraph" in server else Backend.PLAIN
 
-    def within(self, graphs: Sequence[str]) -> "RemoteGraph":
+    def within(self, graphs: Sequence[str], row_cap: int | None = None) -> "RemoteGraph":
         """The same endpoint, with these named graphs, if any, as its default graph."""
         _ = self.backend
         narrowed = copy(self)
+        narrowed.row_cap = row_cap or self.row_cap
         if graphs:
             narrowed.endpoint = replace(self.endpoint, default_graphs=tuple(graphs))
         return narrowed
@@ -97,7 +104,8 @@ class RemoteGraph:
             return Result({"head": {}, "boolean": _truth(answer)})
         rows = answer["results"]["bindings"]
         own_limit = tokens[keywords["LIMIT"] + 1].text if "LIMIT" in keywords else None
-        capped = "X-SPARQL-MaxRows" in reply.headers and str(len(rows)) != own_limit
+        is_full = "X-SPARQL-MaxRows" in reply.headers or len(rows) == self.row_cap
+        capped = is_full and str(len(rows)) != own_limit
         return _table(answer["head"]["vars"], rows, row_limit, capped)
 
     def close(self) -> None:
@@ -113,11 +121,14 @@ class RemoteGraph:
         try:
             triples = dict.fromkeys(quad.triple for quad in parse(reply.body, syntax, lenient=True))
         except SyntaxError as error:
-            raise QueryError(f"The endpoint's reply is not whole RDF: {error.msg}") from error
+            broken = QueryError(f"The endpoint's reply is not whole RDF: {error.msg}")
+            raise appended_failure(reply) or broken from error
         rows = [dict(zip(TRIPLE_COLUMNS, map(to_cell, t), strict=True)) for t in triples]
-        # Virtuoso caps the solutions behind triples too, but says so only for a SELECT.
-        twin = _as_select(sparql, tokens) if self._is_virtuoso else None
-        capped = twin is not None and self.query(twin, trusted=True, timeout=seconds).cut
+        # A store caps either the triples or the solutions behind them, which only a SELECT shows.
+        twin = _as_select(sparql, tokens) if self._is_virtuoso or self.row_cap else None
+        capped = len(rows) == self.row_cap or (
+            twin is not None and self.query(twin, trusted=True, timeout=seconds).cut
+        )
         return _table(TRIPLE_COLUMNS, rows, row_limit, capped)
 
     def _run(self, sparql: str, tokens: list[Token], accept: str, seconds: float) -> Reply:
@@ -133,8 +144,10 @@ class RemoteGraph:
 
     def _dataset(self, tokens: list[Token]) -> list[tuple[str, str]]:
         defaults = self.endpoint.default_graphs
-        if not defaults:
+        if defaults in ((), (STORE_DEFAULT,)):
             return []
+        if defaults == (OXIGRAPH_UNION,):
+            return [("union-default-graph", "true")]
         # Naming default graphs hides all named graphs, unless these are named as well.
         after_graph = [
             second for first, second in pairwise(tokens) if first.text.upper() == "GRAPH"
@@ -187,7 +200,9 @@ def _decode(reply: Reply) -> dict[str, Any]:
         answer["head"] = {"vars": answer["head"].get("vars", [])}
         return answer
     except ValueError:
-        if reply.body.lstrip().startswith(b'{"head"'):
+        if failure := appended_failure(reply):
+            raise failure from None
+        if _JSON_START.match(reply.body):
             # This is how Oxigraph's server ends a query at its time limit.
             raise QueryTimeoutError(
                 "The endpoint broke off its reply, most likely at its time limit."

@@ -4,7 +4,7 @@ import pytest
 
 from lexygen.exygen.profiling import prepare
 from lexygen.kg.endpoint import Endpoint
-from tests.servers import oxigraph, virtuoso
+from tests.servers import jena, oxigraph, virtuoso
 
 LIBRARY = Path(__file__).with_name("library.ttl")
 LIBRARY_GRAPH = "http://example.org/library"
@@ -54,6 +54,18 @@ def oxigraph_url(wide_file, tmp_path_factory):
     folder = tmp_path_factory.mktemp("oxigraph")
     with oxigraph([wide_file, _as_named_graph(folder)], folder) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def jena_url(wide_file, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("jena")
+    with jena([wide_file, _as_named_graph(folder)], folder) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def library_on_jena(jena_url):
+    return Endpoint(jena_url, (LIBRARY_GRAPH,))
 
 
 @pytest.fixture(scope="session")

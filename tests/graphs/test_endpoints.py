@@ -19,7 +19,7 @@ from tests.servers import GRAPH, oxigraph
 RUNAWAY = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i FILTER NOT EXISTS { ?a ?e ?i } }"
 
 
-@pytest.fixture(params=["virtuoso", "oxigraph"])
+@pytest.fixture(params=["virtuoso", "oxigraph", "jena"])
 def store(request):
     return request.param
 
@@ -32,7 +32,7 @@ def library_endpoint(request, store):
 @pytest.fixture
 def wide_endpoint(request, store):
     return Endpoint(
-        request.getfixturevalue(f"{store}_url"), (GRAPH,) if store == "virtuoso" else ()
+        request.getfixturevalue(f"{store}_url"), (GRAPH,) if store == "virtuoso" else ("default",)
     )
 
 
@@ -42,7 +42,7 @@ def counts(profile):
 
 
 def test_the_store_is_detected(library_endpoint, store):
-    assert RemoteGraph(library_endpoint).backend.lower() == store
+    assert RemoteGraph(library_endpoint).backend.lower() == store.replace("jena", "sparql 1.1")
 
 
 @pytest.mark.parametrize(
