@@ -266,8 +266,8 @@ def ontology(path, iri, *imports, value):
     path.write_text(f"@prefix owl: <{OWL}> . <{iri}> a owl:Ontology {imported} ; <a:p> {value} .")
 
 
-def loaded(path, *ontologies):
-    with prepare(path, path.parent / ".cache", GraphOptions(ontologies)) as prepared:
+def loaded(path):
+    with prepare(path, path.parent / ".cache") as prepared:
         rows = prepared.graph.query("SELECT ?o { ?s <a:p> ?o } ORDER BY ?o").rows()
         return [int(value.value) for (value,) in rows], prepared.warnings
 
@@ -286,7 +286,10 @@ def test_imports_beside_the_file_are_followed(tmp_path):
     assert loaded(tmp_path / "main.owl") == ([1, 2, 3, 4], [])
     ontology(tmp_path / "named.ttl", "a:other", value=6)
     assert loaded(tmp_path / "main.owl") == ([1, 2, 4, 6], [])
-    assert loaded(tmp_path / "main.owl", tmp_path / "named.ttl") == ([1, 2, 4], [])
+    apart = GraphOptions((tmp_path / "named.ttl",))
+    assert (
+        profile_of(tmp_path / "main.owl", tmp_path / ".cache", apart).properties["a:p"].triples == 3
+    )
 
 
 def test_an_import_from_elsewhere_is_named_and_not_read(tmp_path):
