@@ -24,7 +24,7 @@ from .learning.from_pairs import Evidence
 from .learning.similarity import Similarity
 from .learning.trials import with_entries
 from .lexicon.rules import rules_of
-from .meaning.nodes import Meaning
+from .meaning.questions import Meaning
 from .ranking.explanations import explanation
 from .schema.neighbours import Neighbours
 from .schema.paths import Paths

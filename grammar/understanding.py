@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from ..kg.rdf.terms import Term
-from .meaning.nodes import Meaning
+from .meaning.questions import Meaning
 
 # Plain JSON data that the caller keeps from one turn of a conversation to the next.
 Context = dict[str, Any]

@@ -8,6 +8,7 @@ from typing import Any
 from ...grammar.language.replies import Replies
 from ...grammar.language.replies import replies as replies_in
 from ...grammar.meaning.nodes import Function
+from ...grammar.meaning.questions import Totals
 from ...grammar.understanding import Reading
 from ...kg.errors import QueryError
 from ...kg.names.matches import Names
@@ -129,7 +130,7 @@ def backlink_line(replies: Replies, backlink: Backlink) -> str:
 
 
 def _counts(reading: Reading | None) -> bool:
-    if reading is None or reading.meaning.grouped:
+    if reading is None or not isinstance(reading.meaning, Totals):
         return False
     return [column.function for column in reading.meaning.columns] == [Function.COUNT]
 

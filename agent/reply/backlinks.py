@@ -1,6 +1,8 @@
 """What points at a thing. Of a person who is only ever an author, that is all the graph knows."""
 
-from ...grammar.meaning.nodes import IsA, Meaning, OneOf, Related, Step, Things
+from ...grammar.meaning.nodes import IsA, OneOf, Related, Things
+from ...grammar.meaning.paths import Path
+from ...grammar.meaning.questions import Meaning, Rows
 from ...kg.profile.partitions import UNTYPED, Profile
 from ...kg.rdf.terms import Iri, write_term
 from ...kg.stores.graph import Result
@@ -53,7 +55,7 @@ def backlinks(knowledge: Knowledge, thing: Iri, told: Result, language: str) -> 
 
 def _asking(profile: Profile, property: str, thing: Iri) -> Meaning:
     """With the class that all who have the property are of, which gives the question its noun."""
-    related = Related(((Step(property),),), Things((OneOf((thing,)),)))
+    related = Related(Path.along(property), Things((OneOf((thing,)),)))
     covering = [
         (kind.entities, iri)
         for iri, kind in profile.classes.items()
@@ -61,4 +63,4 @@ def _asking(profile: Profile, property: str, thing: Iri) -> Meaning:
         and property in kind.properties
         and kind.properties[property].triples == profile.properties[property].triples
     ]
-    return Meaning(Things((IsA((min(covering)[1],)), related) if covering else (related,)))
+    return Rows(Things((IsA((min(covering)[1],)), related) if covering else (related,)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...grammar.language.entry import Entry, Frame, Word
 from ...grammar.language.inflection import inflector
 from ...grammar.lexicon.taught import taught_entry
-from ...grammar.meaning.nodes import inverse
+from ...grammar.meaning.paths import inverse
 from ..knowledge.parts import Knowledge
 from ..knowledge.term_search import kind_of
 from ..storage.lessons import Lesson

@@ -5,27 +5,32 @@ from dataclasses import replace
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import XSD, Literal
 from ..meaning.nodes import (
-    SELF,
+    ANYTHING,
+    ITSELF,
+    Among,
     AnyOf,
-    Column,
     Compare,
     Condition,
     Contains,
-    Extreme,
+    Expression,
     Function,
     IsA,
     Not,
     OneOf,
     Operator,
     Position,
+    Ranking,
     Related,
-    Relation,
     Summary,
     Things,
+    Value,
+    applying,
     binds,
-    inverse,
     is_filter,
+    narrowed,
+    split,
 )
+from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import find
 from ..schema.sorts import Schema
 from ..schema.values import ValueKind, ValueType
@@ -42,19 +47,21 @@ def name_hint(things: Things) -> str:
         if isinstance(condition, IsA):
             return condition.classes[0]
     for condition in things.conditions:
-        if isinstance(condition, Related) and condition.relation[0][0].inverse:
-            return condition.relation[0][0].property
+        if isinstance(condition, Related) and condition.relation.first.inverse:
+            return condition.relation.first.property
         if isinstance(condition, AnyOf):
             return name_hint(condition.options[0])
+        if isinstance(condition, Among):
+            return name_hint(condition.things)
     return "thing"
 
 
-def column_hint(column: Column) -> str:
-    path = column.route[0]
-    typed = column.value == SELF and any(isinstance(c, IsA) for c in column.target.conditions)
+def column_hint(column: Expression) -> str:
+    path, (_, target, onward) = column.path.options[0].steps, split(column.path)
+    typed = onward == SELF and any(isinstance(c, IsA) for c in target.conditions)
     if path and not path[-1].inverse and not typed:
         return path[-1].property
-    return name_hint(column.target)
+    return name_hint(target)
 
 
 class Patterns:
@@ -63,36 +70,36 @@ class Patterns:
         self._writer = writer
         self._types: dict[str, ValueType] = {}
 
-    def node(self, things: Things, hint: str = "", via: Relation = SELF) -> tuple[str, Lines]:
+    def node(self, things: Things, hint: str = "", via: Path = SELF) -> tuple[str, Lines]:
         """A variable for the things, or the term itself if they are one, and its patterns."""
-        match things.conditions:
-            case (OneOf((term,)),):
+        match things.only:
+            case OneOf((term,)):
                 return self._writer.term(term), []
         variable = self.variable(things, hint, via)
         return variable, self.things(variable, things)
 
-    def variable(self, things: Things, hint: str = "", via: Relation = SELF) -> str:
+    def variable(self, things: Things, hint: str = "", via: Path = SELF) -> str:
         variable = self._writer.variable(hint or name_hint(things))
         self._types[variable] = self._value_type(things, via)
         return variable
 
-    def things(self, node: str, things: Things, also: Relation = SELF) -> Lines:
+    def things(self, node: str, things: Things, also: Path = SELF) -> Lines:
         """`also` is a relation that other patterns require the node to start."""
         conditions = sorted(things.conditions, key=lambda condition: not binds(condition))
-        extremes = [c for c in conditions if isinstance(c, Extreme)]
-        if extremes:
-            rest = Things(tuple(c for c in conditions if c is not extremes[-1]))
-            return self._extreme(node, rest, extremes[-1])
+        if things.ranking:
+            return self._extreme(node, Things(tuple(conditions)), things.ranking)
         base = Things(tuple(filter(binds, conditions)))
         taken = [c.relation for c in conditions if isinstance(c, Related)] + [also]
         conditions = [c for c in conditions if not self._is_implied(c, taken)]
         return [line for c in conditions for line in self._condition(node, c, base)]
 
-    def _is_implied(self, condition: Condition, relations: list[Relation]) -> bool:
+    def _is_implied(self, condition: Condition, relations: list[Path]) -> bool:
         """Testing the type of a large class is slow, and idle if only its members take a step."""
         if not isinstance(condition, IsA) or len(condition.classes) > 1:
             return False
-        steps = (relation[0][0] for relation in relations if len(relation) == 1 and relation[0])
+        steps = (
+            relation.first for relation in relations if not relation.is_choice and relation.length
+        )
         return any(self._schema.owns(condition.classes[0], step) for step in steps)
 
     def _condition(self, node: str, condition: Condition, base: Things) -> Lines:
@@ -107,9 +114,13 @@ class Patterns:
             case OneOf(terms):
                 return [f"VALUES {node} {{ {' '.join(map(writer.term, terms))} }}"]
             case Related(relation, target):
-                end, lines = self.node(target, column_hint(Column(relation, target)), relation)
+                end, lines = self.node(
+                    target, column_hint(Value(narrowed(relation, target))), relation
+                )
                 return self._joined(writer.triples(node, relation, end), target, lines)
-            case Not(Things((OneOf(terms),))):
+            case Among(things):
+                return self.things(node, _bound(things, base))
+            case Not(Things((OneOf(terms),), None)):
                 return [f"FILTER({node} NOT IN ({', '.join(map(writer.term, terms))}))"]
             case Not(excluded):
                 return self._without(node, excluded, base)
@@ -126,7 +137,7 @@ class Patterns:
                     and (operator is Operator.GREATER or limit.value != "0")
                 )
                 value, lines = self.measure(node, measure, base, with_zero=zero)
-                test = self._test(value, replace(condition, measure=Column()), lines)
+                test = self._test(value, replace(condition, measure=ITSELF), lines)
                 return [*lines, f"FILTER({test})"]
         raise AssertionError(condition)
 
@@ -148,11 +159,15 @@ class Patterns:
     @staticmethod
     def _joined(triples: Lines, target: Things, lines: Lines) -> Lines:
         """The selective side comes first, for stores that join in the order written."""
-        return lines + triples if all(map(binds, target.conditions)) else triples + lines
+        return (
+            lines + triples
+            if not target.ranking and all(map(binds, target.conditions))
+            else triples + lines
+        )
 
     def _without(self, node: str, excluded: Things, base: Things) -> Lines:
         # Stores disagree on which variables reach a subquery in EXISTS; MINUS leaves no doubt.
-        if all(map(is_filter, excluded.conditions)):
+        if all(map(is_filter, excluded.as_conditions)):
             return block("FILTER NOT EXISTS", self.things(node, excluded))
         return block("MINUS", self.things(node, _bound(excluded, base)))
 
@@ -198,23 +213,25 @@ class Patterns:
             return f"{self._writer.iri(XSD + 'double')}(STR({node}))"
         return f"STR({node})"
 
-    def reach(self, node: str, column: Column) -> tuple[str, str, Lines]:
+    def reach(self, node: str, column: Expression) -> tuple[str, str, Lines]:
         """The column's value, the node that holds it, and the patterns that lead there."""
-        relation, target, value = column.relation, column.target, column.value
-        if value == SELF and len(relation) == 1 and len(relation[0]) > 1 and target == Things():
-            relation, value = (relation[0][:-1],), (relation[0][-1:],)
+        relation, target, value = split(column.path)
+        if value == SELF and not relation.is_choice and relation.length > 1 and target == ANYTHING:
+            relation, value = relation.start(-1), relation.after(-1)
         holder, reached, lines = node, node, []
         if relation != SELF:
-            reached = self.variable(target, column_hint(Column(relation, target)), relation)
+            reached = self.variable(
+                target, column_hint(Value(narrowed(relation, target))), relation
+            )
             lines = self._writer.triples(node, relation, reached)
         lines += self.things(reached, target, inverse(relation))
         if value != SELF:
-            holder, reached = reached, self.variable(Things(), column_hint(column), value)
+            holder, reached = reached, self.variable(ANYTHING, column_hint(column), value)
             lines += self._writer.triples(holder, value, reached)
         return reached, holder, lines
 
     def measure(
-        self, node: str, column: Column, base: Things, *, with_zero: bool = False
+        self, node: str, column: Expression, base: Things, *, with_zero: bool = False
     ) -> tuple[str, Lines]:
         """The column's value for each node; `with_zero` counts for those that reach nothing."""
         value, holder, lines = self.reach(node, column)
@@ -225,9 +242,9 @@ class Patterns:
         keys = [node] if node.startswith("?") else []
         return self._aggregate(column, value, holder, lines, keys)
 
-    def summary(self, things: Things, column: Column) -> tuple[str, Lines]:
+    def summary(self, things: Things, column: Expression) -> tuple[str, Lines]:
         """The column's function over all the things together."""
-        if column.route == SELF:
+        if column.path == SELF:
             things, column = _by_holder(things, column)
             node = self.variable(things)
             lines = self.things(node, things)
@@ -237,7 +254,7 @@ class Patterns:
         return self._aggregate(column, value, holder, lines + reaching, [])
 
     def _aggregate(
-        self, column: Column, value: str, holder: str, lines: Lines, keys: list[str]
+        self, column: Expression, value: str, holder: str, lines: Lines, keys: list[str]
     ) -> tuple[str, Lines]:
         function = column.function or Function.MAXIMUM
         about = "" if function is Function.COUNT else "_" + value.strip("?").split("__")[0]
@@ -255,9 +272,9 @@ class Patterns:
         projection = " ".join([*keys, f"({function.upper()}({expression}) AS {result})"])
         return result, subselect(projection, lines, f"GROUP BY {keys[0]}" if keys else "")
 
-    def _extreme(self, node: str, rest: Things, extreme: Extreme) -> Lines:
+    def _extreme(self, node: str, rest: Things, extreme: Ranking) -> Lines:
         def measured(thing: str) -> tuple[str, Lines]:
-            certain = SELF if extreme.measure.function else extreme.measure.route
+            certain = SELF if extreme.measure.function else extreme.measure.path
             lines = self.things(thing, rest, certain)
             value, more = self.measure(thing, extreme.measure, rest, with_zero=not extreme.highest)
             key = self.key(value)
@@ -279,11 +296,11 @@ class Patterns:
         bound = subselect(f"({function}({rival_key}) AS {best})", rivals)
         return subselect(f"DISTINCT {node}", [*bound, *block("", lines), f"FILTER({key} = {best})"])
 
-    def _value_type(self, things: Things, via: Relation) -> ValueType:
-        ends = [path[-1] for path in via if path]
+    def _value_type(self, things: Things, via: Path) -> ValueType:
+        ends = sorted(via.last_steps)
         for condition in things.conditions:
             if isinstance(condition, Related):
-                ends += [path[-1] for path in inverse(condition.relation)]
+                ends += sorted(inverse(condition.relation).last_steps)
         known = self._schema.value_types
         types = [known[s.property] for s in ends if not s.inverse and s.property in known]
         if not types:
@@ -292,18 +309,18 @@ class Patterns:
 
 
 def _is_listed(things: Things) -> bool:
-    return [type(condition) for condition in things.conditions] == [OneOf]
+    return isinstance(things.only, OneOf)
 
 
 def _bound(option: Things, base: Things) -> Things:
     if any(map(binds, option.conditions)):
         return option
-    return Things(base.conditions + option.conditions)
+    return Things(base.conditions + option.conditions, option.ranking)
 
 
-def _by_holder(things: Things, column: Column) -> tuple[Things, Column]:
+def _by_holder(things: Things, column: Expression) -> tuple[Things, Expression]:
     """A sum of values counts each holder's, so two holders of the same value count twice."""
-    match things.conditions:
-        case (Related(relation, holders),) if column.function in (Function.SUM, Function.AVERAGE):
-            return holders, Column(inverse(relation), function=column.function)
+    match things.only:
+        case Related(relation, holders) if column.function in (Function.SUM, Function.AVERAGE):
+            return holders, applying(column.function, Value(inverse(relation)))
     return things, column

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from ...kg.rdf.terms import XSD, Iri, Literal, Term, local_name, write_term
 from ...kg.support.folding import fold
-from ..meaning.nodes import Relation
+from ..meaning.paths import Path
 
 Lines = list[str]
 
@@ -61,10 +61,10 @@ class Writer:
         self._used[prefix] = namespace
         return f"{prefix}:{local}"
 
-    def triples(self, start: str, relation: Relation, end: str) -> Lines:
+    def triples(self, start: str, relation: Path, end: str) -> Lines:
         """Plain triples and UNION, which stores plan better than property paths."""
         branches = []
-        for path in relation:
+        for path in (option.steps for option in relation.options):
             nodes = [start, *(self.variable("via") for _ in path[1:]), end]
             lines = []
             for step, here, there in zip(path, nodes, nodes[1:], strict=False):

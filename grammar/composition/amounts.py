@@ -7,22 +7,27 @@ from decimal import Decimal
 
 from ...kg.rdf.terms import XSD, Literal
 from ..meaning.nodes import (
-    SELF,
+    ANYTHING,
+    ITSELF,
+    Aggregate,
     AnyOf,
-    Column,
     Compare,
     Condition,
-    Extreme,
+    Expression,
     Function,
-    IsA,
     Not,
     Operator,
+    Ranking,
     Related,
-    Relation,
     Summary,
     Things,
-    inverse,
+    Value,
+    applying,
+    narrowed,
+    plain,
+    split,
 )
+from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import find
 from .attributes import Found, as_measure, columns_for, is_quantity
 from .composer import Composer
@@ -30,7 +35,7 @@ from .phrases import Attribute, Constraint, Degree, Made, Phrase, Phrases
 from .registry import action
 
 # Stands for the average of whatever the test is put to.
-_AVERAGE = Summary(Things(), Column(function=Function.AVERAGE))
+_AVERAGE = Summary(ANYTHING, Aggregate(Function.AVERAGE))
 
 
 def literal(value: Decimal | int | date) -> Literal:
@@ -45,7 +50,7 @@ def literal(value: Decimal | int | date) -> Literal:
 
 
 def _test(sorts: int, *tests: tuple[str, Literal | Summary]) -> Phrase:
-    return Phrase(Things(tuple(Compare(Column(), Operator(o), v) for o, v in tests)), sorts)
+    return Phrase(Things(tuple(Compare(ITSELF, Operator(o), v) for o, v in tests)), sorts)
 
 
 @action
@@ -62,7 +67,7 @@ def compared_to_average(c: Composer, operator: str) -> Made:
 def compared_to(c: Composer, operator: str, other: Phrase) -> Made:
     if operator in "<>" and (other.named or not other.is_bare) and not other.open:
         function = Function.MAXIMUM if operator == ">" else Function.MINIMUM
-        summary = Summary(other.closed, Column(function=function))
+        summary = Summary(other.closed, Aggregate(function))
         yield _test(c.schema.ordered, (operator, summary)), 0.0
 
 
@@ -158,12 +163,12 @@ def constrain(c: Composer, head: Phrase, constraint: Constraint) -> Phrases:
 
 def constrain_column(c: Composer, head: Phrase, constraint: Constraint, found: Found) -> Phrases:
     column = found.column
-    if column.route == SELF:
+    if column.path == SELF:
         return
-    sorts = c.schema.domain(column.route)
+    sorts = c.schema.domain(column.path)
     if constraint.degree is not None:
         for condition, cost in _extremes(c, head, constraint.degree, found):
-            if not head.extreme:
+            if not head.ranking:
                 yield c.add(head, condition, sorts=sorts), cost
     elif constraint.test is not None:
         if measure := _tested_measure(c, head, constraint, constraint.test, found):
@@ -173,21 +178,20 @@ def constrain_column(c: Composer, head: Phrase, constraint: Constraint, found: F
         yield c.add(head, Not(Things((reaching(column),)))), found.cost
 
 
-def reaching(column: Column, end: Things = Things()) -> Related:  # noqa: B008
+def reaching(column: Expression, end: Things = ANYTHING) -> Related:
     """The condition that the column reaches something among `end`."""
-    if column.value == SELF:
-        return Related(column.relation, Things(column.target.conditions + end.conditions))
-    if column.target == Things():
-        return Related(column.route, end)
-    return Related(column.relation, Things((*column.target.conditions, Related(column.value, end))))
+    relation, target, onward = split(column.path)
+    if onward == SELF:
+        return Related(relation, target.plus(*end.conditions))
+    return Related(relation, target.plus(Related(onward, end)))
 
 
 def _counting(found: Found) -> Found:
-    return found._replace(column=replace(found.column, function=Function.COUNT))
+    return found._replace(column=applying(Function.COUNT, found.column))
 
 
 def _can_count(c: Composer, found: Found) -> bool:
-    return not c.world.paths.is_single_valued(found.column.route)
+    return not c.world.paths.is_single_valued(found.column.path)
 
 
 def _tested_measure(
@@ -206,9 +210,9 @@ def _tested_measure(
 
 def _extremes(
     c: Composer, head: Phrase, degree: Degree, found: Found
-) -> Iterator[tuple[Extreme, float]]:
-    def best(measure: Found, more: bool = degree.more) -> tuple[Extreme, float]:
-        return Extreme(measure.column, more, degree.count, degree.skip), measure.cost
+) -> Iterator[tuple[Ranking, float]]:
+    def best(measure: Found, more: bool = degree.more) -> tuple[Ranking, float]:
+        return Ranking(measure.column, more, degree.count, degree.skip), measure.cost
 
     if found.column.function:
         if degree.kind in ("size", "count") and found.column.function not in ("min", "max"):
@@ -219,7 +223,7 @@ def _extremes(
         if measure and is_quantity(c, measure.sorts):
             several = _can_count(c, measure)
             yield best(
-                measure._replace(column=replace(measure.column, function=Function.SUM))
+                measure._replace(column=applying(Function.SUM, measure.column))
                 if several
                 else measure
             )
@@ -227,14 +231,14 @@ def _extremes(
             yield best(_counting(found))
     elif measure and degree.scale:
         for usage in degree.scale.usages:
-            if {path[-1] for path in usage.relation} & {path[-1] for path in measure.column.route}:
+            if usage.relation.last_steps & measure.column.path.last_steps:
                 yield best(measure, degree.more == usage.entry.sense.covariant)
     elif measure and (degree.kind == "size" or measure.sorts & c.schema.times):
         yield best(measure)
 
 
 def put_test(
-    c: Composer, test: Phrase, measure: Column, head: Phrase
+    c: Composer, test: Phrase, measure: Expression, head: Phrase
 ) -> Iterator[tuple[Condition, ...]]:
     """The conditions under which the head's measure passes the test."""
     if test.parts and not measure.function and _many(c, measure):
@@ -242,7 +246,7 @@ def put_test(
         if all(each):
             yield tuple(condition for conditions in each for condition in conditions)
         return
-    if not measure.function and not c.schema.range(measure.route) & test.sorts:
+    if not measure.function and not c.schema.range(measure.path) & test.sorts:
         return
     resolved = _resolve(c, test.things, measure, head)
     if resolved is None:
@@ -253,11 +257,11 @@ def put_test(
         yield (reaching(measure, resolved),)
 
 
-def _many(c: Composer, measure: Column) -> bool:
-    return not c.world.paths.is_single_valued(measure.route)
+def _many(c: Composer, measure: Expression) -> bool:
+    return not c.world.paths.is_single_valued(measure.path)
 
 
-def _measuring(test: Things, measure: Column) -> Things:
+def _measuring(test: Things, measure: Expression) -> Things:
     conditions: list[Condition] = []
     for condition in test.conditions:
         if isinstance(condition, AnyOf):
@@ -267,27 +271,27 @@ def _measuring(test: Things, measure: Column) -> Things:
     return Things(tuple(conditions))
 
 
-def _resolve(c: Composer, test: Things, measure: Column, head: Phrase) -> Things | None:
+def _resolve(c: Composer, test: Things, measure: Expression, head: Phrase) -> Things | None:
     """Says of what "the average" or "Peru" in "more than Peru" is the measure."""
     match test.conditions:
-        case (Compare(_, operator, Summary(things, column) as summary),):
+        case (Compare(_, operator, Summary(things, figure) as summary),):
             other = c.world.phrase(things)
             if summary == _AVERAGE:
-                things = head.keeping(lambda condition: isinstance(condition, IsA)).closed
+                things = head.classes_only().closed
             elif not other.sorts & c.schema.nodes:
                 return test if other.sorts & c.schema.ordered else None
-            elif c.fit(other, measure.route) != 0:
+            elif c.fit(other, measure.path) != 0:
                 return None
             if measure.function and not (other.named and summary != _AVERAGE):
                 return None
-            value = Summary(things, replace(measure, function=measure.function or column.function))
-            return Things((Compare(Column(), operator, value),))
+            value = Summary(things, Aggregate(measure.function or figure.function, plain(measure)))
+            return Things((Compare(ITSELF, operator, value),))
     return None if find(test, Summary) else test
 
 
-def column_to(c: Composer, relation: Relation, things: Phrase) -> Found:
+def column_to(c: Composer, relation: Path, things: Phrase) -> Found:
     target = things.things if things.open in (relation, inverse(relation)) else things.closed
-    return Found(Column(relation, target), things.sorts, 0.0)
+    return Found(Value(narrowed(relation, target)), things.sorts, 0.0)
 
 
 @action

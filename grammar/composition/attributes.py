@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..meaning.nodes import SELF, Column, Function, IsA, Relation, Things, chain, inverse
+from ..meaning.nodes import (
+    ANYTHING,
+    ITSELF,
+    Expression,
+    Function,
+    IsA,
+    Things,
+    Value,
+    applying,
+    narrowed,
+)
+from ..meaning.paths import SELF, Path, chain, inverse
 from ..schema.sorts import Sorts
 from .composer import Composer
 from .phrases import Attribute, Degree, Lexeme, Made, Phrase
@@ -12,7 +23,7 @@ from .registry import action
 
 
 class Found(NamedTuple):
-    column: Column
+    column: Expression
     sorts: Sorts
     cost: float
 
@@ -62,7 +73,7 @@ def _holds_values(c: Composer, things: Phrase | None) -> bool:
     return things is not None and bool(things.sorts & c.schema.ordered)
 
 
-def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Relation, float]]:
+def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Path, float]]:
     """The noun's senses that fit the owner; failing that, those of something that it has."""
     direct = [
         (u.relation, cost) for u in noun.usages if (cost := c.fit_usage(owner, u)) is not None
@@ -86,22 +97,20 @@ def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Relat
     return _best(direct + bridged)
 
 
-def _best(relations: list[tuple[Relation, float]]) -> list[tuple[Relation, float]]:
+def _best(relations: list[tuple[Path, float]]) -> list[tuple[Path, float]]:
     ranked = sorted(relations, key=lambda found: found[1])
     return [found for found in ranked[:4] if found[1] < ranked[0][1] + 0.7]
 
 
-def bridged_relations(
-    c: Composer, owner: Phrase, relation: Relation
-) -> Iterator[tuple[Relation, float]]:
+def bridged_relations(c: Composer, owner: Phrase, relation: Path) -> Iterator[tuple[Path, float]]:
     """A town's area is never its country's, but a player's height may be on the person's row."""
     schema, paths = c.schema, c.world.paths
-    holder = Phrase(Things(), schema.domain(relation) & schema.nodes & ~schema.untyped)
+    holder = Phrase(ANYTHING, schema.domain(relation) & schema.nodes & ~schema.untyped)
     if not owner.sorts & schema.nodes & ~schema.untyped:
         return
     for route, cost in c.routes(owner, holder)[:1]:
-        [path, *_] = route
-        one_to_one = paths.is_single_valued(route + inverse(route))
+        path = route.options[0].steps
+        one_to_one = paths.is_one_to_one(route)
         nameless = not (paths.is_named(holder.sorts) and paths.is_named(owner.sorts))
         quantity = schema.range(relation) & schema.ordered
         if len(path) > 2 or (len(path) == 2 and path[1].inverse and not path[0].inverse):
@@ -132,33 +141,31 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
             yield found
         else:
             # Of what a thing has one of at most, nobody asks how many it has.
-            idle = head.named and c.world.paths.is_single_valued(column.route)
-            yield Found(replace(column, function=Function.COUNT), sorts, cost + 0.05 + idle)
+            idle = head.named and c.world.paths.is_single_valued(column.path)
+            yield Found(applying(Function.COUNT, column), sorts, cost + 0.05 + idle)
     elif (measured := as_measure(c, found, head)) and not (
         attribute.function in (Function.SUM, Function.AVERAGE)
         and measured.sorts & (c.world.kinds.identifiers | c.schema.dates)
     ):
-        yield measured._replace(column=replace(measured.column, function=attribute.function))
+        yield measured._replace(column=applying(attribute.function, measured.column))
 
 
 def is_quantity(c: Composer, sorts: Sorts) -> bool:
     return bool(sorts & c.schema.numbers & ~c.world.kinds.identifiers)
 
 
-def sole_quantity(c: Composer, head: Phrase) -> Column | None:
+def sole_quantity(c: Composer, head: Phrase) -> Expression | None:
     steps = c.world.paths.quantities(head.sorts)
     steps = [step for step in steps if is_quantity(c, c.schema.values_of(step.property))]
-    return Column(((steps[0],),)) if len(steps) == 1 and not head.wildcard else None
+    return Value(Path.of(steps[0])) if len(steps) == 1 and not head.wildcard else None
 
 
 def as_measure(c: Composer, found: Found, head: Phrase) -> Found | None:
     column = found.column
     if found.sorts & c.schema.ordered:
         return found
-    if column.route != SELF and (held := c.world.paths.held_number(found.sorts)):
-        longer = Column(
-            column.route, column.target if column.value == SELF else Things(), None, held
-        )
+    if column.path != SELF and (held := c.world.paths.held_number(found.sorts)):
+        longer = Value(chain(column.path, held))
         return Found(longer, c.schema.range(held), found.cost)
     return None
 
@@ -170,11 +177,11 @@ def _plain_columns(c: Composer, attribute: Attribute, head: Phrase) -> Iterator[
         yield from _linked_columns(c, attribute.things, head)
     elif owner is None or is_same(owner, head):
         for relation, cost in noun_relations(c, noun, owner or head):
-            yield Found(Column(relation), c.reach(relation, head.sorts), cost)
+            yield Found(Value(relation), c.reach(relation, head.sorts), cost)
     else:
         for route, route_cost in c.routes(head, owner):
             for relation, cost in noun_relations(c, noun, owner):
-                column = Column(route, _target(c, route, head, owner), None, relation)
+                column = Value(chain(narrowed(route, _target(c, route, head, owner)), relation))
                 yield Found(column, c.reach(relation, owner.sorts), route_cost + cost)
 
 
@@ -182,21 +189,22 @@ def is_same(phrase: Phrase, head: Phrase) -> bool:
     """Whether the phrase only names the head again."""
     said = set(head.closed.conditions)
     covered = not head.sorts & ~phrase.sorts and phrase.is_bare and not phrase.open
-    return bool(phrase.sorts & head.sorts) and (covered or said >= set(phrase.closed.conditions))
+    repeats = said >= set(phrase.closed.conditions) and phrase.ranking in (None, head.ranking)
+    return bool(phrase.sorts & head.sorts) and (covered or repeats)
 
 
 def _linked_columns(c: Composer, things: Phrase, head: Phrase) -> Iterator[Found]:
     if is_same(things, head):
-        yield Found(Column(), head.sorts, 0.0)
+        yield Found(ITSELF, head.sorts, 0.0)
     elif things.open and (cost := c.fit(head, things.open)) is not None:
-        yield Found(Column(things.open, things.things), things.sorts, cost)
+        yield Found(Value(narrowed(things.open, things.things)), things.sorts, cost)
     else:
         for route, cost in c.routes(head, things):
-            yield Found(Column(route, _target(c, route, head, things)), things.sorts, cost)
+            yield Found(Value(narrowed(route, _target(c, route, head, things))), things.sorts, cost)
 
 
-def _target(c: Composer, route: Relation, head: Phrase, things: Phrase) -> Things:
+def _target(c: Composer, route: Path, head: Phrase, things: Phrase) -> Things:
     """The things, without a class that the route already makes sure of."""
-    if c.reach(route, head.sorts) & ~things.sorts or things.extreme:
+    if c.reach(route, head.sorts) & ~things.sorts or things.ranking:
         return things.closed
     return things.keeping(lambda condition: not isinstance(condition, IsA)).closed

@@ -4,35 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import SKOS, Iri, Term
-from ..meaning.nodes import (
-    SELF,
-    Condition,
-    IsA,
-    OneOf,
-    Path,
-    Related,
-    Relation,
-    Things,
-    binds,
-    chain,
-    inverse,
-)
+from ..meaning.nodes import ANYTHING, Condition, IsA, OneOf, Ranking, Related, Things, binds
+from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse
 from ..meaning.trees import find
 from ..schema.paths import Route
 from ..schema.sorts import Schema, Sorts, is_builtin
 from .conjunction import conjoin, scoped
-from .phrases import Lexeme, Made, Phrase, Table, Usage, is_test
+from .phrases import Lexeme, Made, Modifier, Phrase, Phrases, Table, Usage, is_test
 from .registry import ACTIONS
+from .word_index import WordIndex
 from .world import World
 
-if TYPE_CHECKING:
-    from .word_index import WordIndex
-
-Relations = list[tuple[Relation, float]]
+Relations = list[tuple[Path, float]]
 
 # An entity of the right class that lacks the property: the answer is then "nothing".
 _LACKING_COST = 0.45
@@ -55,7 +42,7 @@ class Composer:
     last: Table | None = None
     rows: tuple[Term, ...] = ()
     # Relations that were chosen among rivals, with the words that left them open.
-    guessed: dict[Relation, str] = field(default_factory=dict)
+    guessed: dict[Path, str] = field(default_factory=dict)
     _routes: dict[tuple[Any, ...], Relations] = field(default_factory=dict)
 
     @property
@@ -65,6 +52,9 @@ class Composer:
     def act(self, name: str, arguments: Mapping[str, Any]) -> Made:
         return ACTIONS[name](self, **arguments)
 
+    def apply(self, modifier: Modifier, head: Phrase) -> Phrases:
+        return modifier.function(self, head, *modifier.arguments)
+
     def antecedents(self) -> list[tuple[Phrase, float]]:
         """What a pronoun may stand for: the last answer, then the entities that were named."""
         if self.last is None:
@@ -72,8 +62,8 @@ class Composer:
         head = self.last.head
         found = [(replace(self.world.phrase(scoped(head.closed)), sorts=head.sorts), 0.0)]
         for column in self.last.columns:
-            if column.route != SELF and not column.function:
-                things = Things((Related(inverse(column.route), head.closed),))
+            if column.path != SELF and not column.function:
+                things = Things((Related(inverse(column.path), head.closed),))
                 found.append((self.world.phrase(things), 0.2))
         for named in find(head.closed, OneOf):
             phrase = self.world.phrase(Things((named,)))
@@ -97,9 +87,9 @@ class Composer:
                 if match.property == step.property or step.reversed() in self.world.links(
                     [match.term] if isinstance(match.term, Iri) else []
                 ):
-                    yield Related(((step,),), Things((OneOf((match.term,)),)))
+                    yield Related(Path.of(step), Things((OneOf((match.term,)),)))
 
-    def fit(self, phrase: Phrase, relation: Relation) -> float | None:
+    def fit(self, phrase: Phrase, relation: Path) -> float | None:
         """What it costs for the relation to start at the phrase, or None if it cannot."""
         if relation == SELF:
             return 0.0
@@ -113,7 +103,7 @@ class Composer:
                 return _LACKING_COST
             unstated = schema.is_sprawling and phrase.classes and domain & schema.untyped
             return _LACKING_COST if unstated else None
-        has_it = any(path and path[0] in phrase.links for path in relation)
+        has_it = not relation.first_steps.isdisjoint(phrase.links)
         if has_it and (domain & phrase.sorts or schema.profile.sampled):
             return 0.0
         # The concepts of a thesaurus share a class, whether they are materials or nations.
@@ -123,14 +113,14 @@ class Composer:
             return _LACKING_COST
         return _UNTYPED_COST if domain & phrase.sorts else None
 
-    def _oddness(self, phrase: Phrase, relation: Relation) -> float:
+    def _oddness(self, phrase: Phrase, relation: Path) -> float:
         """Where some member of any class has any property, it counts how many do."""
         typed = phrase.classes or phrase.wildcard in ("who", "where")
         if not self.schema.is_sprawling or not typed:
             return 0.0
         kinds = self.world.kinds
         sorts = kinds.agents if phrase.wildcard == "who" else phrase.sorts
-        share = self.world.paths.typicality(relation[0][0], sorts)
+        share = self.world.paths.typicality(relation.first, sorts)
         return 0.1 if share is None else 0.4 * (1 - min(1.0, 3 * share) ** 0.5)
 
     def fit_usage(self, phrase: Phrase, usage: Usage) -> float | None:
@@ -147,25 +137,33 @@ class Composer:
             return 0.0
         return _CLASS_MISMATCH_COST if phrase.sorts & self.schema.nodes else 0.0
 
-    def reach(self, relation: Relation, start: Sorts) -> Sorts:
+    def reach(self, relation: Path, start: Sorts) -> Sorts:
         return self.schema.follow(relation, start) or self.schema.range(relation)
 
-    def add(self, head: Phrase, *conditions: Condition, sorts: Sorts = -1) -> Phrase:
-        things = conjoin(head.things, conditions)
+    def add(self, head: Phrase, *said: Condition | Ranking | Things, sorts: Sorts = -1) -> Phrase:
+        things = head.things
+        for part in said:
+            if isinstance(part, Things | Ranking):
+                more = part if isinstance(part, Things) else Things((), part)
+                things = conjoin(things, more.conditions)
+                if more.ranking and more.ranking != things.ranking:
+                    things = scoped(things).ranked(more.ranking)
+            else:
+                things = conjoin(things, (part,))
         return replace(head, things=things, sorts=head.sorts & sorts or head.sorts, parts=())
 
-    def related(self, head: Phrase, relation: Relation, target: Phrase) -> Phrase:
+    def related(self, head: Phrase, relation: Path, target: Phrase) -> Phrase:
         """The head, narrowed to what the relation leads from to the target."""
         back = inverse(relation)
         owned = head.open == back
-        head = replace(head, open=()) if owned else head
+        head = replace(head, open=NO_PATH) if owned else head
         if relation == SELF:
-            return self.add(head, *target.closed.conditions, sorts=target.sorts)
+            return self.add(head, target.closed, sorts=target.sorts)
         # "The capitals of Peru and Chile" are not both's, nor can one thing be in two places.
-        either = owned or not target.parts or self.world.paths.is_single_valued(relation)
-        ends = (target,) if either else target.parts
+        is_one = owned or not target.parts or self.world.paths.is_single_valued(relation)
+        ends = (target,) if is_one else target.parts
         for end in ends:
-            things = end.things if end.open == relation and not end.extreme else end.closed
+            things = end.things if end.open == relation and not end.ranking else end.closed
             head = self.add(head, Related(relation, things), sorts=self.reach(back, end.sorts))
         return head
 
@@ -203,7 +201,7 @@ class Composer:
 
     def _written(
         self, start: Phrase, goal: Phrase, preposition: str
-    ) -> Iterator[tuple[Relation, float]]:
+    ) -> Iterator[tuple[Path, float]]:
         """A lexicon's "in" also serves for "of", and turned round for "have"."""
         written = self.words.prepositions
         senses = [(usage.relation, usage.cost) for usage in written.get(preposition, ())]
@@ -214,9 +212,9 @@ class Composer:
                     (inverse(usage.relation), usage.cost + 0.2),
                 ]
         for relation, cost in senses:
-            paths = tuple(p for p in relation if self.schema.follow((p,), start.sorts) & goal.sorts)
-            if paths:
-                paths = tuple(p for p in paths if len(p) == min(map(len, paths)))
+            ways = [p for p in relation.options if self.schema.follow(p, start.sorts) & goal.sorts]
+            if ways:
+                paths = either(p for p in ways if p.length == min(way.length for way in ways))
                 ends = (self.fit(start, paths) or 0) + (self.fit(goal, inverse(paths)) or 0)
                 yield paths, cost + 0.6 * ends + 0.15
 
@@ -234,21 +232,21 @@ class Composer:
             else self.world.paths.between(start.sorts, goal.sorts)
         )
         for cost, path in found:
-            first, last = self.fit(start, (path,)), self.fit(goal, inverse((path,)))
+            first, last = self.fit(start, path), self.fit(goal, inverse(path))
             if first is not None and last is not None and _UNTYPED_COST not in (first, last):
-                cost += self.precision_cost((path,), goal)
+                cost += self.precision_cost(path, goal)
                 # A town's buildings are not just its oldest one.
-                cost += 0.4 * sum(s.property in self.world.kinds.superlatives for s in path)
+                cost += 0.4 * sum(s.property in self.world.kinds.superlatives for s in path.steps)
                 # An invoice "of May" is dated May, whenever it is due.
-                own_time = len(path) == 1 and path[0] in self.world.kinds.own_times
-                bonus = _PREPOSITION_BONUS * ((path[0] in hinted) + own_time)
+                own_time = path.is_step and path.first in self.world.kinds.own_times
+                bonus = _PREPOSITION_BONUS * ((path.first in hinted) + own_time)
                 scored.append((cost + 0.4 * (first + last) - bonus, path))
         scored.sort()
         if len(scored) > 1 and scored[1][0] - scored[0][0] < _RIVAL_MARGIN:
             for _, path in scored[:3]:
-                self.guessed.setdefault((path,), preposition)
+                self.guessed.setdefault(path, preposition)
             scored = [(cost + _RIVAL_COST, path) for cost, path in scored]
-        return [((path,), cost) for cost, path in scored[:3] if cost < scored[0][0] + 0.5]
+        return [(path, cost) for cost, path in scored[:3] if cost < scored[0][0] + 0.5]
 
     def _attested(self, start: Phrase, goal: Phrase, preposition: str) -> list[Route]:
         """In a sprawling graph some path joins any two types, so a link needs better evidence."""
@@ -258,44 +256,44 @@ class Composer:
                 counts = self.world.neighbours.steps(members.classes, terms)
                 most = max(counts.values(), default=0)
                 return [
-                    Route(0.9 - 0.5 * count / most, (step.reversed() if turned else step,))
+                    Route(0.9 - 0.5 * count / most, Path.of(step.reversed() if turned else step))
                     for step, count in counts.items()
                 ]
         kinds = self.world.kinds
         if start.links is not None and goal.links is not None:
             shared = start.links & {step.reversed() for step in goal.links}
-            return [Route(0.45, (step,)) for step in kinds.categories if step in shared]
+            return [Route(0.45, Path.of(step)) for step in kinds.categories if step in shared]
         if preposition not in ("", self.words.pack.locative) or not goal.sorts & kinds.places:
             return []
         return [
-            Route(0.45 + 0.03 * rank, (step,))
+            Route(0.45 + 0.03 * rank, Path.of(step))
             for rank, step in enumerate(kinds.whereabouts)
             if self.schema.take(step, start.sorts) & goal.sorts
         ]
 
-    def precision_cost(self, relation: Relation, end: Phrase) -> float:
+    def precision_cost(self, relation: Path, end: Phrase) -> float:
         """A year is sooner put to a property of years, which more things have than a full date."""
         by_year = is_test(end) and end.sorts & self.schema.years
         return 0.25 if by_year and not self.schema.range(relation) & self.schema.years else 0.0
 
-    def onward(self, relation: Relation, end: Phrase) -> Relations:
+    def onward(self, relation: Path, end: Phrase) -> Relations:
         """The relation, carried on to a wider thing: born in a town, and so in its country."""
-        middle = Phrase(Things(), self.schema.range(relation) & self.schema.nodes)
+        middle = Phrase(ANYTHING, self.schema.range(relation) & self.schema.nodes)
         if not middle.sorts or end.wildcard in ("who", "what"):
             return []
         return [
             (chain(relation, route), cost + 0.15)
             for route, cost in self.routes(middle, end)
-            if len(route[0]) <= 2 and self._leads_outward(route[0])
+            if route.length <= 2 and self._leads_outward(route.options[0])
         ][:2]
 
     def _leads_outward(self, path: Path) -> bool:
         """Along the links, or back only into a node that joins two things, as an order's line."""
-        first, *rest = path
-        joining = rest and not self.schema.range(((first,),)) & ~self.world.paths.junctions
-        return not any(step.inverse for step in (rest if joining else path))
+        first, *rest = path.steps
+        joining = rest and not self.schema.range(Path.of(first)) & ~self.world.paths.junctions
+        return not any(step.inverse for step in (rest if joining else path.steps))
 
-    def measurable(self, relation: Relation, start: Sorts) -> Relation | None:
+    def measurable(self, relation: Path, start: Sorts) -> Path | None:
         """The relation if it leads to numbers or dates, or on through a node that wraps one."""
         reached = self.reach(relation, start)
         if reached & self.schema.ordered:

@@ -7,22 +7,27 @@ from decimal import Decimal
 from ...kg.rdf.terms import Literal
 from ..language.entry import Sense
 from ..meaning.nodes import (
-    Column,
+    ANYTHING,
+    ITSELF,
     Compare,
     Condition,
-    Extreme,
+    Expression,
     Function,
     IsA,
     OneOf,
     Operator,
+    Ranking,
     Related,
-    Relation,
     Things,
-    inverse,
+    Value,
+    applying,
+    narrowed,
 )
+from ..meaning.paths import SELF, Path, chain, inverse
 from .amounts import put_test, test_against
 from .attributes import bridged_relations, sole_quantity
 from .composer import Composer
+from .conjunction import after_first_step
 from .links import time_relations
 from .nominals import is_count
 from .phrases import Degree, Lexeme, Made, Modifier, Phrase, Phrases
@@ -37,7 +42,7 @@ def sense_condition(sense: Sense) -> Condition:
         return Related(sense.relation)
     if sense.operator is Operator.EQUAL or not isinstance(sense.value, Literal):
         return Related(sense.relation, Things((OneOf((sense.value,)),)))
-    return Related(sense.relation, Things((Compare(Column(), sense.operator, sense.value),)))
+    return Related(sense.relation, Things((Compare(ITSELF, sense.operator, sense.value),)))
 
 
 @action
@@ -61,7 +66,7 @@ def _describe(c: Composer, head: Phrase, word: Lexeme) -> Phrases:
         yield c.add(head, condition, sorts=sorts), cost
 
 
-def scales(c: Composer, scale: Lexeme, head: Phrase) -> Iterator[tuple[Relation, bool, float]]:
+def scales(c: Composer, scale: Lexeme, head: Phrase) -> Iterator[tuple[Path, bool, float]]:
     """What the adjective measures of the head, and whether more of it is a greater value."""
     fitting = [(u, cost) for u in scale.usages if (cost := c.fit_usage(head, u)) is not None]
     for usage, cost in fitting:
@@ -110,39 +115,43 @@ def best(c: Composer, degree: Degree) -> Made:
 
 
 def rank(c: Composer, head: Phrase, degree: Degree) -> Phrases:
-    if head.extreme or head.wildcard == "what":
+    if head.ranking or head.wildcard == "what":
         return
     for measure, covariant, cost in _measures(c, head, degree):
-        extreme = Extreme(measure, degree.more == covariant, degree.count, degree.skip)
-        yield c.add(head, extreme, sorts=c.schema.domain(measure.route)), cost
+        extreme = Ranking(measure, degree.more == covariant, degree.count, degree.skip)
+        yield c.add(head, extreme, sorts=c.schema.domain(measure.path)), cost
 
 
-def _measures(c: Composer, head: Phrase, degree: Degree) -> Iterator[tuple[Column, bool, float]]:
+def _measures(
+    c: Composer, head: Phrase, degree: Degree
+) -> Iterator[tuple[Expression, bool, float]]:
     if degree.scale:
         for relation, covariant, cost in scales(c, degree.scale, head):
-            yield Column(relation), covariant, cost
+            yield Value(relation), covariant, cost
     elif degree.kind == "size":
         # With one quantity only, there is no doubt what "largest" measures.
         if column := sole_quantity(c, head):
             yield column, True, 0.7
     elif degree.kind == "time":
-        for relation, cost in time_relations(c, head, Phrase(Things(), c.schema.times)):
+        for relation, cost in time_relations(c, head, Phrase(ANYTHING, c.schema.times)):
             yield _along_what_was_said(head, relation), True, cost
     elif degree.kind == "frequency":
         said = [k for k in head.closed.conditions if isinstance(k, Related)]
         if said and not c.world.paths.is_single_valued(said[0].relation):
-            yield Column(said[0].relation, said[0].target, Function.COUNT), True, 0.0
+            yield (
+                applying(Function.COUNT, Value(narrowed(said[0].relation, said[0].target))),
+                True,
+                0.0,
+            )
 
 
-def _along_what_was_said(head: Phrase, relation: Relation) -> Column:
+def _along_what_was_said(head: Phrase, relation: Path) -> Expression:
     """The first to win a race is first by that race's date, not by the date of any win."""
-    first, *rest = relation[0]
-    for condition in head.things.conditions:
-        if rest and isinstance(condition, Related) and condition.relation[0][0] == first:
-            onward = condition.relation[0][1:]
-            target = Things((Related((onward,), condition.target),)) if onward else condition.target
-            return Column(((first,),), target, None, (tuple(rest),))
-    return Column(relation)
+    first, rest = relation.start(1), relation.after(1)
+    for condition in head.things.conditions if rest != SELF else ():
+        if isinstance(condition, Related) and condition.relation.start(1) == first:
+            return Value(chain(narrowed(first, after_first_step(condition)), rest))
+    return Value(relation)
 
 
 @action
@@ -164,7 +173,7 @@ def _compare(
         ):
             continue
         for test, _ in test_against(c, ">" if more == covariant else "<", other):
-            for conditions in put_test(c, test, Column(relation), head):
+            for conditions in put_test(c, test, Value(relation), head):
                 unlike = (
                     isinstance(other, Phrase)
                     and other.sorts & c.schema.nodes

@@ -7,19 +7,22 @@ from functools import partial
 
 from ...kg.rdf.terms import XSD, Iri, Literal
 from ..meaning.nodes import (
-    SELF,
+    ANYTHING,
+    COUNT,
+    ITSELF,
+    Among,
     AnyOf,
-    Column,
     Compare,
     Condition,
-    Extreme,
-    Function,
+    Expression,
     IsA,
     Not,
     OneOf,
+    Ranking,
     Related,
     Things,
 )
+from ..meaning.paths import SELF
 from ..meaning.trees import find, substitute
 from .amounts import compared, constrain, put_test
 from .attributes import is_quantity
@@ -39,7 +42,7 @@ from .phrases import (
 from .predicates import be
 from .registry import action
 
-COUNT_ALL = (Column(function=Function.COUNT),)
+COUNT_ALL = (COUNT,)
 
 
 def last_question(c: Composer) -> Iterator[Table]:
@@ -54,7 +57,9 @@ def is_one(head: Phrase) -> bool:
 
 def _shows_names(c: Composer, table: Table) -> bool:
     naming = c.world.paths.naming(table.head.sorts)
-    return any(column.route == SELF or column.route[0] in naming for column in table.columns)
+    return any(
+        column.path == SELF or column.path.options[0] in naming.options for column in table.columns
+    )
 
 
 @action
@@ -62,7 +67,7 @@ def refine(c: Composer, modifier: Modifier, listed: str = "", word: str = "") ->
     for last in last_question(c):
         if is_one(last.head) or last.yes_no or word in ("where", "when", "amount"):
             return
-        for head, cost in modifier.apply(c, last.head):
+        for head, cost in c.apply(modifier, last.head):
             overall = listed and last.aggregates and not last.grouped
             overall = overall or (word in ("who", "whom") and not _shows_names(c, last))
             yield Table(head) if overall else replace(last, head=head), cost
@@ -93,7 +98,7 @@ def pass_test(c: Composer, test: Phrase | None = None, counting: str = "") -> Ma
     [(test, _)] = [(test, 0.0)] if test else compared(c, Decimal(0))
     for last in last_question(c):
         for measure in _figures(c, last)[:1]:
-            kept = last.head.keeping(partial(_is_off_topic, {measure.route[0][:1]}))
+            kept = last.head.keeping(partial(_is_off_topic, {measure.path.start(1)}))
             for conditions in put_test(c, test, measure, kept):
                 head = c.add(kept, *conditions)
                 yield Table(head, COUNT_ALL) if counting else replace(last, head=head), 0.0
@@ -120,13 +125,7 @@ def substituted(c: Composer, last: Table, old: object, new: object) -> Table:
     meaning = substitute(last.meaning, old, new)
     head = c.world.phrase(meaning.things)
     head = replace(head, sorts=head.sorts & last.head.sorts or head.sorts)
-    return replace(
-        last,
-        head=head,
-        columns=meaning.columns,
-        order=meaning.order,
-        describes=bool(c.last and c.last.describes),
-    )
+    return replace(Table.of(meaning, head), describes=bool(c.last and c.last.describes))
 
 
 def _counterparts(c: Composer, last: Table, new: Phrase) -> Iterator[tuple[object, object, float]]:
@@ -140,23 +139,23 @@ def _counterparts(c: Composer, last: Table, new: Phrase) -> Iterator[tuple[objec
     slots = [(last.head.closed, last.head.sorts)]
     slots += [(k.target, c.schema.range(k.relation)) for k in find(meaning, Related)]
     for position, (things, admitted) in enumerate(slots):
-        named = next((k for k in things.conditions if isinstance(k, OneOf | AnyOf)), None)
-        if named is None or not find(named, OneOf) or find(named, Extreme):
+        named = next((k for k in things.conditions if isinstance(k, OneOf | AnyOf | Among)), None)
+        if named is None or not find(named, OneOf) or find(named, Ranking):
             continue
         old = c.world.sorts(Things((named,))) & admitted
         cost = 0.02 * position + (0.0 if new.named or new.links else 0.3)
         if position == 0 and last.yes_no and new.sorts & old:
-            yield named, AnyOf((new.things,)) if not new.named else new.things.conditions[0], cost
+            yield named, Among(new.things) if not new.named else new.things.conditions[0], cost
         elif new.sorts & old:
             yield things, new.things, cost
         elif (new.named and position and new.sorts & admitted) or (
-            new.named and not position and all(c.fit(new, k.route) == 0 for k in last.columns)
+            new.named and not position and all(c.fit(new, k.path) == 0 for k in last.columns)
         ):
             yield things, new.things, cost + 0.3
     if new.is_bare and not new.named:
         for old_class in (k for k in last.head.things.conditions if isinstance(k, IsA)):
             rest = last.head.keeping(lambda k: not isinstance(k, IsA))
-            if c.world.sorts(rest.closed) & new.sorts and rest.closed.conditions:
+            if c.world.sorts(rest.closed) & new.sorts and rest.closed != ANYTHING:
                 yield old_class, new.things.conditions[0], 0.2
 
 
@@ -168,7 +167,7 @@ def _test_counterparts(
         if isinstance(old.value, Literal) and temporal == (
             old.value.datatype in (XSD + "gYear", XSD + "date")
         ):
-            if old.measure == Column():
+            if old.measure == ITSELF:
                 holders = [t for t in find(last.meaning, Things) if old in t.conditions]
                 outer = [
                     t
@@ -186,7 +185,7 @@ def _test_counterparts(
 
 def _new_degree(c: Composer, last: Table, degree: Degree) -> Tables:
     if degree.kind != "count":
-        for head, cost in rank(c, last.head.without_extreme(), degree):
+        for head, cost in rank(c, last.head.unranked(), degree):
             overall = last.aggregates and not last.grouped
             yield Table(head) if overall else replace(last, head=head), cost + 0.1
     yield from has_the_most(c, degree)
@@ -196,12 +195,12 @@ def _topic(condition: Condition) -> object:
     """Conditions on one topic replace one another."""
     match condition:
         case Related(relation):
-            return relation[0][:1]
-        case Not(Things((denied,))):
+            return relation.start(1)
+        case Not(Things((denied,), None)):
             return _topic(denied)
         case Compare(measure):
-            return measure.route[0][:1]
-    return type(condition) if isinstance(condition, Extreme) else condition
+            return measure.path.start(1)
+    return condition
 
 
 @action
@@ -214,11 +213,12 @@ def replace_modifier(c: Composer, modifier: Modifier) -> Made:
             return
         if last.head.named:
             return
-        bare = last.head.keeping(lambda k: isinstance(k, IsA))
-        for said, cost in modifier.apply(c, bare):
+        bare = last.head.classes_only()
+        for said, cost in c.apply(modifier, bare):
             topics = {_topic(k) for k in said.things.conditions if k not in bare.things.conditions}
             kept = last.head.keeping(partial(_is_off_topic, topics))
-            yield replace(last, head=c.add(kept, *said.things.conditions)), cost + 0.1
+            kept = kept.unranked() if said.ranking else kept
+            yield replace(last, head=c.add(kept, said.things)), cost + 0.1
 
 
 @action
@@ -229,19 +229,19 @@ def has_the_most(c: Composer, degree: Degree, kind: Phrase | None = None) -> Mad
             if degree.kind in ("size", "count", "frequency") and (
                 not kind or kind.sorts & last.head.sorts
             ):
-                extreme = Extreme(measure, degree.more, degree.count, degree.skip)
-                yield replace(last, head=c.add(last.head.without_extreme(), extreme)), 0.0
+                extreme = Ranking(measure, degree.more, degree.count, degree.skip)
+                yield replace(last, head=c.add(last.head.unranked(), extreme)), 0.0
 
 
-def _figures(c: Composer, last: Table) -> list[Column]:
+def _figures(c: Composer, last: Table) -> list[Expression]:
     """The measures that the last question spoke of, the likeliest first."""
-    ranked = [last.head.extreme.measure] if last.head.extreme else []
+    ranked = [last.head.ranking.measure] if last.head.ranking else []
     computed = [k for k in last.columns if k.function and last.grouped]
     tested = [
         k.measure
         for k in last.head.things.conditions
         if isinstance(k, Compare) and k.measure.function
     ]
-    plain = [k for k in last.columns if not k.function and k.route != SELF]
-    plain = [k for k in plain if is_quantity(c, c.reach(k.route, last.head.sorts))]
+    plain = [k for k in last.columns if not k.function and k.path != SELF]
+    plain = [k for k in plain if is_quantity(c, c.reach(k.path, last.head.sorts))]
     return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain]

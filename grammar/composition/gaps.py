@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..meaning.nodes import SELF, inverse
+from ..meaning.paths import SELF, inverse
 from .attributes import noun_relations
 from .composer import Composer
 from .links import link, negate
@@ -95,7 +95,7 @@ def _whereabouts(c: Composer, head: Phrase, subject: Phrase, preposition: str) -
         paths = c.world.paths
         goal = replace(head, sorts=head.sorts & ~subject.sorts)
         for relation, cost in c.routes(subject, goal, c.words.pack.locative):
-            if len(relation[0]) == 1 and not relation[0][0].inverse:
+            if relation.length == 1 and not relation.first.inverse:
                 part = head.wildcard == "where" and paths.is_single_valued(inverse(relation))
                 yield c.related(head, inverse(relation), subject), cost + 0.6 * part
     elif preposition and not head.open:
@@ -113,5 +113,5 @@ def _circumstance(
         return
     for event, cost in list(act(c, object, verb, subject, "", False))[:2]:
         for relation, more in [(head.open, 0.3)] if head.open else c.routes(event, head)[:1]:
-            if len(relation[0]) == 1 and not relation[0][0].inverse and c.fit(event, relation) == 0:
+            if relation.length == 1 and not relation.first.inverse and c.fit(event, relation) == 0:
                 yield c.related(head, inverse(relation), event), cost + more

@@ -3,18 +3,8 @@
 from dataclasses import replace
 
 from ...kg.rdf.terms import XSD, Literal
-from ..meaning.nodes import (
-    SELF,
-    Column,
-    Extreme,
-    IsA,
-    Not,
-    OneOf,
-    Related,
-    Relation,
-    Things,
-    inverse,
-)
+from ..meaning.nodes import ANYTHING, Not, OneOf, Ranking, Related, Things, Value, Where, narrowed
+from ..meaning.paths import NO_PATH, SELF, Path, chain, inverse
 from ..meaning.trees import find
 from .amounts import constrain, put_test
 from .attributes import bridged_relations, columns_for
@@ -55,11 +45,11 @@ def link(
         relations = [(other.open, fit)]
     elif other.open and (other.named or not other.sorts & c.schema.nodes):
         relations = list(bridged_relations(c, head, other.open))
-        other = replace(other, open=())
+        other = replace(other, open=NO_PATH)
     else:
         relations = c.routes(_narrowed(c, head), other, preposition)
     # "With their price" asks for a column; that there is one at all is seldom the question.
-    vacuous = 0.3 * bool(other.open and not other.things.conditions and (having or not head.open))
+    vacuous = 0.3 * bool(other.open and other.things == ANYTHING and (having or not head.open))
     for relation, cost in relations:
         yield (
             _having(c, head, relation, other) if having else c.related(head, relation, other),
@@ -72,14 +62,14 @@ def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:
     if holder.links is None or c.schema.is_sprawling:
         return
     paths = c.world.paths
-    things = Phrase(Things(), c.schema.nodes & ~paths.junctions & ~holder.sorts & ~c.schema.untyped)
+    things = Phrase(ANYTHING, c.schema.nodes & ~paths.junctions & ~holder.sorts & ~c.schema.untyped)
     inward = [
         route
         for route in paths.between(holder.sorts, things.sorts)[:4]
-        if route.path[0].inverse and c.fit(holder, (route.path,)) == 0
+        if route.path.first.inverse and c.fit(holder, route.path) == 0
     ]
     if inward and all(rival.cost > inward[0].cost + 0.3 for rival in inward[1:]):
-        yield c.related(head, inverse((inward[0].path,)), holder), inward[0].cost + 0.2
+        yield c.related(head, inverse(inward[0].path), holder), inward[0].cost + 0.2
 
 
 def _narrowed(c: Composer, head: Phrase) -> Phrase:
@@ -88,7 +78,7 @@ def _narrowed(c: Composer, head: Phrase) -> Phrase:
     )
 
 
-def _owners(c: Composer, head: Phrase, owner: Phrase) -> list[tuple[Relation, float]]:
+def _owners(c: Composer, head: Phrase, owner: Phrase) -> list[tuple[Path, float]]:
     if (cost := c.fit(owner, head.open)) is not None:
         return [(head.open, cost)]
     return list(bridged_relations(c, owner, head.open))
@@ -100,11 +90,11 @@ def _link_time(c: Composer, head: Phrase, time: Phrase) -> Phrases:
         return
     if head.open and not head.sorts & c.schema.nodes:
         # "The price in 2020" is that of a thing of 2020.
-        for owners, cost in _link_time(c, Phrase(Things(), c.schema.domain(head.open)), time):
+        for owners, cost in _link_time(c, Phrase(ANYTHING, c.schema.domain(head.open)), time):
             yield c.related(head, inverse(head.open), owners), cost
         return
     for relation, cost in time_relations(c, head, time):
-        for conditions in put_test(c, time, Column(relation), head):
+        for conditions in put_test(c, time, Value(relation), head):
             yield c.add(head, *conditions), cost
 
 
@@ -112,12 +102,12 @@ def _names_an_agent(c: Composer, related: Related) -> bool:
     """Ann's papers since 2020 are not those of an Ann who was hired since then."""
     kinds = c.world.kinds
     lasting = c.schema.range(related.relation) & (kinds.agents | kinds.places)
-    return len(related.relation[0]) == 1 and bool(lasting)
+    return related.relation.length == 1 and bool(lasting)
 
 
-def time_relations(c: Composer, head: Phrase, time: Phrase) -> list[tuple[Relation, float]]:
+def time_relations(c: Composer, head: Phrase, time: Phrase) -> list[tuple[Path, float]]:
     said = {
-        (k.relation[0][:1],)
+        k.relation.start(1)
         for k in head.closed.conditions
         if isinstance(k, Related) and not _names_an_agent(c, k)
     }
@@ -126,21 +116,21 @@ def time_relations(c: Composer, head: Phrase, time: Phrase) -> list[tuple[Relati
         for relation in sorted(said)
         if not c.world.paths.is_single_valued(relation)
         for longer, cost in c.onward(relation, time)
-        if len(longer[0]) == 2
+        if longer.length == 2
     ]
-    return events + [(r, cost) for r, cost in c.routes(head, time) if len(r[0]) <= 2]
+    return events + [(r, cost) for r, cost in c.routes(head, time) if r.length <= 2]
 
 
-def _having(c: Composer, head: Phrase, relation: Relation, other: Phrase) -> Phrase:
+def _having(c: Composer, head: Phrase, relation: Path, other: Phrase) -> Phrase:
     """In "the coastal town with the tallest tower", only those towns' towers compete."""
-    extreme, rest = other.extreme, other.without_extreme()
-    if not extreme or head.extreme or extreme.count or extreme.measure.function or not rest.is_bare:
+    extreme, rest = other.ranking, other.unranked()
+    if not extreme or head.ranking or extreme.count or extreme.measure.function or not rest.is_bare:
         return c.related(head, relation, other)
     target = rest.things if rest.open == relation else rest.closed
-    measure = Column(relation, target, None, extreme.measure.route)
-    if extreme.measure.target != Things() or measure.value == SELF:
+    if extreme.measure.path == SELF or find(extreme.measure, Where):
         return c.related(head, relation, other)
-    return c.add(head, Extreme(measure, extreme.highest), sorts=c.schema.domain(relation))
+    measure = Value(chain(narrowed(relation, target), extreme.measure.path))
+    return c.add(head, Ranking(measure, extreme.highest), sorts=c.schema.domain(relation))
 
 
 @action
@@ -167,9 +157,9 @@ def sharing(c: Composer, attribute: Attribute, other: Phrase) -> Made:
 def _share(c: Composer, head: Phrase, attribute: Attribute, other: Phrase) -> Phrases:
     if head.sorts & other.sorts:
         for column, _, cost in columns_for(c, attribute, other):
-            if column.route != SELF:
-                theirs = Things((Related(inverse(column.route), other.closed),))
-                shared = Related(column.route, theirs)
+            if column.path != SELF:
+                theirs = Things((Related(inverse(column.path), other.closed),))
+                shared = Related(column.path, theirs)
                 yield c.add(head, shared, Not(other.closed), sorts=other.sorts), cost
 
 
@@ -181,7 +171,7 @@ def made_by(c: Composer, maker: Phrase) -> Made:
 
 def _be_made_by(c: Composer, head: Phrase, maker: Phrase) -> Phrases:
     for rank, step in enumerate(c.world.kinds.makers):
-        relation = ((step,),)
+        relation = Path.of(step)
         if c.fit(head, relation) == 0 and c.fit(maker, inverse(relation)) == 0:
             yield c.related(head, relation, maker), 0.02 * rank
 
@@ -198,12 +188,12 @@ def lacking(c: Composer, object: Phrase) -> Made:
 
 def added_by(c: Composer, head: Phrase, modifier: Modifier) -> Phrases:
     """What the modifier alone says of the head."""
-    bare = replace(head.keeping(lambda k: isinstance(k, IsA)), open=())
+    bare = replace(head.classes_only(), open=NO_PATH)
     if head.open and not head.sorts & c.schema.nodes:
         bare = replace(bare, open=head.open)
-    for phrase, cost in modifier.apply(c, bare):
+    for phrase, cost in c.apply(modifier, bare):
         said = phrase.keeping(lambda k: k not in bare.things.conditions)
-        if said.things.conditions and not said.extreme:
+        if said.things.conditions and not said.ranking:
             yield said, cost
 
 

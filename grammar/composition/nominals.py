@@ -5,18 +5,17 @@ from decimal import Decimal
 
 from ...kg.rdf.terms import Iri, Term
 from ..meaning.nodes import (
-    SELF,
+    ANYTHING,
+    ITSELF,
     AnyOf,
-    Column,
     Compare,
-    Extreme,
     OneOf,
     Operator,
+    Ranking,
     Related,
-    Step,
     Things,
-    inverse,
 )
+from ..meaning.paths import SELF, Path, Step, inverse
 from ..schema.sorts import is_builtin
 from .amounts import constrain, literal
 from .attributes import noun_relations
@@ -47,7 +46,7 @@ def bare_noun(c: Composer, noun: Lexeme) -> Made:
     for usage in noun.usages:
         sorts = c.schema.range(usage.relation)
         if usage.relation != SELF and sorts:
-            phrase = Phrase(Things(), sorts, open=usage.relation, plural=noun.plural)
+            phrase = Phrase(ANYTHING, sorts, open=usage.relation, plural=noun.plural)
             if gendered := c.gendered(phrase, noun) if noun.plural else phrase:
                 yield gendered, usage.cost + doubt
 
@@ -69,7 +68,7 @@ def noun_of(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
 @action
 def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
     """The river Thames; the capital Lima."""
-    if kind.named or kind.extreme or kind.each or kind.parts:
+    if kind.named or kind.ranking or kind.each or kind.parts:
         return
     typed = name.sorts & kind.sorts
     if kind.open and kind.is_bare:
@@ -83,7 +82,7 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
     elif kind.classes and kind.is_bare and name.links is None and not kind.plural:
         # "Flight XY12": a value that no two of them share.
         for step in map(Step, c.schema.terms(name.sorts & ~c.schema.nodes)):
-            relation = ((step,),)
+            relation = Path.of(step)
             if c.fit(kind, relation) == 0 and c.world.paths.is_single_valued(inverse(relation)):
                 yield c.related(kind, relation, name), 0.1
     elif typed and not kind.open:
@@ -97,8 +96,8 @@ def keyed(c: Composer, kind: Phrase, number: Decimal) -> Made:
         return
     for step in c.world.paths.keys(kind.sorts):
         if c.schema.values_of(step.property) & c.world.kinds.identifiers:
-            test = Things((Compare(Column(), Operator.EQUAL, literal(number)),))
-            yield c.add(kind, Related(((step,),), test)), 0.0
+            test = Things((Compare(ITSELF, Operator.EQUAL, literal(number)),))
+            yield c.add(kind, Related(Path.of(step), test)), 0.0
 
 
 @action
@@ -114,7 +113,7 @@ def qualified(c: Composer, name: Phrase, place: Phrase) -> Made:
         for phrase, cost in link(c, name, place):
             [relation] = [k.relation for k in phrase.things.conditions if isinstance(k, Related)]
             # What is unique to the thing would not be given beside its name.
-            if not relation[0][0].inverse:
+            if not relation.first.inverse:
                 yield phrase, cost * 0.7 + 0.7 * c.world.paths.is_single_valued(inverse(relation))
 
 
@@ -124,7 +123,7 @@ def instances(c: Composer, kind: Phrase) -> Made:
     if c.schema.is_sprawling and kind.sorts & (c.world.kinds.places | c.world.kinds.agents):
         return
     for step in c.world.kinds.categories:
-        relation = ((step,),)
+        relation = Path.of(step)
         if c.fit(kind, inverse(relation)) == 0:
             sorts = c.reach(inverse(relation), kind.sorts)
             yield Phrase(Things((Related(relation, kind.things),)), sorts, plural=True), 0.3
@@ -134,22 +133,24 @@ def instances(c: Composer, kind: Phrase) -> Made:
             [step.reversed() for step in kind.links if step.inverse] if kind.links else [*values]
         )
         persons = c.world.kinds.persons
-        steps = [s for s in steps if (s,) not in c.world.paths.naming(c.schema.domain(((s,),)))]
+        steps = [
+            s for s in steps if s not in c.world.paths.naming(c.schema.domain(Path.of(s))).steps
+        ]
         for step in sorted(s for s in steps if not is_builtin(s.property))[:6]:
-            sorts = c.reach(((step.reversed(),),), kind.sorts)
-            things = Things((Related(((step,),), kind.things),))
+            sorts = c.reach(Path.of(step.reversed()), kind.sorts)
+            things = Things((Related(Path.of(step), kind.things),))
             yield Phrase(things, sorts, plural=True), 0.35 + 0.15 * (not sorts & persons)
 
 
 @action
 def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
-    if head.named or modifier.each or head.each or modifier.extreme or head.parts:
+    if head.named or modifier.each or head.each or modifier.ranking or head.parts:
         return
     if not modifier.named and not modifier.open and modifier.sorts & head.sorts:
         # Two words for one class are one name, as in "Oscarpreis".
         repeats = modifier.things == head.things
         yield (
-            c.add(head, *modifier.things.conditions, sorts=modifier.sorts),
+            c.add(head, modifier.things, sorts=modifier.sorts),
             -0.3 if repeats else 0.1,
         )
     elif modifier.open and not head.open and modifier.sorts & head.sorts & c.schema.nodes:
@@ -170,14 +171,14 @@ def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
     ):
         return
     extra = _FINITE_COST * modifier.finite + 0.6 * (head.named and len(_terms(head)) == 1)
-    for phrase, cost in modifier.apply(c, head):
+    for phrase, cost in c.apply(modifier, head):
         yield phrase, cost + extra
 
 
 @action
 def premodified(c: Composer, modifier: Modifier, head: Phrase) -> Made:
     if not modifier.finite and not head.named and isinstance(modifier.arguments[0], Lexeme):
-        yield from modifier.apply(c, head)
+        yield from c.apply(modifier, head)
 
 
 @action
@@ -201,13 +202,13 @@ def either(c: Composer, left: Phrase, right: Phrase) -> Made:
     if left == right:
         yield left, 0.0
         return
-    match left.things.conditions:
-        case (AnyOf(options),) if len(options) > 1:
+    match left.things.only:
+        case AnyOf(options):
             things = Things((AnyOf((*options, right.things)),))
         case _:
             things = Things((AnyOf((left.things, right.things)),))
     links = left.links | right.links if left.links and right.links else None
-    if left.things.conditions and right.things.conditions:
+    if ANYTHING not in (left.things, right.things):
         phrase = Phrase(
             things, left.sorts | right.sorts, False, left.open, plural=True, links=links
         )
@@ -235,8 +236,8 @@ def different(c: Composer, head: Phrase) -> Made:
 @action
 def numbered(c: Composer, number: Decimal, head: Phrase) -> Made:
     """The three longest rivers; all 27 members."""
-    if (extreme := head.extreme) and extreme.count is None and is_count(number):
-        yield c.add(head.without_extreme(), replace(extreme, count=int(number))), 0.05
+    if (extreme := head.ranking) and extreme.count is None and is_count(number):
+        yield c.add(head.unranked(), replace(extreme, count=int(number))), 0.05
     elif not head.named and any(
         abs(c.schema.size(k) - number) < number / 20 for k in c.schema.terms(head.sorts)
     ):
@@ -249,9 +250,9 @@ def is_count(number: Decimal) -> bool:
 
 @action
 def second_best(c: Composer, rank: int, head: Phrase) -> Made:
-    if (extreme := head.extreme) and extreme.count is None and rank > 1:
+    if (extreme := head.ranking) and extreme.count is None and rank > 1:
         yield (
-            c.add(head.without_extreme(), Extreme(extreme.measure, extreme.highest, 1, rank - 1)),
+            c.add(head.unranked(), Ranking(extreme.measure, extreme.highest, 1, rank - 1)),
             0.0,
         )
 
@@ -290,4 +291,4 @@ def nth_row(c: Composer, rank: int) -> Made:
 def that_one(c: Composer, modifier: Modifier) -> Made:
     """The one with the most rivers; those in Asia."""
     if c.last and not c.last.head.named:
-        yield from modifier.apply(c, c.last.head.without_extreme())
+        yield from c.apply(modifier, c.last.head.unranked())

@@ -4,29 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..language.entry import Entry
 from ..meaning.nodes import (
+    ITSELF,
     AnyOf,
-    Column,
     Compare,
     Condition,
-    Extreme,
+    Expression,
     Function,
     IsA,
-    Meaning,
-    Order,
+    Ranking,
     Related,
-    Relation,
-    Step,
     Things,
-    inverse,
+    aggregates,
 )
+from ..meaning.paths import NO_PATH, Path, Step, inverse
+from ..meaning.questions import About, Groups, Meaning, Order, Rows, Totals, Whether
 from ..schema.sorts import Sorts
-
-if TYPE_CHECKING:
-    from .composer import Composer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,7 +35,7 @@ class Usage:
     prepositions: frozenset[str] = frozenset()
 
     @property
-    def relation(self) -> Relation:
+    def relation(self) -> Path:
         return self.entry.sense.relation
 
 
@@ -68,7 +64,7 @@ class Phrase:
     sorts: Sorts
     named: bool = False
     # The relation of a noun that still lacks its owner: "capital", before "of Peru".
-    open: Relation = ()
+    open: Path = NO_PATH
     # The question word that it began as: who, what, where, when or amount.
     wildcard: str = ""
     # Its case shows that it is no subject, as in "whom".
@@ -88,25 +84,31 @@ class Phrase:
         """The things, where a noun with no owner means anyone's."""
         if not self.open:
             return self.things
-        return Things((Related(inverse(self.open)), *self.things.conditions))
+        return Things((Related(inverse(self.open)), *self.things.conditions), self.ranking)
 
     @property
     def is_bare(self) -> bool:
-        return all(isinstance(condition, IsA) for condition in self.things.conditions)
+        return not self.ranking and all(isinstance(k, IsA) for k in self.things.conditions)
 
     @property
     def classes(self) -> tuple[str, ...]:
         return next((c.classes for c in self.things.conditions if isinstance(c, IsA)), ())
 
     @property
-    def extreme(self) -> Extreme | None:
-        return next((c for c in self.things.conditions if isinstance(c, Extreme)), None)
+    def ranking(self) -> Ranking | None:
+        return self.things.ranking
 
     def keeping(self, keep: Callable[[Condition], bool]) -> Phrase:
-        return replace(self, things=Things(tuple(filter(keep, self.things.conditions))))
+        return replace(self, things=self.things.keeping(keep))
 
-    def without_extreme(self) -> Phrase:
-        return self.keeping(lambda condition: not isinstance(condition, Extreme))
+    def ranked(self, ranking: Ranking | None) -> Phrase:
+        return replace(self, things=self.things.ranked(ranking))
+
+    def unranked(self) -> Phrase:
+        return self.ranked(None)
+
+    def classes_only(self) -> Phrase:
+        return self.keeping(lambda condition: isinstance(condition, IsA)).unranked()
 
 
 def is_test(phrase: Phrase) -> bool:
@@ -114,8 +116,8 @@ def is_test(phrase: Phrase) -> bool:
     conditions = phrase.things.conditions
     first = conditions[0] if conditions else None
     if isinstance(first, AnyOf):
-        first = first.options[0].conditions[0]
-    return not phrase.open and isinstance(first, Compare) and first.measure == Column()
+        first = next(iter(first.options[0].conditions), None)
+    return not phrase.open and isinstance(first, Compare) and first.measure == ITSELF
 
 
 Phrases = Iterator[tuple[Phrase, float]]
@@ -129,9 +131,6 @@ class Modifier:
     arguments: tuple[Hashable, ...]
     # Whether it has a finite verb, and so is a sentence's predicate rather than part of a noun.
     finite: bool = False
-
-    def apply(self, composer: Composer, head: Phrase) -> Phrases:
-        return self.function(composer, head, *self.arguments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,22 +187,52 @@ class Sort:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A question while it is parsed, when its things are still a phrase."""
+
     head: Phrase
-    columns: tuple[Column, ...] = (Column(),)
+    columns: tuple[Expression, ...] = (ITSELF,)
+    # Whether aggregates run over each thing by itself, and not over all of them.
     grouped: bool = False
     order: tuple[Order, ...] = ()
     limit: int | None = None
     yes_no: bool = False
     describes: bool = False
+    # With keys, the columns are the figures of groups, which may be tested and ranked.
+    keys: tuple[Expression, ...] = ()
+    tests: tuple[Compare, ...] = ()
+    ranking: Ranking | None = None
+
+    @staticmethod
+    def of(meaning: Meaning, head: Phrase) -> Table:
+        """`head` is the phrase for the meaning's things."""
+        match meaning:
+            case Rows(_, columns, order, limit):
+                return Table(head, columns, any(map(aggregates, columns)), order, limit)
+            case Totals(_, columns):
+                return Table(head, columns)
+            case Groups(_, keys, figures, tests, ranking, order, limit):
+                return Table(head, figures, False, order, limit, False, False, keys, tests, ranking)
+        return Table(
+            head, yes_no=isinstance(meaning, Whether), describes=isinstance(meaning, About)
+        )
 
     @property
     def meaning(self) -> Meaning:
-        things = self.head.closed
-        return Meaning(things, self.columns, self.grouped, self.order, self.limit, self.yes_no)
+        things, columns = self.head.closed, self.columns
+        if self.yes_no:
+            return Whether(things)
+        if self.describes:
+            return About(things)
+        if self.keys:
+            shaped = (self.tests, self.ranking, self.order, self.limit)
+            return Groups(things, self.keys, columns, *shaped)
+        if not self.grouped and all(map(aggregates, columns)):
+            return Totals(things, columns)
+        return Rows(things, columns, self.order, self.limit)
 
     @property
     def aggregates(self) -> bool:
-        return any(column.function for column in self.columns)
+        return any(map(aggregates, self.columns))
 
 
 Tables = Iterator[tuple[Table, float]]

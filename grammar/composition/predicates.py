@@ -4,9 +4,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ..meaning.nodes import (
-    SELF,
+    ANYTHING,
     AnyOf,
-    Column,
     Compare,
     Contains,
     Not,
@@ -14,10 +13,10 @@ from ..meaning.nodes import (
     Operator,
     Position,
     Related,
-    Relation,
     Things,
-    inverse,
+    Value,
 )
+from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import find
 from .amounts import column_to, compared, constrain, constrain_column, put_test, reaching
 from .attributes import columns_for, noun_relations, sole_quantity
@@ -59,27 +58,25 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
         # "Is French", "are female": a value said of the head.
         if not shared & ~c.schema.untyped and not head.wildcard:
             yield from link(c, head, other)
-    elif head.wildcard and not head.things.conditions:
+    elif head.wildcard and head.things == ANYTHING:
         if shared and head.wildcard not in ("where", "when"):
             yield replace(other, asked=True), 0.0
         elif head.wildcard == "who" and other.sorts & c.schema.nodes & ~c.world.kinds.places:
             yield replace(other, asked=True), 0.3
         elif shared and head.wildcard == "when":
             yield other, 0.2
-        elif shared and not other.open and (other.extreme or not other.classes):
+        elif shared and not other.open and (other.ranking or not other.classes):
             # "Where is her birthplace?" and "the highest point of Peru" are answered by naming it.
             yield other, 0.3 if find(other.things, OneOf) else 0.6
     elif shared and not is_test(other):
         things = other.closed if head.is_bare else scoped(other.closed)
-        yield c.add(head, *things.conditions, sorts=shared), 0.0
+        yield c.add(head, things, sorts=shared), 0.0
     elif other.open and other.is_bare and c.fit(head, inverse(other.open)) is not None:
         yield c.add(head, Related(inverse(other.open))), 0.3
     elif not other.open and not head.wildcard:
         # Two rows of two tables can be one person.
         for route, cost in c.routes(head, other)[:1]:
-            if c.world.paths.is_single_valued(
-                route + inverse(route)
-            ) and not c.world.paths.is_named(other.sorts):
+            if c.world.paths.is_one_to_one(route) and not c.world.paths.is_named(other.sorts):
                 yield c.related(head, route, other), cost
 
 
@@ -105,7 +102,7 @@ def aged(c: Composer, test: Phrase) -> Made:
 def _be_aged(c: Composer, head: Phrase, test: Phrase) -> Phrases:
     for relation in c.world.kinds.ages:
         if c.fit(head, relation) == 0:
-            for conditions in put_test(c, test, Column(relation), head):
+            for conditions in put_test(c, test, Value(relation), head):
                 yield c.add(head, *conditions), 0.0
 
 
@@ -117,8 +114,8 @@ def measuring(c: Composer, test: Phrase, unit: str, scale: Lexeme | None = None)
 
 def _measure(c: Composer, head: Phrase, test: Phrase, unit: str, scale: Lexeme | None) -> Phrases:
     kinds = c.world.kinds
-    fitting: list[Relation] = [
-        ((step,),)
+    fitting: list[Path] = [
+        Path.of(step)
         for step in c.world.paths.quantities(head.sorts)
         if unit == kinds.units.get(step.property)
         or unit in kinds.measured_in.get(step.property, ())
@@ -126,7 +123,7 @@ def _measure(c: Composer, head: Phrase, test: Phrase, unit: str, scale: Lexeme |
     if scale:
         fitting = [usage.relation for usage in scale.usages if c.fit(head, usage.relation) == 0][:1]
     for relation in fitting if len(fitting) == 1 else ():
-        for conditions in put_test(c, test, Column(relation), head):
+        for conditions in put_test(c, test, Value(relation), head):
             yield c.add(head, *conditions, sorts=c.schema.domain(relation)), 0.0
 
 
@@ -144,10 +141,10 @@ def named_as(c: Composer, name: Phrase) -> Made:
 
 def _called(c: Composer, head: Phrase, name: Phrase) -> Phrases:
     if head.sorts & name.sorts:
-        yield c.add(head, *name.things.conditions, sorts=name.sorts), 0.0
+        yield c.add(head, name.things, sorts=name.sorts), 0.0
     elif name.links is None:
         for relation, cost in c.routes(head, name)[:1]:
-            if len(relation[0]) == 1:
+            if relation.length == 1:
                 yield c.related(head, relation, name), cost * 0.2
 
 
@@ -171,7 +168,7 @@ def containing(
 def _contain(c: Composer, head: Phrase, test: Contains, attribute: Attribute | None) -> Phrases:
     if attribute:
         for column, sorts, cost in columns_for(c, attribute, head):
-            if column.route == SELF:
+            if column.path == SELF:
                 yield from _contain(c, head, test, None)
             elif sorts & c.schema.texts and not column.function:
                 yield c.add(head, reaching(column, Things((test,)))), cost

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ..meaning.nodes import Column, Extreme, OneOf, Related, Things, inverse
+from ..meaning.nodes import ANYTHING, OneOf, Ranking, Related, Things, Value
+from ..meaning.paths import Path, inverse
 from .amounts import constrain
 from .composer import Composer
 from .conjunction import scoped
@@ -51,13 +52,13 @@ def question_word(c: Composer, word: str) -> Made:
         "amount": schema.numbers | schema.durations,
     }[word]
     wildcard = {"whom": "who", "year": "when"}.get(word, word)
-    yield Phrase(Things(), sorts, wildcard=wildcard, oblique=word == "whom", asked=True), 0.05
+    yield Phrase(ANYTHING, sorts, wildcard=wildcard, oblique=word == "whom", asked=True), 0.05
 
 
 @action
 def main_predicate(c: Composer, head: Phrase, modifier: Modifier) -> Made:
     if head.asked and (modifier.finite or head.wildcard):
-        for phrase, cost in modifier.apply(c, head):
+        for phrase, cost in c.apply(modifier, head):
             yield phrase, cost + 0.15 * (not modifier.finite)
 
 
@@ -72,7 +73,7 @@ def asked_fronted(c: Composer, gap: Gap, preposition: str = "", head: Phrase | N
 @action
 def asked_often(c: Composer, gap: Gap) -> Made:
     if gap.verb and not gap.verb.vague:
-        anything = Phrase(Things(), c.schema.nodes, asked=True, counted=True)
+        anything = Phrase(ANYTHING, c.schema.nodes, asked=True, counted=True)
         head = replace(gap.object, counted=True) if gap.object else anything
         yield from fill_gap(c, head, replace(gap, object=None))
 
@@ -101,7 +102,7 @@ def in_unit(c: Composer, unit: str, owner: Phrase) -> Made:
     """How many square miles is Peru? The unit tells which quantity is meant."""
     for step in c.world.paths.quantities(owner.sorts):
         if unit in c.world.kinds.measured_in.get(step.property, ()) and not owner.is_bare:
-            things = Things((Related(((step.reversed(),),), owner.closed),))
+            things = Things((Related(Path.of(step.reversed()), owner.closed),))
             yield Phrase(things, c.schema.values_of(step.property), counted=True), 0.0
 
 
@@ -123,7 +124,7 @@ def choice(
         yield from constrain(c, options, Constraint(key, degree=Degree("count", more)))
     elif scale:
         for relation, covariant, cost in scales(c, scale, options):
-            yield c.add(options, Extreme(Column(relation), covariant == (operator == ">"))), cost
+            yield c.add(options, Ranking(Value(relation), covariant == (operator == ">"))), cost
 
 
 def _is_definite(phrase: Phrase) -> bool:
@@ -137,8 +138,8 @@ def whether(c: Composer, subject: Phrase, modifier: Modifier, statement: str = "
     if is_test(subject) or subject.each or subject.parts:
         return
     start = replace(subject, things=scoped(subject.things))
-    for phrase, cost in modifier.apply(c, start):
-        if not phrase.extreme:
+    for phrase, cost in c.apply(modifier, start):
+        if not phrase.ranking:
             yield Table(phrase, yes_no=True), cost + 0.3 * (not _is_definite(subject))
 
 
@@ -148,9 +149,9 @@ def whether_is(c: Composer, subject: Phrase, other: Phrase) -> Made:
         return
     start = replace(subject, things=scoped(subject.things))
     if other.named and other.sorts & subject.sorts:
-        yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.7 * subject.named
+        yield Table(c.add(start, other.things), yes_no=True), 0.7 * subject.named
     elif other.is_bare and not other.open and subject.named and not other.sorts & subject.sorts:
-        yield Table(c.add(start, *other.things.conditions), yes_no=True), 0.6
+        yield Table(c.add(start, other.things), yes_no=True), 0.6
     for phrase, cost in be(c, start, other):
         yield Table(phrase, yes_no=True), cost
 
@@ -187,7 +188,7 @@ def about(c: Composer, thing: Phrase, word: str = "what") -> Made:
     if (
         word in ("who", "what")
         and thing.links is not None
-        and not thing.plural
+        and not (thing.plural or thing.ranking)
         and all(isinstance(k, OneOf) for k in thing.things.conditions)
     ):
         yield Table(thing, describes=True), 0.0
@@ -197,9 +198,9 @@ def about(c: Composer, thing: Phrase, word: str = "what") -> Made:
 def asked_maker(c: Composer, word: str, work: Phrase) -> Made:
     """Who is it by?"""
     for step in c.world.kinds.makers if word in ("who", "whom") else ():
-        if c.fit(work, ((step,),)) == 0:
-            things = Things((Related(((step.reversed(),),), work.closed),))
-            yield Phrase(things, c.reach(((step,),), work.sorts)), 0.0
+        if c.fit(work, Path.of(step)) == 0:
+            things = Things((Related(Path.of(step.reversed()), work.closed),))
+            yield Phrase(things, c.reach(Path.of(step), work.sorts)), 0.0
             return
 
 

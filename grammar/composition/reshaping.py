@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from ..meaning.nodes import SELF, Column, Function, Related, Step, inverse
+from ..meaning.nodes import ITSELF, Function, Related, applying, plain
+from ..meaning.paths import SELF, Step, inverse
 from .attributes import is_quantity
 from .composer import Composer
 from .edits import COUNT_ALL, is_one, last_question, replace_modifier, substituted
@@ -62,10 +63,10 @@ def new_function(c: Composer, function: str | tuple[str, ...], added: str = "") 
         wanted = (function,) if isinstance(function, str) else function
         for column in last.columns:
             if (
-                is_quantity(c, c.reach(column.route, last.head.sorts))
+                is_quantity(c, c.reach(column.path, last.head.sorts))
                 and column.function != Function.COUNT
             ):
-                made = tuple(replace(column, function=Function(f)) for f in wanted)
+                made = tuple(applying(Function(f), column) for f in wanted)
                 kept = last.columns if added and last.aggregates else last.columns[: last.grouped]
                 yield Table(last.head, kept + made, last.grouped and bool(column.function)), 0.0
                 return
@@ -85,7 +86,7 @@ def list_them(c: Composer) -> Made:
     for last in last_question(c):
         [column, *_] = last.columns
         if last.aggregates and not last.grouped:
-            yield Table(last.head, (replace(column, function=None),)), 0.0
+            yield Table(last.head, (plain(column),)), 0.0
         elif not is_one(last.head):
             yield replace(last, yes_no=False), 0.0
 
@@ -101,7 +102,7 @@ def that_row(c: Composer, rank: int) -> Made:
     """The second one: the same columns for it alone, or all about it."""
     for last in last_question(c):
         for row, _ in nth_row(c, rank):
-            if last.columns != (Column(),) and row.sorts & last.head.sorts and not last.grouped:
+            if last.columns != (ITSELF,) and row.sorts & last.head.sorts and not last.grouped:
                 yield Table(row, last.columns), 0.0
             else:
                 yield Table(row, describes=True), 0.0
@@ -110,7 +111,7 @@ def that_row(c: Composer, rank: int) -> Made:
 @action
 def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
     for last in last_question(c):
-        if (extreme := last.head.extreme) and is_count(number):
+        if (extreme := last.head.ranking) and is_count(number):
             yield substituted(c, last, extreme, replace(extreme, count=int(number))), 0.0
         elif last.order and is_count(number):
             yield replace(last, limit=int(number)), 0.0
@@ -134,7 +135,7 @@ def ask_again(c: Composer, head: Phrase) -> Made:
             if head.wildcard == "when" and not any(
                 c.schema.range(r) & head.sorts for r in siblings
             ):
-                dates = [r for r, _ in c.routes(owner, head) if len(r[0]) == 1]
+                dates = [r for r, _ in c.routes(owner, head) if r.length == 1]
                 siblings = dates if len(dates) == 1 else []
             for relation in siblings:
                 if c.fit(owner, relation) is not None and c.schema.range(relation) & head.sorts:
@@ -146,8 +147,8 @@ def ask_again(c: Composer, head: Phrase) -> Made:
 
 
 def _asked_steps(c: Composer, last: Table) -> Iterator[tuple[Step, Phrase]]:
-    if last.columns[0].route != SELF:
-        yield last.columns[0].route[0][0], last.head
+    if last.columns[0].path != SELF:
+        yield last.columns[0].path.first, last.head
     for condition in last.head.things.conditions:
         if isinstance(condition, Related):
-            yield inverse(condition.relation)[0][0], c.world.phrase(condition.target)
+            yield inverse(condition.relation).first, c.world.phrase(condition.target)

@@ -5,17 +5,23 @@ from dataclasses import replace
 
 from ...kg.rdf.terms import Iri
 from ..meaning.nodes import (
-    SELF,
-    AnyOf,
-    Column,
+    ANYTHING,
+    COUNT,
+    ITSELF,
+    Among,
+    Expression,
     Function,
-    IsA,
     OneOf,
-    Order,
     Related,
     Things,
-    inverse,
+    Value,
+    Where,
+    applying,
+    narrowed,
+    split,
 )
+from ..meaning.paths import NO_PATH, SELF, chain, inverse, unchecked
+from ..meaning.questions import Order
 from ..meaning.trees import find
 from .amounts import column_to
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
@@ -34,13 +40,13 @@ _OWNERLESS_COST = 0.45
 
 @action
 def listing(c: Composer, head: Phrase) -> Made:
-    if is_test(head) or (head.wildcard and not head.things.conditions):
+    if is_test(head) or (head.wildcard and head.things == ANYTHING):
         return
     if (
         head.named
         and not head.counted
-        and not head.extreme
-        and (head.asked or head.open or len(head.things.conditions) == 1)
+        and not head.ranking
+        and (head.asked or head.open or head.things.only)
     ):
         return
     if head.named and head.counted and len(find(head.things, Iri)) == 1:
@@ -53,16 +59,16 @@ def listing(c: Composer, head: Phrase) -> Made:
     if not bound.counted:
         yield table, _OWNERLESS_COST * ownerless
     elif (
-        table.columns != (Column(),)
+        table.columns != (ITSELF,)
         and is_quantity(c, head.sorts)
         and not (ownerless or head.distinct)
     ):
         # "How many people live in Lima?" asks for a number that the graph holds.
         total = None if is_single(c, table.head.closed) else Function.SUM
-        yield replace(table, columns=(replace(table.columns[0], function=total),)), 0.0
+        yield replace(table, columns=(applying(total, table.columns[0]),)), 0.0
     else:
         yield (
-            Table(head, (Column(function=Function.COUNT),)),
+            Table(head, (COUNT,)),
             0.05
             + (0.4 if ownerless or head.distinct else 1.0) * is_quantity(c, head.sorts)
             + 1.4 * (not head.sorts & ~c.schema.times and not head.distinct),
@@ -71,29 +77,28 @@ def listing(c: Composer, head: Phrase) -> Made:
 
 def _by_owner(c: Composer, head: Phrase) -> Table:
     """Values are a column of their owners, whom a follow-up or a sort key can then refer to."""
-    match head.closed.conditions:
-        case (Related(relation, owners),) if not head.sorts & c.schema.nodes:
+    match head.closed.only:
+        case Related(relation, owners) if not head.sorts & c.schema.nodes:
             owner = c.world.phrase(owners)
             sorts = owner.sorts & c.schema.range(relation) or owner.sorts
             return Table(
-                replace(owner, sorts=sorts, distinct=head.distinct), (Column(inverse(relation)),)
+                replace(owner, sorts=sorts, distinct=head.distinct), (Value(inverse(relation)),)
             )
     paths = c.world.paths
     if (held := paths.held_number(head.sorts)) and not paths.is_named(head.sorts):
-        return Table(head, (Column(held),))
+        return Table(head, (Value(held),))
     return Table(head)
 
 
 def is_single(c: Composer, things: Things) -> bool:
     """Whether the things are one, as far as the wording and the counts tell."""
-    phrase = Phrase(things, 0)
-    if phrase.extreme:
-        return phrase.extreme.count in (None, 1)
+    if things.ranking:
+        return things.ranking.count in (None, 1) and not things.ranking.per
     for condition in things.conditions:
         match condition:
             case OneOf():
                 return True
-            case AnyOf((option,)) if is_single(c, option):
+            case Among(best) if is_single(c, best):
                 return True
             case Related(relation, target) if c.world.paths.is_single_valued(inverse(relation)):
                 if is_single(c, target):
@@ -140,7 +145,7 @@ def _implied_owners(c: Composer, columns: Attributes) -> Iterator[tuple[Phrase, 
     first = next((a.noun for a in columns if a.noun and not a.owner), None)
     for usage in first.usages[:6] if first and not any(a.owner for a in columns) else ():
         if usage.relation != SELF:
-            yield Phrase(Things(), c.schema.domain(usage.relation)), _OWNERLESS_COST * 0.8
+            yield Phrase(ANYTHING, c.schema.domain(usage.relation)), _OWNERLESS_COST * 0.8
 
 
 def resolve(c: Composer, head: Phrase, attributes: Attributes) -> list[Found] | None:
@@ -155,13 +160,13 @@ def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
         return
     head = replace(owner, each=False, asked=False, parts=())
     for one in found:
-        head = replace(head, sorts=head.sorts & c.schema.domain(one.column.route) or head.sorts)
+        head = replace(head, sorts=head.sorts & c.schema.domain(one.column.path) or head.sorts)
     made = tuple(dict.fromkeys(one.column for one in found))
-    if len(made) > 1 or made[0].route == SELF:
+    if len(made) > 1 or made[0].path == SELF:
         if (bound := c.bound(head)) is None:
             return
         head = bound
-    if made == (Column(),) and not head.sorts & c.schema.nodes:
+    if made == (ITSELF,) and not head.sorts & c.schema.nodes:
         yield _by_owner(c, head), found[0].cost
         return
     # Several columns are evidence for one another.
@@ -172,30 +177,32 @@ def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
 
 def shape(c: Composer, table: Table, each: bool) -> Iterator[Table]:
     """Decides what the functions among the columns run over."""
-    plain = [column for column in table.columns if not column.function]
+    simple = [column for column in table.columns if not column.function]
     computed = [column for column in table.columns if column.function]
-    if not computed or not (plain or each):
+    if not computed or not (simple or each):
         yield table
-    elif not any(c.world.paths.is_single_valued(column.route) for column in computed):
-        keys = () if plain else (Column(),)
+    elif not any(c.world.paths.is_single_valued(column.path) for column in computed):
+        keys = () if simple else (ITSELF,)
         yield replace(table, columns=keys + table.columns, grouped=True)
-    elif len(plain) == 1 and plain[0].route != SELF:
-        yield from regroup(c, replace(table, columns=tuple(computed)), plain[0])
+    elif len(simple) == 1 and simple[0].path != SELF:
+        yield from regroup(c, replace(table, columns=tuple(computed)), simple[0])
 
 
-def regroup(c: Composer, table: Table, key: Column) -> Iterator[Table]:
+def regroup(c: Composer, table: Table, key: Expression) -> Iterator[Table]:
     """Turns figures about all the things into figures for each value of the key."""
-    if any(
-        not all(isinstance(k, IsA) for k in column.target.conditions) for column in table.columns
-    ):
+    if any(not Phrase(where.things, 0).is_bare for where in find(table.columns, Where)):
         return
-    members, back = table.head.closed, inverse(key.route)
+    relation, target, onward = split(key.path)
+    members, back = table.head.closed, inverse(relation if onward == SELF else key.path)
     things = Things((Related(back, members),))
-    if key.value == SELF:
-        things = conjoin(things, key.target.conditions)
-    figures = (Column(back, members, column.function, column.route) for column in table.columns)
-    head = Phrase(things, c.reach(key.route, table.head.sorts), plural=True)
-    yield Table(head, (Column(), *figures), grouped=True)
+    if onward == SELF:
+        things = conjoin(things, target.conditions).ranked(target.ranking)
+    figures = (
+        applying(column.function, Value(chain(narrowed(back, members), unchecked(column.path))))
+        for column in table.columns
+    )
+    head = Phrase(things, c.reach(key.path, table.head.sorts), plural=True)
+    yield Table(head, (ITSELF, *figures), grouped=True)
 
 
 @action
@@ -246,7 +253,7 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
         return
     if table.grouped:
         # "Each country and the number of towns in each country" says it twice.
-        members = c.world.phrase(table.columns[-1].target)
+        members = c.world.phrase(split(table.columns[-1].path)[1])
         keys = [*columns_for(c, key, table.head), *columns_for(c, key, members)]
         if any(found.sorts & table.head.sorts for found in keys):
             yield table, 0.05
@@ -254,12 +261,12 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
     head, owners = table.head, key.things
     if head.open and owners and owners.sorts & head.sorts and c.fit(owners, head.open) == 0:
         # "The neighbours for each country" are that country's.
-        by_owner = Column(inverse(head.open), owners.closed)
-        freed = replace(table, head=replace(head, open=()))
+        by_owner = Value(narrowed(inverse(head.open), owners.closed))
+        freed = replace(table, head=replace(head, open=NO_PATH))
         yield from ((made, 0.0) for made in regroup(c, freed, by_owner))
         return
     for column, _, cost in columns_for(c, key, table.head):
-        if column.route != SELF:
+        if column.path != SELF:
             yield from ((made, cost) for made in regroup(c, table, column))
         else:
             yield from ((made, cost) for made in shape(c, table, True))
@@ -268,8 +275,8 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
 @action
 def broken_down(c: Composer, table: Table, key: Attribute) -> Made:
     """A breakdown of things counts them."""
-    if table.columns == (Column(),) and not table.head.named:
-        table = replace(table, columns=(Column(function=Function.COUNT),))
+    if table.columns == (ITSELF,) and not table.head.named:
+        table = replace(table, columns=(COUNT,))
     yield from grouped(c, table, key)
 
 
@@ -302,19 +309,21 @@ def ordered(c: Composer, table: Table, sort: Sort) -> Made:
     if table.yes_no or (table.aggregates and not table.grouped):
         return
     if sort.degree and not sort.key:
-        extreme = table.head.extreme
-        for head, cost in rank(c, table.head.without_extreme(), sort.degree):
-            if (best := head.extreme) and (not extreme or extreme.measure == best.measure):
+        extreme = table.head.ranking
+        for head, cost in rank(c, table.head.unranked(), sort.degree):
+            if (best := head.ranking) and (not extreme or extreme.measure == best.measure):
                 yield replace(table, order=(Order(best.measure, best.highest),)), cost
         if sort.degree.kind in ("scale", "time"):
             return
     for column, cost in _sort_keys(c, table, sort.key):
         descending = sort.descending
-        if sort.degree and not (column.function or c.schema.range(column.route) & c.schema.ordered):
+        if sort.degree and not (column.function or c.schema.range(column.path) & c.schema.ordered):
             continue
         if sort.degree and sort.degree.scale:
             measures = (
-                u for u in sort.degree.scale.usages if u.relation[0][-1:] == column.route[0][-1:]
+                u
+                for u in sort.degree.scale.usages
+                if u.relation.last_steps & column.path.last_steps
             )
             if (usage := next(measures, None)) is None:
                 continue
@@ -322,20 +331,19 @@ def ordered(c: Composer, table: Table, sort: Sort) -> Made:
         yield replace(table, order=(Order(column, descending),)), cost
 
 
-def _sort_keys(c: Composer, table: Table, key: Attribute | None) -> Iterator[tuple[Column, float]]:
-    def by_name(column: Column) -> Column:
-        naming = c.world.paths.naming(c.reach(column.route, table.head.sorts))
-        return (
-            replace(column, value=naming[:1])
-            if naming and not column.function and column.value == SELF
-            else column
-        )
+def _sort_keys(
+    c: Composer, table: Table, key: Attribute | None
+) -> Iterator[tuple[Expression, float]]:
+    def by_name(column: Expression) -> Expression:
+        naming = c.world.paths.naming(c.reach(column.path, table.head.sorts))
+        is_named = naming and isinstance(column, Value) and split(column.path)[2] == SELF
+        return Value(chain(column.path, naming.options[0])) if is_named else column
 
     if key is None:
         figures = [column for column in table.columns if column.function]
-        shown = [column for column in table.columns if column.route != SELF]
-        ranked = [table.head.extreme.measure] if table.head.extreme else []
-        numeric = [column for column in shown if c.schema.range(column.route) & c.schema.ordered]
+        shown = [column for column in table.columns if column.path != SELF]
+        ranked = [table.head.ranking.measure] if table.head.ranking else []
+        numeric = [column for column in shown if c.schema.range(column.path) & c.schema.ordered]
         earlier = [order.column for order in table.order]
         likely = earlier or figures or ranked or (numeric if len(numeric) == 1 else shown)
         yield by_name((likely or table.columns)[0]), 0.05
@@ -352,7 +360,7 @@ def reordered(
 
 
 @action
-def narrowed(c: Composer, table: Table, modifier: Modifier) -> Made:
-    if table.columns != (Column(),) and not table.head.named:
-        for head, cost in modifier.apply(c, table.head):
+def narrowed_table(c: Composer, table: Table, modifier: Modifier) -> Made:
+    if table.columns != (ITSELF,) and not table.head.named:
+        for head, cost in c.apply(modifier, table.head):
             yield replace(table, head=head), cost

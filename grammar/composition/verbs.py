@@ -5,7 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...kg.profile.partitions import UNTYPED
-from ..meaning.nodes import SELF, Column, Function, IsA, Related, Relation, Things, inverse
+from ..meaning.nodes import ANYTHING, Function, IsA, Related, Things, Value
+from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import substitute
 from .amounts import column_to, compared, constrain, constrain_column, put_test
 from .attributes import Found
@@ -30,7 +31,7 @@ _GUESS_COST = 0.7
 _CLEAR_MARGIN = 0.3
 _TURNED_COST = 0.65
 _WRONG_CASE_COST = 0.6
-_ANYTHING = Phrase(Things(), -1)
+_ANYTHING = Phrase(ANYTHING, -1)
 
 
 def _preposition_cost(
@@ -64,7 +65,7 @@ def _preposition_cost(
 
 def senses(
     c: Composer, verb: Lexeme, subject: Phrase, complement: Phrase, preposition: str
-) -> list[tuple[Relation, float, Usage]]:
+) -> list[tuple[Path, float, Usage]]:
     """The relations from subject to complement that the verb can mean between these two."""
     exact, stretched = [], []
     for usage in verb.usages:
@@ -94,15 +95,15 @@ def senses(
     return sorted(exact, key=lambda found: found[1])[:5]
 
 
-def _fit_ends(c: Composer, relation: Relation, start: Phrase, end: Phrase) -> float | None:
+def _fit_ends(c: Composer, relation: Path, start: Phrase, end: Phrase) -> float | None:
     first = c.fit(start, relation)
     last = None if first is None else c.fit(end, inverse(relation))
     return None if first is None or last is None else first + last
 
 
 def _stretch(
-    c: Composer, relation: Relation, start: Phrase, end: Phrase
-) -> Iterator[tuple[Relation, float]]:
+    c: Composer, relation: Path, start: Phrase, end: Phrase
+) -> Iterator[tuple[Path, float]]:
     if (cost := c.fit(start, relation)) is not None:
         if (
             is_test(end)
@@ -121,13 +122,13 @@ def _stretch(
             yield inverse(longer), cost + more + 0.2
 
 
-def _is_personal(c: Composer, relation: Relation) -> bool:
+def _is_personal(c: Composer, relation: Path) -> bool:
     return bool(c.schema.domain(relation) & c.world.kinds.persons)
 
 
 def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
     """A prize stands for its winners, if the verb can only be said of people."""
-    persons = Phrase(Things(), c.world.kinds.persons, asked=title.asked, counted=title.counted)
+    persons = Phrase(ANYTHING, c.world.kinds.persons, asked=title.asked, counted=title.counted)
     if title.named or title.wildcard or title.open or title.sorts & c.world.kinds.possible_agents:
         return
     if title.sorts & c.world.kinds.awards and all(
@@ -137,7 +138,7 @@ def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
             yield c.related(persons, route, title), cost * 0.6
 
 
-def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usage) -> Phrase:
+def _repeating_type(c: Composer, phrase: Phrase, relation: Path, usage: Usage) -> Phrase:
     """A class that the entry itself names is no reason to drop a node that has no type."""
     sense = usage.entry.sense
     repeats = not {*phrase.classes}.isdisjoint(sense.start_classes + sense.end_classes)
@@ -147,9 +148,9 @@ def _repeating_type(c: Composer, phrase: Phrase, relation: Relation, usage: Usag
     return replace(phrase, things=substitute(phrase.things, IsA(phrase.classes), lenient))
 
 
-def _join(c: Composer, head: Phrase, relation: Relation, other: Phrase) -> Phrases:
+def _join(c: Composer, head: Phrase, relation: Path, other: Phrase) -> Phrases:
     if is_test(other):
-        for conditions in put_test(c, other, Column(relation), head):
+        for conditions in put_test(c, other, Value(relation), head):
             yield c.add(head, *conditions, sorts=c.schema.domain(relation)), 0.0
     elif other is _ANYTHING:
         yield c.add(head, Related(relation), sorts=c.schema.domain(relation)), 0.0
@@ -221,7 +222,7 @@ def _guess_time(c: Composer, head: Phrase, verb: Lexeme, time: Phrase) -> Phrase
     """Whatever happened to a thing that is no person, it has just one date to have happened on."""
     if head.wildcard or time.sorts & c.schema.numbers or head.sorts & c.world.kinds.agents:
         return
-    dates = [relation for relation, _ in c.routes(head, time) if len(relation[0]) == 1]
+    dates = [relation for relation, _ in c.routes(head, time) if relation.length == 1]
     if len(dates) == 1:
         c.guessed[dates[0]] = verb.text
         yield from ((phrase, _GUESS_COST) for phrase, _ in _join(c, head, dates[0], time))
@@ -264,7 +265,7 @@ def _counted_things(c: Composer, attribute: Attribute) -> Phrases:
     for usage in attribute.noun.usages[:5] if attribute.noun else ():
         if usage.relation != SELF:
             yield (
-                Phrase(Things(), c.schema.range(usage.relation), open=usage.relation),
+                Phrase(ANYTHING, c.schema.range(usage.relation), open=usage.relation),
                 usage.cost + 0.1,
             )
 
@@ -301,8 +302,8 @@ def verb_objects(
 
 
 def in_turn(c: Composer, head: Phrase, first: Modifier, second: Modifier) -> Phrases:
-    for partly, cost in sorted(first.apply(c, head), key=lambda made: made[1])[:3]:
-        for phrase, more in second.apply(c, partly):
+    for partly, cost in sorted(c.apply(first, head), key=lambda made: made[1])[:3]:
+        for phrase, more in c.apply(second, partly):
             yield phrase, cost + more
 
 
@@ -341,12 +342,12 @@ def _how_much(
 ) -> Phrases:
     constraint = Constraint(Attribute(), test, degree, counting=True)
     end = (
-        Phrase(Things(), c.schema.times, wildcard="when")
+        Phrase(ANYTHING, c.schema.times, wildcard="when")
         if degree and degree.kind == "time"
         else _ANYTHING
     )
     for relation, cost, _ in senses(c, verb, head, end, ""):
-        found = Found(Column(relation), c.reach(relation, head.sorts), cost)
+        found = Found(Value(relation), c.reach(relation, head.sorts), cost)
         yield from constrain_column(c, head, constraint, found)
 
 

@@ -13,7 +13,7 @@ from ...kg.support.folding import fold
 from ..language.entry import Entry, Form, Frame, Word
 from ..language.inflection import inflector
 from ..language.pack import Pack
-from ..meaning.nodes import Relation, Step
+from ..meaning.paths import Path, Step
 from .phrases import Lexeme, Usage
 
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
@@ -69,7 +69,7 @@ class WordIndex:
         self._by_word[entry.language, entry.frame, entry.word].append(usage)
         if entry.frame in _VERBS and entry.language == self.pack.language:
             for preposition in plain - {""}:
-                self.steps_by_preposition[preposition].update(p[0] for p in usage.relation if p)
+                self.steps_by_preposition[preposition].update(usage.relation.first_steps)
 
     def _keys(self, language: str, frame: Frame, word: Word) -> set[tuple[Form, str]]:
         keys = set()
@@ -136,12 +136,12 @@ class WordIndex:
             if distance == near[0][1] and word[0] == key[0] and len(word) > 4
         ]
 
-    def siblings(self, step: Step) -> Iterator[Relation]:
+    def siblings(self, step: Step) -> Iterator[Path]:
         """The other senses of the verbs that can mean this step."""
-        relations: dict[Relation, None] = {}
+        relations: dict[Path, None] = {}
         for (_, frame, _), usages in self._by_word.items():
             sure = [usage for usage in usages if usage.cost < 0.3]
-            if frame in _VERBS and any(usage.relation == ((step,),) for usage in sure):
+            if frame in _VERBS and any(usage.relation == Path.of(step) for usage in sure):
                 relations |= dict.fromkeys(usage.relation for usage in sure)
         return iter(relations)
 

@@ -9,7 +9,18 @@ from functools import cached_property, lru_cache
 from ...kg.names.matches import Names
 from ...kg.rdf.terms import Iri, Term
 from ..induction.kinds import Kinds
-from ..meaning.nodes import AnyOf, Condition, IsA, OneOf, Related, Step, Things, inverse
+from ..meaning.nodes import (
+    Among,
+    AnyOf,
+    Condition,
+    IsA,
+    OneOf,
+    Related,
+    RelatedOnlyTo,
+    RelatedToAll,
+    Things,
+)
+from ..meaning.paths import Step, inverse
 from ..schema.neighbours import Neighbours
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts
@@ -34,8 +45,8 @@ class World:
 
     def phrase(self, things: Things) -> Phrase:
         """The phrase for a tree that did not come from this sentence."""
-        match things.conditions:
-            case (OneOf(terms),) if len(terms) < 30 and all(isinstance(t, Iri) for t in terms):
+        match things.only:
+            case OneOf(terms) if len(terms) < 30 and all(isinstance(t, Iri) for t in terms):
                 return Phrase(things, self.sorts(things), named=True, links=self.links(terms))
         return Phrase(things, self.sorts(things))
 
@@ -54,7 +65,13 @@ class World:
         match condition:
             case IsA(classes):
                 return schema.members_of_any(classes)
-            case Related(relation, target):
+            case Among(things):
+                return self.sorts(things)
+            case (
+                Related(relation, target)
+                | RelatedToAll(relation, target)
+                | RelatedOnlyTo(relation, target)
+            ):
                 return schema.follow(inverse(relation), self.sorts(target)) or schema.domain(
                     relation
                 )

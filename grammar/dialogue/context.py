@@ -8,8 +8,10 @@ from ...kg.support.folding import fold
 from ..composition.phrases import Table
 from ..composition.world import World
 from ..language.pack import LANGUAGES, pack
-from ..meaning.nodes import SELF, AnyOf, Meaning, OneOf, Things
-from ..meaning.trees import from_json, to_json
+from ..meaning.nodes import Among, OneOf, Things
+from ..meaning.paths import SELF
+from ..meaning.questions import About, Rows
+from ..meaning.storage import from_json, to_json
 from ..ranking.choosing import Choice
 from ..ranking.judging import sparql_of
 from ..understanding import Context, Reading
@@ -19,21 +21,22 @@ _CHOICES_KEPT = 20
 
 
 def _stored(table: Table) -> Context:
-    return {"meaning": to_json(table.meaning), "describes": table.describes}
+    return {"meaning": to_json(table.meaning)}
 
 
 def last_table(world: World, context: Context) -> Table | None:
     if not context.get("meaning"):
         return None
-    m: Meaning = from_json(context["meaning"])
-    describes = context.get("describes", False)
-    match m.things.conditions:
-        case (AnyOf((only,)),):
-            m = replace(m, things=only)
+    m = from_json(context["meaning"])
+    # Version 0.1 kept this beside the tree.
+    if context.get("describes"):
+        m = About(m.things)
+    if isinstance(m.things.only, Among):
+        m = replace(m, things=m.things.only.things)
     head = world.phrase(m.things)
-    for column in (column for column in m.columns if column.route != SELF):
-        head = replace(head, sorts=head.sorts & world.schema.domain(column.route) or head.sorts)
-    return Table(head, m.columns, m.grouped, m.order, m.limit, m.yes_no, describes)
+    for column in (column for column in m.columns if column.path != SELF):
+        head = replace(head, sorts=head.sorts & world.schema.domain(column.path) or head.sorts)
+    return Table.of(m, head)
 
 
 def after_reading(context: Context, language: str, choice: Choice) -> Context:
@@ -56,8 +59,8 @@ def after_result(context: Context, result: Result, has_tree: bool) -> Context:
     kept = {**context, "rows": [row.value for row in rows[:_ROWS_KEPT]], "pending": []}
     if not has_tree:
         whole = rows and len(result.bindings) <= _ROWS_KEPT
-        kept["meaning"] = to_json(Meaning(Things((OneOf(tuple(rows)),)))) if whole else None
-        kept["describes"] = False
+        kept["meaning"] = to_json(Rows(Things((OneOf(tuple(rows)),)))) if whole else None
+        kept.pop("describes", None)
     return kept
 
 
@@ -75,7 +78,7 @@ def picked(world: World, context: Context, text: str) -> Choice | None:
         return None
     reading = Reading(
         table.meaning,
-        sparql_of(world, table, table.meaning),
+        sparql_of(world, table.meaning),
         follow_up=True,
         distinction=matching[0]["text"],
         describes=table.describes,

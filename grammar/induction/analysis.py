@@ -12,7 +12,7 @@ from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import inflector
 from ..language.pack import LANGUAGES, listed, pack
 from ..language.vocabulary import dimensions
-from ..meaning.nodes import Relation, Step, inverse
+from ..meaning.paths import NO_PATH, Path, Step, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
 from .naming import NameReader, TermName, head_and_modifier
@@ -51,7 +51,7 @@ class Idea:
 
     concept: str
     doubt: float
-    relation: Relation = ()
+    relation: Path = NO_PATH
     classes: tuple[str, ...] = ()
     # With a modifier, the two concepts name the term together: birth and date.
     modifier: str = ""
@@ -111,7 +111,7 @@ class _Analyser:
             if not is_builtin(iri) or (used.datatypes and Step(iri) in self._schema.edges):
                 rarity = 0.05 * (1 - math.log(1 + used.triples) / largest)
                 for name in self._property_names(iri):
-                    self._property(((Step(iri),),), replace(name, doubt=name.doubt + rarity))
+                    self._property(Path.along(iri), replace(name, doubt=name.doubt + rarity))
         for iri in self._class_names:
             self._reified(iri)
         return self._found
@@ -179,7 +179,7 @@ class _Analyser:
     def _property_names(self, iri: str) -> Iterator[TermName]:
         """Each name, also without the owner's name: "order date" is an order's "date"."""
         schema, used = self._schema, self._profile.properties[iri]
-        owners = list(schema.terms(schema.domain(((Step(iri),),))))[:4]
+        owners = list(schema.terms(schema.domain(Path.along(iri))))[:4]
         for name in self._reader.names(iri):
             index = concept_index(name.language)
             if name.unit:
@@ -209,7 +209,7 @@ class _Analyser:
             for p, used in self._profile.properties.items()
         )
 
-    def _property(self, relation: Relation, name: TermName) -> None:
+    def _property(self, relation: Path, name: TermName) -> None:
         preposition = pack(name.language).value(fold(name.words[-1]), "prep")
         if preposition and len(name.words) > 1:
             self._phrasal(relation, replace(name, words=name.words[:-1]), name.words[-1])
@@ -238,7 +238,7 @@ class _Analyser:
                         self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.25, relation))
             self._aspect(relation, name, parts[1], parts[0], participle=True)
 
-    def _implied_by_unit(self, relation: Relation, name: TermName) -> None:
+    def _implied_by_unit(self, relation: Path, name: TermName) -> None:
         """A column called "milliseconds" is a duration."""
         if self._schema.range(relation) & self._schema.durations:
             self._found.ideas.append(Idea("duration", name.doubt + 0.15, relation))
@@ -247,10 +247,10 @@ class _Analyser:
                 concept for concept, units in dimensions().items() if evoked.concept in units
             ]
             if measured and self._schema.range(relation) & self._schema.numbers:
-                self._found.units[relation[0][-1].property] = evoked.concept
+                self._found.units[relation.last.property] = evoked.concept
                 self._found.ideas.append(Idea(measured[0], name.doubt + 0.1, relation))
 
-    def _verb_inside(self, relation: Relation, name: TermName) -> None:
+    def _verb_inside(self, relation: Path, name: TermName) -> None:
         """The "goals scored" are scored by their owner, and a "playing position" is played."""
         index = concept_index(name.language)
         for word, rest in ((name.words[-1], name.words[:-1]), (name.words[0], name.words[1:])):
@@ -268,7 +268,7 @@ class _Analyser:
         ):
             self._entry(name, Frame.TRANSITIVE, Word(modifier), Sense(relation), 0.35)
 
-    def _names_the_best(self, relation: Relation, name: TermName) -> bool:
+    def _names_the_best(self, relation: Path, name: TermName) -> bool:
         """The values of "oldest building" are buildings, of which any may be the oldest."""
         head, modifier = head_and_modifier(name) or ("", "")
         index, schema = concept_index(name.language), self._schema
@@ -280,13 +280,13 @@ class _Analyser:
             or not index.in_name(modifier, "more", "less")
         ):
             return False
-        self._found.superlatives.add(relation[0][0].property)
+        self._found.superlatives.add(relation.first.property)
         self._noun(name, Frame.CLASS_NOUN, Sense(start_classes=classes), head, 0.1)
         for concept, _, doubt in index.in_name(head, "nouns"):
             self._found.ideas.append(Idea(concept, doubt + 0.1, classes=classes))
         return True
 
-    def _quality(self, relation: Relation, name: TermName, modifier: str) -> None:
+    def _quality(self, relation: Path, name: TermName, modifier: str) -> None:
         """An "official language" of a country is official in it."""
         index, own = concept_index(name.language), pack(name.language)
         if (
@@ -308,7 +308,7 @@ class _Analyser:
             )
 
     def _aspect(
-        self, relation: Relation, name: TermName, head: str, modifier: str, participle: bool = False
+        self, relation: Path, name: TermName, head: str, modifier: str, participle: bool = False
     ) -> None:
         """The verbs of "birth" serve "birth date", and "phone" serves "phone number"."""
         index, sense = concept_index(name.language), Sense(relation)
@@ -355,7 +355,7 @@ class _Analyser:
 
     def _verb(
         self,
-        relation: Relation,
+        relation: Path,
         name: TermName,
         text: str,
         preposition: str,
@@ -392,7 +392,7 @@ class _Analyser:
                 Idea(concept, name.doubt + doubt + more * 0.5, directed, only=only)
             )
 
-    def _phrasal(self, relation: Relation, name: TermName, word: str) -> None:
+    def _phrasal(self, relation: Path, name: TermName, word: str) -> None:
         """Names such as "flows through", "written by" and "part of" end in a preposition."""
         own, index, key = pack(name.language), concept_index(name.language), fold(word)
         if own.value(key, "agent") is not None and self._verb_lemma(name, name.text):
@@ -422,8 +422,8 @@ class _Analyser:
         if not partition or not 2 <= len(links) <= 4 or partition.naming:
             return
         for first, second in permutations(links, 2):
-            relation = ((Step(first, True), Step(second)),)
-            alike = self._schema.range(((Step(first),),)) == self._schema.range(((Step(second),),))
+            relation = Path.of(Step(first, True), Step(second))
+            alike = self._schema.range(Path.along(first)) == self._schema.range(Path.along(second))
             for name in self._class_names[iri][:1]:
                 stem = fold(name.text)[:4]
                 if alike and not any(

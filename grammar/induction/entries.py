@@ -9,7 +9,7 @@ from ..language.concepts import ancestry, is_kind
 from ..language.entry import Entry, Frame, Sense, Word
 from ..language.pack import LANGUAGES, listed, pack
 from ..language.vocabulary import Concept, Expression, near, repeated, vocabulary
-from ..meaning.nodes import SELF, Relation, chain, inverse
+from ..meaning.paths import SELF, Path, chain, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema
 from .analysis import Analysis, Idea
@@ -91,7 +91,7 @@ def _each(frame: Frame, expressions: tuple[Expression, ...], sense: Sense, doubt
         yield frame, expression, sense, doubt + 0.01 * position
 
 
-def _verbs(expressions: tuple[Expression, ...], relation: Relation, doubt: float) -> _Made:
+def _verbs(expressions: tuple[Expression, ...], relation: Path, doubt: float) -> _Made:
     for _, expression, sense, total in _each(Frame.TRANSITIVE, expressions, Sense(relation), doubt):
         frame = Frame.INTRANSITIVE_PP if expression.word.prepositions else Frame.TRANSITIVE
         yield frame, expression, sense, total
@@ -181,7 +181,7 @@ class _Inducer:
 
     def _flags(self, idea: Idea, concept: Concept) -> _Made:
         """Yes-or-no columns and one-letter genders, as adjectives and class nouns."""
-        samples = self._schema.profile.samples.get(idea.relation[0][-1].property, [])
+        samples = self._schema.profile.samples.get(idea.relation.last.property, [])
         codes = {sample.value.strip().lower(): sample for sample in samples}
         meant: list[tuple[str, Literal]] = []
         if concept.id == "gender":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..language.concepts import ancestry, is_kind
 from ..language.vocabulary import dimensions
-from ..meaning.nodes import Relation, Step
+from ..meaning.paths import Path, Step
 from ..schema.sorts import Schema, Sorts
 from .analysis import Analysis, Idea
 
@@ -46,7 +46,7 @@ class Kinds:
     whereabouts: tuple[Step, ...]
     # Properties that are simply a thing's date or year.
     own_times: frozenset[Step]
-    ages: tuple[Relation, ...]
+    ages: tuple[Path, ...]
     # Values that are names, or parts of names.
     names: Sorts
     language: str
@@ -61,13 +61,13 @@ class Kinds:
 
 def _is_key(schema: Schema, idea: Idea) -> bool:
     """An "invoice number" is borne by one invoice each; a "number of pages" is not."""
-    used = idea.relation and schema.profile.properties[idea.relation[0][-1].property]
+    used = idea.relation and schema.profile.properties[idea.relation.last.property]
     return bool(
         used
         and used.distinct_objects == used.triples > 5
         and idea.only != "values"
         and not idea.modifier
-        and _COUNTING.search(idea.relation[0][-1].property) is None
+        and _COUNTING.search(idea.relation.last.property) is None
     )
 
 
@@ -81,12 +81,12 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             reached = schema.members_of_any(idea.classes)
         else:
             reached = schema.range(idea.relation) & ~schema.nodes
-            if _CATEGORY_CONCEPTS & {*ancestry(idea.concept)} and len(idea.relation[0]) == 1:
-                categories.append(idea.relation[0][0])
+            if _CATEGORY_CONCEPTS & {*ancestry(idea.concept)} and idea.relation.length == 1:
+                categories.append(idea.relation.first)
         if idea.relation and idea.concept in _WHEREABOUTS and idea.doubt < 0.15:
-            whereabouts += [] if idea.modifier else [idea.relation[0][0]]
+            whereabouts += [] if idea.modifier else [idea.relation.first]
         if idea.concept == "gender" and idea.relation:
-            genders.append(idea.relation[0][0])
+            genders.append(idea.relation.first)
         if "award" in ancestry(idea.concept) and not idea.only:
             sorts["award"] |= reached
         if "name" in ancestry(idea.concept):
@@ -118,7 +118,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         genders=tuple(dict.fromkeys(genders)),
         whereabouts=tuple(sorted({*whereabouts}, key=lambda s: (-used[s.property].triples, s))),
         own_times=frozenset(
-            idea.relation[0][0]
+            idea.relation.first
             for idea in analysis.ideas
             if idea.relation and idea.concept in _TIMES and idea.doubt < 0.13 and not idea.modifier
         ),
@@ -131,7 +131,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         language=analysis.language,
         makers=tuple(
             dict.fromkeys(
-                idea.relation[0][0]
+                idea.relation.first
                 for idea in sorted(analysis.ideas, key=lambda idea: idea.doubt)
                 if idea.relation and idea.concept in _MAKERS and idea.doubt < 0.2 and not idea.only
             )
@@ -140,7 +140,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         scales=analysis.scales,
         superlatives=analysis.superlatives,
         measured_in={
-            idea.relation[0][-1].property: dimensions()[idea.concept]
+            idea.relation.last.property: dimensions()[idea.concept]
             for idea in analysis.ideas
             if idea.relation and idea.concept in dimensions() and idea.doubt < 0.2
         },

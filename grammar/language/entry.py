@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ...kg.rdf.terms import Term
-from ..meaning.nodes import Operator, Relation
+from ..meaning.nodes import Operator
+from ..meaning.paths import NO_PATH, Path
 
 
 class Frame(StrEnum):
@@ -54,7 +55,7 @@ class Sense:
     For a class noun, `start_classes` is the class itself; for a name, `value` is what it names.
     """
 
-    relation: Relation = ()
+    relation: Path = NO_PATH
     start_classes: tuple[str, ...] = ()
     end_classes: tuple[str, ...] = ()
     # A value ("Spanish") or, with another operator, a threshold ("major").

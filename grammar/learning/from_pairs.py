@@ -21,7 +21,9 @@ from ..dialogue.reader import Reader
 from ..language.detection import likely_languages
 from ..language.entry import Entry, Frame, Sense, Word
 from ..language.inflection import inflector
-from ..meaning.nodes import IsA, Meaning, Step
+from ..meaning.nodes import IsA
+from ..meaning.paths import Path, Step
+from ..meaning.questions import Meaning
 from ..meaning.trees import find
 from ..parsing.chart import Item, Leaf
 from ..parsing.scanner import Scan, Scanner, WordLeaf
@@ -190,7 +192,7 @@ class Evidence:
             else:
                 yield entry(Frame.NAME, Sense(value=Iri(term)))
             return
-        forward, backward = ((Step(term),),), ((Step(term, True),),)
+        forward, backward = Path.along(term), Path.along(term, True)
         if schema.range(forward) & schema.ordered:
             yield entry(Frame.GRADABLE, Sense(forward))
             yield entry(Frame.GRADABLE, Sense(forward, covariant=False))
@@ -222,7 +224,7 @@ def _terms_of(leaf: Leaf) -> Iterator[str]:
     if leaf.category == "name":
         yield from (iri.value for iri in find(leaf.value.things, Iri))
     for usage in leaf.usages if isinstance(leaf, WordLeaf) else ():
-        yield from (step.property for path in usage.relation for step in path)
+        yield from (step.property for step in usage.relation.steps)
         yield from usage.entry.sense.start_classes
 
 

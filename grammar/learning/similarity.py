@@ -23,7 +23,7 @@ from ..induction.analysis import Analysis
 from ..language.concepts import concept_index
 from ..language.entry import Entry, Frame, Sense, Word
 from ..language.inflection import inflector
-from ..meaning.nodes import Step
+from ..meaning.paths import SELF, Step
 from ..parsing.scanner import Scan, WordLeaf
 from ..parsing.sentence import Parse
 from ..understanding import Context, Guess, Outcome, Understanding
@@ -63,7 +63,7 @@ class _Term:
     @property
     def iri(self) -> str:
         sense = self.entry.sense
-        return sense.relation[0][-1].property if sense.relation else sense.start_classes[0]
+        return sense.relation.last.property if sense.relation else sense.start_classes[0]
 
     def entry_for(self, words: str, language: str) -> Entry:
         return Entry(language, self.entry.frame, Word(words), self.entry.sense)
@@ -137,7 +137,7 @@ class Similarity:
                 spoken_of |= leaf.value.sorts
                 links |= leaf.value.links or set()
             for usage in leaf.usages if isinstance(leaf, WordLeaf) else ():
-                if usage.relation and all(usage.relation):
+                if usage.relation and SELF not in usage.relation.options:
                     spoken_of |= schema.domain(usage.relation) | schema.range(usage.relation)
 
         def fits(sense: Sense) -> bool:
@@ -146,7 +146,7 @@ class Similarity:
             return bool((schema.domain(sense.relation) | schema.range(sense.relation)) & spoken_of)
 
         terms = [term for term in self._terms if fits(term.entry.sense)]
-        terms.sort(key=lambda term: not any(p[0] in links for p in term.entry.sense.relation))
+        terms.sort(key=lambda term: links.isdisjoint(term.entry.sense.relation.first_steps))
         return terms[:_MAX_TERMS]
 
     def _nearest(self, typed: list[str], terms: list[_Term]) -> list[list[tuple[float, _Term]]]:

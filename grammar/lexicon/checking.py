@@ -10,7 +10,8 @@ from ...kg.rdf.terms import XSD, Iri, Literal, write_term
 from ...kg.sparql.prefixes import shorten
 from ...kg.stores.graph import Graph
 from ..language.entry import Entry, Frame, Sense
-from ..meaning.nodes import Operator, Path, inverse
+from ..meaning.nodes import Operator
+from ..meaning.paths import SELF, Path, inverse
 from .notation import write_classes, write_meaning, write_relation
 from .problems import Problem
 
@@ -44,7 +45,7 @@ class _Checker:
     def _missing(self, sense: Sense) -> Iterator[str]:
         """A sampled profile may lack a term that the graph has, so the graph has the last word."""
         profile = self._profile
-        for iri in dict.fromkeys(step.property for path in sense.relation for step in path):
+        for iri in dict.fromkeys(step.property for step in sense.relation.steps):
             if iri not in profile.properties and not self._exists(f"?s {_written(iri)} ?o"):
                 yield f"The graph does not use the property {self._short(iri)}."
         for iri in dict.fromkeys(sense.start_classes + sense.end_classes):
@@ -57,12 +58,12 @@ class _Checker:
                 yield f"The graph does not mention {self._short(sense.value.value)}."
 
     def _misfits(self, frame: Frame, sense: Sense) -> Iterator[str]:
-        paths = [path for path in sense.relation if path]
+        paths = [path for path in sense.relation.options if path != SELF]
         if not paths or any(self._fits(frame, sense, path) for path in paths):
             return
         prefixes = self._profile.prefixes
         turned = replace(sense, relation=inverse(sense.relation))
-        if any(self._fits(frame, turned, path) for path in turned.relation if path):
+        if any(self._fits(frame, turned, path) for path in turned.relation.options if path != SELF):
             written = write_relation(sense.relation, prefixes)
             yield (
                 f"The direction of {written} fits no data{self._between(sense)}, but its reverse "
@@ -80,11 +81,11 @@ class _Checker:
         return "".join(f" {word} {write_classes(iris, prefixes)}" for word, iris in ends if iris)
 
     def _fits(self, frame: Frame, sense: Sense, path: Path) -> bool:
-        nodes = ["?start", *(f"?via{n}" for n in range(1, len(path))), "?end"]
+        nodes = ["?start", *(f"?via{n}" for n in range(1, path.length)), "?end"]
         patterns = [
             f"{end if step.inverse else start} {_written(step.property)} "
             f"{start if step.inverse else end} ."
-            for step, start, end in zip(path, nodes, nodes[1:], strict=False)
+            for step, start, end in zip(path.steps, nodes, nodes[1:], strict=False)
         ]
         patterns += self._typed("?start", sense.start_classes) + self._typed(
             "?end", sense.end_classes

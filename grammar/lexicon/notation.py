@@ -7,7 +7,8 @@ from dataclasses import replace
 from ...kg.rdf.terms import XSD, Iri, Literal, Term
 from ...kg.sparql.prefixes import shorten
 from ..language.entry import Frame, Sense
-from ..meaning.nodes import SELF, Operator, Relation, Step, chain, inverse
+from ..meaning.nodes import Operator
+from ..meaning.paths import SELF, Path, chain, either, inverse
 from .graph_terms import GraphTerms, plain_datatype
 from .problems import EntryError
 
@@ -63,7 +64,7 @@ def _condition(path: str, sign: str, text: str, terms: GraphTerms) -> Sense:
         return Sense(relation)
     if not text:
         raise EntryError(f"A value must follow {sign}.")
-    last = relation[0][-1] if relation[0] else None
+    last = relation.last if relation.length else None
     value = terms.value(text, last.property if last and not last.inverse else None)
     is_ordered = isinstance(value, Literal) and value.datatype not in (None, XSD + "string")
     if operator not in (Operator.EQUAL, Operator.UNEQUAL) and not is_ordered:
@@ -79,27 +80,27 @@ class _Path:
         self._terms = terms
         self._tokens = [token.strip() for token in reversed(_TOKEN.findall(self._text))]
 
-    def read(self) -> Relation:
+    def read(self) -> Path:
         if len(self._tokens) > TOKEN_LIMIT:
             raise EntryError(f"A path may have at most {TOKEN_LIMIT} terms and signs.")
         relation = self._union()
         if self._tokens:
             raise self._unexpected()
-        return tuple(dict.fromkeys(relation))
+        return either([relation])
 
-    def _union(self) -> Relation:
+    def _union(self) -> Path:
         relation = self._sequence()
         while self._takes("|"):
-            relation = limited(relation + self._sequence())
+            relation = limited(either((relation, self._sequence())))
         return relation
 
-    def _sequence(self) -> Relation:
+    def _sequence(self) -> Path:
         relation = self._step()
         while self._takes("/"):
             relation = limited(chain(relation, self._step()))
         return relation
 
-    def _step(self) -> Relation:
+    def _step(self) -> Path:
         if self._takes("^"):
             return inverse(self._step())
         if self._takes("("):
@@ -110,7 +111,7 @@ class _Path:
         if not self._tokens or self._tokens[-1] in "|/)":
             raise self._unexpected()
         name = self._tokens.pop()
-        return SELF if name.lower() == _SELF else ((Step(self._terms.property(name)),),)
+        return SELF if name.lower() == _SELF else Path.along(self._terms.property(name))
 
     def _takes(self, sign: str) -> bool:
         return bool(self._tokens) and self._tokens[-1] == sign and bool(self._tokens.pop())
@@ -120,8 +121,8 @@ class _Path:
         return EntryError(f"{self._text!r} is not a path: {what}.")
 
 
-def limited(relation: Relation) -> Relation:
-    if len(relation) > PATH_LIMIT:
+def limited(relation: Path) -> Path:
+    if len(relation.options) > PATH_LIMIT:
         raise EntryError(f"A meaning may have at most {PATH_LIMIT} alternatives.")
     return relation
 
@@ -143,10 +144,11 @@ def write_meaning(sense: Sense, frame: Frame, prefixes: Mapping[str, str]) -> st
     return path
 
 
-def write_relation(relation: Relation, prefixes: Mapping[str, str]) -> str:
+def write_relation(relation: Path, prefixes: Mapping[str, str]) -> str:
     return "|".join(
-        "/".join("^" * step.inverse + shorten(step.property, prefixes) for step in path) or _SELF
-        for path in relation
+        "/".join("^" * step.inverse + shorten(step.property, prefixes) for step in path.steps)
+        or _SELF
+        for path in relation.options
     )
 
 

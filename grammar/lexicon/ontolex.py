@@ -9,7 +9,7 @@ from ...kg.errors import LexygenError
 from ...kg.rdf.terms import local_name
 from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import inflector
-from ..meaning.nodes import inverse
+from ..meaning.paths import NO_PATH, inverse
 from .graph_terms import GraphTerms
 from .lemon_terms import FEATURES, FRAMES, GENDERS, classes_among, measured_classes
 from .problems import EntryError, Outcome, Problem, language_of
@@ -172,7 +172,7 @@ class _LexicalEntry:
             )
         if frame is Frame.NAME and not triples.one(reference, "onProperty"):
             return Sense(
-                (),
+                NO_PATH,
                 classes_among(domain),
                 value=term_of(triples.one(reference, "value") or reference),
             )

@@ -6,7 +6,8 @@ from ...kg.rdf.terms import OWL, RDF, XSD, Iri, Literal, Term, write_term
 from ...kg.sparql.prefixes import shorten
 from ..language.entry import Entry, Form, Frame, Sense
 from ..language.inflection import inflector
-from ..meaning.nodes import Operator, Path, Relation, Step
+from ..meaning.nodes import Operator
+from ..meaning.paths import SELF, Path, Step
 from .lemon_terms import FACETS, FEATURES, GENDERS
 
 _VOCABULARIES = {
@@ -121,15 +122,15 @@ class _Writer:
             f"owl:withRestrictions ( [ xsd:{_FACET_NAMES[sense.operator]} {value} ] ) ]"
         )
 
-    def _relation(self, relation: Relation) -> str:
-        paths = " ".join(map(self._path, relation))
-        return paths if len(relation) == 1 else f"[ sh:alternativePath ( {paths} ) ]"
+    def _relation(self, relation: Path) -> str:
+        paths = " ".join(map(self._path, relation.options))
+        return paths if not relation.is_choice else f"[ sh:alternativePath ( {paths} ) ]"
 
     def _path(self, path: Path) -> str:
-        if not path:
+        if path == SELF:
             return "[ sh:zeroOrOnePath owl:bottomObjectProperty ]"
-        steps = " ".join(map(self._step, path))
-        return steps if len(path) == 1 else f"[ owl:propertyChainAxiom ( {steps} ) ]"
+        steps = " ".join(map(self._step, path.steps))
+        return steps if path.is_step else f"[ owl:propertyChainAxiom ( {steps} ) ]"
 
     def _step(self, step: Step) -> str:
         name = self._iri(step.property)

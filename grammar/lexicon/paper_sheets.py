@@ -10,7 +10,7 @@ from ...kg.support.folding import fold
 from ...kg.support.spreadsheets import Line, Table
 from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import inflector
-from ..meaning.nodes import Step, inverse
+from ..meaning.paths import Path, inverse
 from .graph_terms import GraphTerms
 from .lemon_terms import FRAMES, LOW_DEGREES, classes_among, measured_classes
 from .problems import EntryError, Outcome, Problem, language_of
@@ -146,9 +146,9 @@ def _gender(cell: str) -> str | None:
 def _sense(cells: _Cells, frame: Frame, terms: GraphTerms) -> Sense:
     domain, range_ = (_classes(_first(cells, role), terms) for role in ("domain", "range"))
     is_adjective = frame in (Frame.ADJECTIVE, Frame.GRADABLE)
-    relation = ((Step(_iri(cells, "property" if is_adjective else "reference", terms)),),)
+    relation = Path.along(_iri(cells, "property" if is_adjective else "reference", terms))
     if frame is Frame.ADJECTIVE:
-        value = terms.value(_required(cells, "value"), relation[0][0].property)
+        value = terms.value(_required(cells, "value"), relation.first.property)
         return Sense(relation, classes_among(domain + range_), value=value)
     if frame is Frame.GRADABLE:
         is_low = _first(cells, "degree").rpartition(":")[2].lower() in LOW_DEGREES

@@ -7,7 +7,8 @@ from pyoxigraph import NamedNode
 
 from ...kg.rdf.terms import OWL, XSD, Iri, Literal, Term, is_valid_iri
 from ..language.entry import Sense
-from ..meaning.nodes import SELF, Operator, Relation, Step, chain, inverse
+from ..meaning.nodes import Operator
+from ..meaning.paths import SELF, Path, chain, either, inverse
 from .lemon_terms import FACETS, LOW_DEGREES, classes_among
 from .notation import limited
 from .problems import EntryError
@@ -37,7 +38,7 @@ def _deeper(depth: int) -> int:
     return depth + 1
 
 
-def relation_of(triples: Triples, node: Node | None, depth: int = 0) -> Relation:
+def relation_of(triples: Triples, node: Node | None, depth: int = 0) -> Path:
     """OWL has no union of properties, so SHACL's paths are read too."""
     depth = _deeper(depth)
     if steps := triples.one(node, "propertyChainAxiom"):
@@ -45,14 +46,14 @@ def relation_of(triples: Triples, node: Node | None, depth: int = 0) -> Relation
         return reduce(lambda first, second: limited(chain(first, second)), relations, SELF)
     if options := triples.one(node, "alternativePath", "unionOf"):
         relations = (relation_of(triples, option, depth) for option in triples.items(options))
-        return limited(tuple(path for relation in relations for path in relation))
+        return limited(either(relations))
     if isinstance(node, NamedNode):
-        return ((Step(_iri(node)),),)
+        return Path.along(_iri(node))
     if other := triples.one(node, "inverseOf", "inversePath"):
         return inverse(relation_of(triples, other, depth))
     if triples.one(node, "zeroOrOnePath") == NamedNode(OWL + "bottomObjectProperty"):
         return SELF
-    return ((Step(_iri(node)),),)
+    return Path.along(_iri(node))
 
 
 def classes_of(triples: Triples, nodes: list[Node], depth: int = 0) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..language.concepts import concept_index
 from ..language.entry import Entry
-from ..meaning.nodes import SELF
+from ..meaning.paths import SELF
 
 _OWN_NAME = 0.1
 _SURE = 0.29
@@ -36,5 +36,5 @@ def _is_sure(entry: Entry) -> bool:
 
 def _place(entry: Entry) -> tuple[object, ...]:
     sense = entry.sense
-    steps = [step.property for path in sense.relation for step in path]
+    steps = [step.property for step in sense.relation.steps]
     return entry.language, steps, sense.start_classes, entry.doubt

@@ -6,7 +6,7 @@ from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import Iri
 from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import Inflector, inflector
-from ..meaning.nodes import Step, inverse
+from ..meaning.paths import NO_PATH, Path, inverse
 from .words import checked, plain_prepositions, without_article
 
 
@@ -17,7 +17,7 @@ def taught_entry(
     rules, text = inflector(language), checked(word.replace("|", " "))
     if iri in profile.properties:
         frame, lemma = _relational(text, rules)
-        relation = ((Step(iri),),)
+        relation = Path.along(iri)
         # "painted by" starts at what is painted, and so does the property that it was tied to.
         if frame is Frame.INTRANSITIVE_PP and lemma.prepositions == (rules.agent,):
             active = replace(lemma, prepositions=())
@@ -26,7 +26,9 @@ def taught_entry(
     if iri in profile.classes or any(
         iri in about.parents for about in profile.descriptions.values()
     ):
-        return Entry(language, Frame.CLASS_NOUN, _noun(text, (), rules), Sense((), (iri,)), source)
+        return Entry(
+            language, Frame.CLASS_NOUN, _noun(text, (), rules), Sense(NO_PATH, (iri,)), source
+        )
     return Entry(language, Frame.NAME, Word(text), Sense(value=Iri(iri)), source)
 
 

@@ -19,7 +19,8 @@ from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.pack import LANGUAGES, Pack, pack
 from ..language.tokens import Token
-from ..meaning.nodes import Contains, OneOf, Step, Things
+from ..meaning.nodes import Contains, OneOf, Things
+from ..meaning.paths import Path
 from ..schema.sorts import Sorts
 from ..understanding import Guess
 from .chart import Leaf
@@ -284,7 +285,7 @@ class EntityFinder:
         language, kinds = self._pack.language, self._world.kinds
         groups = 0
         for step in kinds.categories:
-            groups |= self._world.schema.range(((step,),))
+            groups |= self._world.schema.range(Path.of(step))
         concepts = [
             e.concept
             for e in concept_index(language).evoked(typed)
@@ -332,8 +333,10 @@ class EntityFinder:
         """Namesakes of one type form one phrase; which is meant is settled after parsing."""
         schema, paths = self._world.schema, self._world.paths
         # Where all classes share one name column, the bare value would fit every one of them.
-        own = {p[0].property for m, _ in found for p in paths.naming(schema.of_entity(m.classes))}
-        shared = {p for p in own if schema.domain(((Step(p),),)).bit_count() > 1}
+        own = {
+            s.property for m, _ in found for s in paths.naming(schema.of_entity(m.classes)).steps
+        }
+        shared = {p for p in own if schema.domain(Path.along(p)).bit_count() > 1}
         found = [(match, cost) for match, cost in found if match.property not in shared]
         top = math.log(2 + max((match.prominence for match, _ in found), default=0))
         groups: dict[Sorts, list[tuple[float, Match]]] = defaultdict(list)

@@ -69,10 +69,10 @@ def _trees(c: Composer, pieces: tuple[tuple[str, Item], ...]) -> Phrases:
 
 def _attach(c: Composer, head: Phrase, piece: Phrase | Modifier) -> Iterator[tuple[Phrase, float]]:
     if isinstance(piece, Modifier):
-        yield from piece.apply(c, head)
+        yield from c.apply(piece, head)
     elif head.wildcard or piece.wildcard:
         return
     elif not piece.named and not piece.open and piece.sorts & head.sorts:
-        yield c.add(head, *piece.things.conditions, sorts=piece.sorts), 0.1
+        yield c.add(head, piece.things, sorts=piece.sorts), 0.1
     elif piece.named or not piece.is_bare or head.open:
         yield from link(c, head, piece)

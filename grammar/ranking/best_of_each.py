@@ -3,7 +3,8 @@
 Read as the best of all, it would get an answer that looks right and is not.
 """
 
-from ..meaning.nodes import SELF, Extreme, Meaning
+from ..meaning.nodes import Ranking, split
+from ..meaning.questions import Meaning
 from ..meaning.trees import find
 from ..parsing.sentence import Candidate, Parse
 
@@ -20,7 +21,7 @@ def asks_best_of_each(candidate: Candidate, parse: Parse) -> bool:
     if ranks_a_column(meaning):
         # "Her cheapest book" has one group only, and a rival reading that ranks within it.
         return len(meaning.columns) > 1 or any(word in _DISTRIBUTIVES for word in words)
-    if meaning.grouped or not find(meaning.things, Extreme):
+    if candidate.table.grouped or not find(meaning.things, Ranking):
         return False
     degrees = {leaf.start for leaf in leaves if leaf.category in _DEGREES}
     if any(leaf.category == "their" and leaf.end in degrees for leaf in parse.skipped(candidate)):
@@ -38,10 +39,9 @@ def asks_best_of_each(candidate: Candidate, parse: Parse) -> bool:
 def ranks_a_column(meaning: Meaning) -> bool:
     """In "the publishers and their cheapest book", the query would rank all books at once."""
     return any(
-        isinstance(condition, Extreme)
+        split(column.path)[1].ranking
         for column in meaning.columns
-        if column.relation != SELF and not column.function
-        for condition in column.target.conditions
+        if column.path.length and not column.function
     )
 
 

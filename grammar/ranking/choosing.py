@@ -8,7 +8,8 @@ from ...kg.stores.graph import Graph
 from ..composition.composer import Composer
 from ..composition.phrases import Table
 from ..composition.tables import is_single
-from ..meaning.nodes import SELF, Column, IsA, Not, OneOf, Related, Step, Things, inverse
+from ..meaning.nodes import ITSELF, IsA, Not, OneOf, Related, Things
+from ..meaning.paths import SELF, Step
 from ..meaning.trees import find
 from ..parsing.chart import Leaf
 from ..parsing.scanner import WordLeaf
@@ -47,8 +48,8 @@ class Chooser:
         table = candidate.table
         said = any(leaf.category == "other" for leaf in self._parse.skipped(candidate))
         # Nobody has written a book together with themselves.
-        paths = (path for k in find(table.head.things, Related) for path in k.relation)
-        fellows = any(len(path) == 2 and path[0] == path[1].reversed() for path in paths)
+        paths = (path for k in find(table.head.things, Related) for path in k.relation.options)
+        fellows = any(path.length == 2 and path.first == path.last.reversed() for path in paths)
         if table.yes_no or not (said or fellows):
             return table
         named = [k for k in find(table.meaning, OneOf) if k not in table.head.things.conditions]
@@ -67,7 +68,7 @@ class Chooser:
             [found] = find(leaf.value.things, OneOf)
             typed = self._typed(leaf)
             # A class word beside the name may have left some of the namesakes out.
-            alone = (k.conditions[0] for k in find(table.meaning, Things) if len(k.conditions) == 1)
+            alone = (k.only for k in find(table.meaning, Things))
             kept = (k for k in alone if isinstance(k, OneOf) and {*k.terms} <= {*found.terms})
             if (named := next(kept, None)) is None or len(named.terms) == 1:
                 continue
@@ -107,11 +108,11 @@ class Chooser:
             for leaf in leaves
             if isinstance(leaf, WordLeaf)
             for u in leaf.usages
-            for p in u.relation
-            for s in p
+            for s in u.relation.steps
         }
-        for (path, *_), words in self._composer.guessed.items():
-            if (set(path) <= steps or set(inverse((path,))[0]) <= steps) and not {
+        for guessed, words in self._composer.guessed.items():
+            path = guessed.options[0].steps
+            if (set(path) <= steps or {step.reversed() for step in path} <= steps) and not {
                 s.property for s in path
             } <= spoken:
                 labels = self._world.names.labels([step.property for step in path], self._language)
@@ -155,7 +156,7 @@ class Chooser:
     def _reading(self, candidate: Candidate, table: Table, guesses: list[Guess]) -> Reading:
         meaning = table.meaning
         if _needs_owner(self._composer, table):
-            meaning = replace(meaning, columns=(Column(), *meaning.columns))
+            meaning = replace(table, columns=(ITSELF, *table.columns)).meaning
         terms = {
             *(s.property for s in find(meaning, Step)),
             *(c for k in find(meaning, IsA) for c in k.classes),
@@ -172,7 +173,7 @@ class Chooser:
         ]
         return Reading(
             meaning,
-            sparql_of(self._world, table, meaning),
+            sparql_of(self._world, meaning),
             written=bool(words) and all(any(u.entry.source for u in leaf.usages) for leaf in words),
             guesses=tuple(dict.fromkeys(guesses)),
             mentions=tuple(dict.fromkeys(mentions)),
@@ -193,7 +194,7 @@ def _needs_owner(composer: Composer, table: Table) -> bool:
     ):
         return False
     figures = all(
-        k.route != SELF and not composer.reach(k.route, head.sorts) & ~schema.ordered
+        k.path != SELF and not composer.reach(k.path, head.sorts) & ~schema.ordered
         for k in table.columns
     )
     return (
@@ -206,10 +207,10 @@ def _tells_who(composer: Composer, table: Table) -> bool:
     schema, kinds = composer.schema, composer.world.kinds
     naming = composer.world.paths.naming(table.head.sorts)
     return any(
-        column.route == SELF
-        or column.route[0] in naming
-        or len(column.route[0]) > 1
-        or schema.range(column.route) & kinds.identifiers
+        column.path == SELF
+        or column.path.options[0] in naming.options
+        or column.path.length > 1
+        or schema.range(column.path) & kinds.identifiers
         for column in table.columns
     )
 
@@ -225,8 +226,6 @@ def mentions_of(parse: Parse, leaf: Leaf) -> Iterator[Mention]:
     elif isinstance(leaf, WordLeaf):
         for usage in leaf.usages[:6]:
             sense = usage.entry.sense
-            yield from (
-                Mention(words, Iri(s.property), "property") for p in sense.relation for s in p
-            )
+            yield from (Mention(words, Iri(s.property), "property") for s in sense.relation.steps)
             if not sense.relation:
                 yield from (Mention(words, Iri(iri), "class") for iri in sense.start_classes)

@@ -6,6 +6,7 @@ from ...kg.rdf.terms import Literal
 from ..composition.amounts import literal
 from ..language.vocabulary import unit_sizes
 from ..meaning.nodes import Compare, Related, Things
+from ..meaning.paths import Step
 from ..meaning.trees import Tree, rewrite
 from ..parsing.quantities import read_number
 
@@ -30,10 +31,10 @@ def rescaled(tree: Tree, prop: str, by: Decimal, least: int = 0) -> Tree:
         return Compare(node.measure, node.operator, literal(number * by))
 
     def visit(node: object) -> object:
-        if isinstance(node, Related) and node.relation[0][-1].property == prop:
+        if isinstance(node, Related) and node.relation.last.property == prop:
             target: Things = rewrite(node.target, scale)
             return Related(node.relation, target)
-        if isinstance(node, Compare) and node.measure.route[0][-1:] == ((prop, False),):
+        if isinstance(node, Compare) and Step(prop) in node.measure.path.last_steps:
             return scale(node)
         return None
 

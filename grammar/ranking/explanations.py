@@ -39,7 +39,7 @@ def _words(parse: Parse) -> Iterator[str]:
 def _readings(parse: Parse) -> Iterator[str]:
     for candidate in parse.candidates[:3]:
         yield f"Reading at cost {candidate.item.cost:.2f}:"
-        sparql = sparql_of(parse.composer.world, candidate.table, candidate.table.meaning)
+        sparql = sparql_of(parse.composer.world, candidate.table.meaning)
         yield from (f"  {line}" for line in sparql.splitlines() if not line.startswith("PREFIX"))
 
 

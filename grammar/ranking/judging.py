@@ -8,10 +8,12 @@ from time import monotonic
 from ...kg.errors import QueryError
 from ...kg.profile.partitions import UNTYPED
 from ...kg.stores.graph import Graph
-from ..compiler.query import compile_meaning, describe
+from ..compiler.query import compile_meaning
 from ..composition.phrases import Table
 from ..composition.world import World
-from ..meaning.nodes import Column, Extreme, IsA, Meaning, Not, Related, Step, Things
+from ..meaning.nodes import ANYTHING, Aggregate, IsA, Not, Ranking, Related, Things, Value, plain
+from ..meaning.paths import Path, Step
+from ..meaning.questions import Meaning
 from ..meaning.trees import find, substitute, walk
 from ..parsing.chart import Leaf
 from ..parsing.sentence import Candidate, Parse
@@ -32,9 +34,7 @@ _PROBE_SECONDS = 3.0
 _LEADING = ("instead", "prep", "filler", "comma")
 
 
-def sparql_of(world: World, table: Table, meaning: Meaning) -> str:
-    if table.describes:
-        return describe(meaning.things, world.schema)
+def sparql_of(world: World, meaning: Meaning) -> str:
     return compile_meaning(meaning, world.schema)
 
 
@@ -94,7 +94,7 @@ class Judge:
         table = candidate.table
         things = table.head.things
         for part in find(things, Things):
-            steps = [k.relation[0][0] for k in part.conditions if isinstance(k, Related)]
+            steps = [k.relation.first for k in part.conditions if isinstance(k, Related)]
             for kind in (k for k in part.conditions if isinstance(k, IsA)):
                 sorts = self._world.schema.members_of_any(kind.classes)
                 shares = [self._world.paths.typicality(step, sorts) for step in steps]
@@ -106,10 +106,10 @@ class Judge:
 
     def has_results(self, table: Table) -> bool:
         if table.aggregates and not table.grouped:
-            table = replace(table, columns=(replace(table.columns[0], function=None),))
+            table = replace(table, columns=(plain(table.columns[0]),))
         if not table.yes_no:
             table = replace(table, order=(), limit=1)
-        sparql = sparql_of(self._world, table, table.meaning)
+        sparql = sparql_of(self._world, table.meaning)
         if sparql not in self._probed:
             self._probed[sparql] = self._finds_any(sparql)
         return self._probed[sparql]
@@ -164,17 +164,17 @@ class Judge:
                 if isinstance(k, Related) and not schema.domain(k.relation) & schema.nodes
             ]
             if len(owners) > 1 and any(
-                k.target == Things() and len(k.relation[0]) == 1 for k in owners
+                k.target == ANYTHING and k.relation.length == 1 for k in owners
             ):
                 return True
-        paths = [path for link in links for path in link.relation]
-        for step, onward in (pair for path in paths for pair in pairwise(path)):
-            if onward.inverse and not schema.range(((step,),)) & schema.nodes:
+        paths = [path for link in links for path in link.relation.options]
+        for step, onward in (pair for path in paths for pair in pairwise(path.steps)):
+            if onward.inverse and not schema.range(Path.of(step)) & schema.nodes:
                 return True
         return any(
-            isinstance(back, Related) and back.relation[0][0] == link.relation[0][-1].reversed()
+            isinstance(back, Related) and back.relation.first == link.relation.last.reversed()
             for link in find(candidate.table.head.things, Related)
-            if not schema.range(link.relation) & schema.nodes and not find(link, Extreme)
+            if not schema.range(link.relation) & schema.nodes and not find(link, Ranking)
             for back in link.target.conditions
         )
 
@@ -208,9 +208,11 @@ def _is_within(candidate: Candidate, limit: float) -> bool:
 
 def _asks_own_values(table: Table) -> bool:
     links = [k for k in table.head.things.conditions if isinstance(k, Related)]
-    return len(links) == 1 and links[0].relation[0][0].inverse
+    return len(links) == 1 and links[0].relation.first.inverse
 
 
 def _outline(table: Table) -> list[type]:
     nodes = walk(table.meaning)
-    return [type(node) for node in nodes if isinstance(node, Things | Extreme | Not | Column)]
+    return [
+        type(node) for node in nodes if isinstance(node, Things | Ranking | Not | Value | Aggregate)
+    ]

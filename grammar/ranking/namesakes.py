@@ -1,12 +1,11 @@
 """Entities of one name: which could be meant, and what tells them apart."""
 
-from dataclasses import replace
-
 from ...kg.rdf.terms import Iri, Term, local_name, write_term
 from ...kg.stores.graph import Graph
 from ..composition.phrases import Table
 from ..composition.world import World
-from ..meaning.nodes import Meaning, OneOf, Related
+from ..meaning.nodes import OneOf, Related
+from ..meaning.questions import Meaning
 from ..meaning.trees import find, substitute
 from ..schema.sorts import is_builtin
 from .judging import Judge
@@ -26,16 +25,16 @@ class Namesakes:
         """Those of one name that the question could be about, unless one stands out."""
         names = self._world.names
         steps = {
-            p[-1].reversed()
+            step.reversed()
             for k in find(table.meaning, Related)
             if named in k.target.conditions
-            for p in k.relation
+            for step in k.relation.last_steps
         }
         steps |= {
-            p[0]
+            step
             for k in table.columns
-            for p in k.route
-            if p and named in table.head.things.conditions
+            for step in k.path.first_steps
+            if named in table.head.things.conditions
         }
         terms = [term for term in named.terms if steps & self._world.links([term])] or list(
             named.terms
@@ -49,7 +48,7 @@ class Namesakes:
         options = [
             (
                 term,
-                _with_meaning(self._world, table, substitute(table.meaning, named, OneOf((term,)))),
+                _with_meaning(self._world, substitute(table.meaning, named, OneOf((term,)))),
             )
             for term in alike
         ]
@@ -92,7 +91,5 @@ class Namesakes:
         return ""
 
 
-def _with_meaning(world: World, table: Table, meaning: Meaning) -> Table:
-    return replace(
-        table, head=world.phrase(meaning.things), columns=meaning.columns, order=meaning.order
-    )
+def _with_meaning(world: World, meaning: Meaning) -> Table:
+    return Table.of(meaning, world.phrase(meaning.things))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from ...kg.errors import QueryError
 from ...kg.rdf.terms import Iri, Term, write_term
 from ...kg.stores.graph import Graph
-from ..meaning.nodes import Step
+from ..meaning.paths import Step
 from .sorts import Schema, is_builtin
 
 _SAMPLE = 2000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import SKOS, local_name
-from ..meaning.nodes import Path, Relation, Step
+from ..meaning.paths import NO_PATH, Path, Step, either, inverse
 from .sorts import Schema, Sorts, is_builtin
 
 _STEP_COST = 0.4
@@ -45,15 +45,18 @@ class Paths:
         self.held_number = lru_cache(20_000)(self._held_number)
         self._moves = lru_cache(20_000)(self._find_moves)
 
-    def is_single_valued(self, relation: Relation) -> bool:
+    def is_single_valued(self, relation: Path) -> bool:
         """Whether the counts prove that a thing reaches one other at most."""
-        return all(self._is_functional(step) for path in relation for step in path)
+        return not relation.repeats and all(map(self._is_functional, relation.steps))
+
+    def is_one_to_one(self, relation: Path) -> bool:
+        return self.is_single_valued(relation) and self.is_single_valued(inverse(relation))
 
     def is_named(self, sorts: Sorts) -> bool:
         """Whether things of these sorts have names of their own."""
         return bool(self.naming(sorts))
 
-    def _naming(self, sorts: Sorts) -> Relation:
+    def _naming(self, sorts: Sorts) -> Path:
         classes = self._schema.profile.classes
         present = (
             classes[c] for c in self._schema.terms(sorts & self._schema.nodes) if c in classes
@@ -61,21 +64,21 @@ class Paths:
         naming = (
             p for c in present for p in c.naming or [p for p in LABELS if p in c.properties][:1]
         )
-        return tuple(dict.fromkeys((Step(p),) for p in naming))
+        return either(map(Path.along, naming))
 
-    def _held_number(self, sorts: Sorts) -> Relation:
+    def _held_number(self, sorts: Sorts) -> Path:
         """The one number of nodes that only wrap it, such as a price with its currency."""
         if not sorts or sorts & ~self._schema.nodes:
-            return ()
+            return NO_PATH
         schema = self._schema
         own = list(islice((step for step in self._steps(sorts) if not step.inverse), 5))
         if len(own) > 4 or any(schema.take(step, sorts) & schema.nodes for step in own):
-            return ()
+            return NO_PATH
         numbers = [step for step in own if schema.values_of(step.property) & schema.numbers]
         if len(numbers) > 1:
             numbers = [step for step in numbers if _HELD_VALUE.search(local_name(step.property))]
         owned = any(self._is_functional(step) for step in self._steps(sorts) if step.inverse)
-        return ((numbers[0],),) if len(numbers) == 1 and owned else ()
+        return Path.of(numbers[0]) if len(numbers) == 1 and owned else NO_PATH
 
     def quantities(self, sorts: Sorts) -> list[Step]:
         schema = self._schema
@@ -113,7 +116,7 @@ class Paths:
         """The cheapest paths first. The search goes one step past the shortest."""
         found: list[Route] = []
         typed = self._schema.nodes & ~self._schema.untyped
-        frontier: list[tuple[float, Path, Sorts, Sorts]] = [(0.0, (), start, start)]
+        frontier: list[tuple[float, tuple[Step, ...], Sorts, Sorts]] = [(0.0, (), start, start)]
         # A link that few of the goal's members have, such as being a capital, is a special one.
         arrivals = {m.step.reversed(): m.cost - _STEP_COST for m in self._moves(goal)}
         for depth in range(_MAX_STEPS):
@@ -126,17 +129,17 @@ class Paths:
                     total = cost + move.cost + self._turn_cost(path, move.step, here)
                     extended = (*path, move.step)
                     if move.reached & goal and move.step in arrivals:
-                        found.append(Route(total + arrivals[move.step], extended))
+                        found.append(Route(total + arrivals[move.step], Path.of(*extended)))
                     elif rank < _BRANCHING[depth] and (new := move.reached & ~visited & typed):
                         longer.append((total, extended, new, visited | new))
             frontier = sorted(longer)[: _BRANCHING[1] * 2]
         return tuple(sorted(found)[:_KEPT])
 
-    def _onward(self, path: Path, here: Sorts) -> Iterator[_Move]:
+    def _onward(self, path: tuple[Step, ...], here: Sorts) -> Iterator[_Move]:
         back = path[-1].reversed() if path else None
         return (move for move in self._moves(here) if move.step != back)
 
-    def _turn_cost(self, path: Path, step: Step, here: Sorts) -> float:
+    def _turn_cost(self, path: tuple[Step, ...], step: Step, here: Sorts) -> float:
         if not path or path[-1].inverse == step.inverse:
             return 0.0
         if step.inverse:
@@ -147,7 +150,9 @@ class Paths:
         if not here & ~self.junctions:
             return -_STEP_COST
         return (
-            _CO_OCCURRENCE_COST if self._schema.follow(((step,),), here) & self._schema.nodes else 0
+            _CO_OCCURRENCE_COST
+            if self._schema.follow(Path.of(step), here) & self._schema.nodes
+            else 0
         )
 
     def _find_moves(self, start: Sorts) -> list[_Move]:

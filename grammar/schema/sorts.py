@@ -9,7 +9,8 @@ from functools import lru_cache
 
 from ...kg.profile.partitions import UNTYPED, Profile
 from ...kg.rdf.terms import OWL, RDF, RDF_TYPE, RDFS
-from ..meaning.nodes import Relation, Step, inverse
+from ..meaning.nodes import IsA, Where
+from ..meaning.paths import Check, Path, Repeat, Step, inverse
 from .values import ValueKind, ValueType, value_type
 
 Sorts = int
@@ -70,7 +71,7 @@ class Schema:
             yield self._terms[lowest.bit_length() - 1]
             sorts ^= lowest
 
-    def range(self, relation: Relation) -> Sorts:
+    def range(self, relation: Path) -> Sorts:
         return self.follow(relation, self.anything)
 
     def members_of_any(self, classes: Iterable[str]) -> Sorts:
@@ -133,16 +134,27 @@ class Schema:
     def is_wider(self, outer: str, inner: str) -> bool:
         return self.includes(outer, inner) and self.size(outer) > self.size(inner)
 
-    def _follow(self, relation: Relation, start: Sorts) -> Sorts:
+    def _follow(self, relation: Path, start: Sorts) -> Sorts:
         reached = 0
-        for path in relation:
+        for legs in relation.sequences:
             sorts = start
-            for step in path:
-                sorts = self.take(step, sorts)
+            for leg in legs:
+                sorts = self.take(leg, sorts) if isinstance(leg, Step) else self._pass(leg, sorts)
             reached |= sorts
         return reached
 
-    def _domain(self, relation: Relation) -> Sorts:
+    def _pass(self, leg: Repeat | Check, start: Sorts) -> Sorts:
+        if isinstance(leg, Repeat):
+            reached = self.follow(leg.path, start)
+            while more := self.follow(leg.path, reached) & ~reached:
+                reached |= more
+            return reached
+        for condition in leg.things.conditions if isinstance(leg, Where) else ():
+            if isinstance(condition, IsA):
+                start = start & self.members_of_any(condition.classes) or start
+        return start
+
+    def _domain(self, relation: Path) -> Sorts:
         return self.range(inverse(relation))
 
     def take(self, step: Step, start: Sorts) -> Sorts:

@@ -9,20 +9,8 @@ from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Iri, Literal, Term
 from ..composition.world import World
 from ..language.entry import Frame
-from ..meaning.nodes import (
-    SELF,
-    AnyOf,
-    Condition,
-    Extreme,
-    IsA,
-    OneOf,
-    Related,
-    Relation,
-    Step,
-    Things,
-    binds,
-    inverse,
-)
+from ..meaning.nodes import ANYTHING, Among, AnyOf, Condition, IsA, OneOf, Related, Things, binds
+from ..meaning.paths import SELF, Path, Step, inverse
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause, after_noun
@@ -81,24 +69,25 @@ class Describer:
         things = simplified(things)
         sorts = self.sorts(things) & within or self.sorts(things)
         rest = list(things.conditions)
-        described = self._group(rest, sorts, within) or self._head(rest, sorts, noun)
+        described = self._group(rest, sorts, within, bool(things.ranking)) or self._head(
+            rest, sorts, noun, bool(things.ranking)
+        )
         rest = [c for c in rest if not self._repeats_head(c, described)]
-        extremes = [c for c in rest if isinstance(c, Extreme)]
+
         if described.kind in ("class", "role"):
             self._add_adjectives(described, rest)
-        if extremes:
-            rest.remove(extremes[-1])
+
         described.clauses = self.predicates.all_of(rest, sorts)
         if described.kind == "class" and self._is_one(rest):
             described.head, described.definite = replace(described.head, plural=False), True
-        if extremes:
-            self.measures.add_extreme(described, extremes[-1])
+        if things.ranking:
+            self.measures.add_ranking(described, things.ranking)
         return described
 
     def _repeats_head(self, condition: Condition, described: Description) -> bool:
         """To be a laureate is to have won something."""
         match condition:
-            case Related(((Step(prop, False),),) as relation, Things(())):
+            case Related(Path(((Step(prop, False),),)) as relation, Things((), None)):
                 role = self.words.best(
                     Frame.NOUN_PP, inverse(relation), *[self.world.schema.anything] * 2
                 )
@@ -163,25 +152,29 @@ class Describer:
             self.book.say(members)
         )
 
-    def _group(self, rest: list[Condition], sorts: Sorts, within: Sorts) -> Description | None:
+    def _group(
+        self, rest: list[Condition], sorts: Sorts, within: Sorts, ranked: bool
+    ) -> Description | None:
         """Things that are named, or that a phrase of their own has picked out already."""
         group = next((c for c in rest if isinstance(c, OneOf)), None) or next(
-            (c for c in rest if isinstance(c, AnyOf) and self._stands_alone(c, rest)), None
+            (c for c in rest if isinstance(c, AnyOf | Among) and self._stands_alone(c, rest)), None
         )
         if group is None:
             return None
         rest.remove(group)
-        if isinstance(group, AnyOf):
+        if isinstance(group, Among):
+            phrase = self.phrase(group.things, sorts, "the")
+        elif isinstance(group, AnyOf):
             members = [self.phrase(option, sorts, "the") for option in group.options]
-            phrase = coordinated(members, "and" if rest else "or")
+            phrase = coordinated(members, "and" if rest or ranked else "or")
         elif not group.terms:
             kind = self.of_classes(self._classes(sorts)) or self.book.noun("thing")
             others = tuple(other.having("that", False) for other in kind.others)
             phrase = replace(kind.having("that", False), others=others)
         else:
             rest[:] = [c for c in rest if not self._is_true_of(c, group)]
-            phrase = self.names(group.terms, "and" if rest else "or", within)
-        if not rest:
+            phrase = self.names(group.terms, "and" if rest or ranked else "or", within)
+        if not rest and not ranked:
             return Description(phrase, sorts, kind="name", definite=True)
         kind = self.class_phrase(sorts) or self.book.noun("thing")
         head = replace(kind, plural=phrase.several).followed_by(
@@ -190,12 +183,13 @@ class Describer:
         return Description(head, sorts, kind="among", role=kind, owner=phrase, definite=True)
 
     @staticmethod
-    def _stands_alone(choice: AnyOf, conditions: list[Condition]) -> bool:
-        if len(choice.options) == 1:
+    def _stands_alone(choice: AnyOf | Among, conditions: list[Condition]) -> bool:
+        if isinstance(choice, Among):
             return True
         others = any(binds(c) for c in conditions if c is not choice)
         return not others and all(
-            any(isinstance(c, IsA | OneOf | AnyOf) for c in o.conditions) for o in choice.options
+            any(isinstance(c, IsA | OneOf | AnyOf | Among) for c in o.conditions)
+            for o in choice.options
         )
 
     def _is_true_of(self, condition: Condition, group: OneOf) -> bool:
@@ -205,7 +199,9 @@ class Describer:
             for term in group.terms[:_LISTED_NAMES]
         )
 
-    def _head(self, rest: list[Condition], sorts: Sorts, noun: Noun | None) -> Description:
+    def _head(
+        self, rest: list[Condition], sorts: Sorts, noun: Noun | None, ranked: bool
+    ) -> Description:
         stated = next((c for c in rest if isinstance(c, IsA)), None)
         related = [c for c in rest if isinstance(c, Related)]
         if noun:
@@ -214,7 +210,7 @@ class Describer:
             return Description(Nominal(noun, True), sorts)
         for condition in related:
             if described := self._kind_of(condition, stated, sorts) or self._role(
-                condition, stated, sorts, len(rest) - bool(stated) == 1
+                condition, stated, sorts, len(rest) - bool(stated) == 1 and not ranked
             ):
                 rest[:] = [c for c in rest if c not in (condition, stated)]
                 return described
@@ -239,7 +235,7 @@ class Describer:
     def _kind_of(self, related: Related, stated: IsA | None, sorts: Sorts) -> Description | None:
         """A noun that says the condition too, such as "noble gas"."""
         terms = named(related.target)
-        if len(terms) != 1 and related.target != Things():
+        if len(terms) != 1 and related.target != ANYTHING:
             return None
         anything = self.world.schema.anything
         entry = self.words.best(Frame.CLASS_NOUN, related.relation, sorts, anything, *terms)
@@ -261,7 +257,7 @@ class Describer:
         if not noun:
             return self._role_by_steps(relation, related.target, sorts, owners)
         role = Nominal(noun, True)
-        if related.target == Things():
+        if related.target == ANYTHING:
             return Description(role, sorts)
         described = self.describe(related.target, schema.follow(related.relation, sorts) or owners)
         owner = self.whole(described, "the" if alone else "a")
@@ -285,36 +281,41 @@ class Describer:
         return not stated or is_named or (alone and noun != words.class_noun(stated.classes))
 
     def _role_by_steps(
-        self, relation: Relation, owners: Things, sorts: Sorts, start: Sorts
+        self, relation: Path, owners: Things, sorts: Sorts, start: Sorts
     ) -> Description | None:
-        if len(relation) > 1 or relation == SELF or relation[0][-1].inverse:
+        if (
+            relation.is_choice
+            or not relation.length
+            or not relation.after(-1).is_step
+            or relation.last.inverse
+        ):
             return None
-        *before, last = relation[0]
-        if before:
-            owners = Things((Related(inverse((tuple(before),)), owners),))
-            start = self.world.schema.follow((tuple(before),), start)
+        before, last = relation.start(-1), relation.last
+        if before != SELF:
+            owners = Things((Related(inverse(before), owners),))
+            start = self.world.schema.follow(before, start)
         role = Nominal(self.words.noun_or_label(last.property, start), True)
-        if owners == Things():
+        if owners == ANYTHING:
             return Description(role, sorts)
         described = self.describe(owners, start)
         owner = self.whole(described, "the")
         head = self.owned(replace(role, plural=owner.several), owner)
         return Description(head, sorts, [], "role", role, owner, described.definite)
 
-    def beyond(self, relation: Relation, start: Sorts, target: Things) -> Things:
+    def beyond(self, relation: Path, start: Sorts, target: Things) -> Things:
         """What the target says that the relation's noun does not."""
 
         def is_said(condition: Condition) -> bool:
             match condition:
                 case IsA():
                     return self.implies(inverse(relation), start, condition)
-                case Related(back, Things(owners)) if back == inverse(relation):
+                case Related(back, Things(owners, None)) if back == inverse(relation):
                     return all(isinstance(owner, IsA) for owner in owners)
             return False
 
-        return Things(tuple(c for c in target.conditions if not is_said(c)))
+        return target.keeping(lambda condition: not is_said(condition))
 
-    def implies(self, relation: Relation, end: Sorts, stated: IsA | None) -> bool:
+    def implies(self, relation: Path, end: Sorts, stated: IsA | None) -> bool:
         """Whether all that has the relation is of the class, so that one noun may say both."""
         if stated is None or UNTYPED in stated.classes:
             return True

@@ -12,7 +12,7 @@ from ...kg.stores.graph import Graph
 from ..composition.world import World
 from ..language.concepts import concept_index
 from ..language.pack import LANGUAGES
-from ..meaning.nodes import Relation, Step
+from ..meaning.paths import Path, Step
 from ..schema.sorts import Sorts, is_builtin
 from .shapes import is_sayable
 
@@ -32,8 +32,8 @@ class Edge(NamedTuple):
     triples: int
 
     @property
-    def relation(self) -> Relation:
-        return ((self.step,),)
+    def relation(self) -> Path:
+        return Path.of(self.step)
 
 
 class Facts:

@@ -9,18 +9,23 @@ from ...kg.rdf.terms import XSD, Literal
 from ..language.entry import Entry, Form, Frame
 from ..language.inflection import inflector
 from ..meaning.nodes import (
-    SELF,
-    Column,
+    ANYTHING,
+    ITSELF,
     Compare,
-    Extreme,
+    Expression,
     Function,
     Operator,
+    Ranking,
     Related,
-    Relation,
     Summary,
     Things,
-    inverse,
+    Value,
+    applying,
+    narrowed,
+    plain,
+    split,
 )
+from ..meaning.paths import SELF, Path, inverse
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause
@@ -39,13 +44,13 @@ class Measures:
         self._describer, self._book, self._words = describer, describer.book, describer.words
         self._schema, self._predicates = describer.world.schema, describer.predicates
 
-    def column(self, column: Column, sorts: Sorts) -> Nominal:
+    def column(self, column: Expression, sorts: Sorts) -> Nominal:
         """Without its owner: "population", "number of rivers", "average age of the players"."""
         book, function = self._book, column.function
         if function is Function.COUNT:
             counted = self.members(column, sorts).having("bare", plural=True)
             return book.noun("number").followed_by(book.fill("phrase.counted", what=counted))
-        head = self.members(replace(column, function=None), sorts)
+        head = self.members(plain(column), sorts)
         if function is None:
             return head
         key = function.value
@@ -53,13 +58,14 @@ class Measures:
             key = "latest" if function is Function.MAXIMUM else "earliest"
         return book.qualified(replace(head, plural=False), f"adjective.{key}", rank="")
 
-    def members(self, column: Column, sorts: Sorts) -> Nominal:
+    def members(self, column: Expression, sorts: Sorts) -> Nominal:
         """What the column reaches from one thing."""
         describer, words = self._describer, self._words
-        relation, target, value = column.relation, column.target, column.value
-        if not target.conditions:
-            relation, value = self._split(column.route, sorts)
-        if relation == SELF and not target.conditions:
+        relation, target, value = split(column.path)
+        if target == ANYTHING or words.noun(column.path, sorts):
+            relation, value = self._split(column.path, sorts)
+            target = ANYTHING
+        if relation == SELF and target == ANYTHING:
             relation, value = value, SELF
         if relation == SELF and value == SELF:
             kind = describer.describe(target, sorts)
@@ -68,36 +74,35 @@ class Measures:
         ends = self._predicates.reached(relation, sorts, target)
         single = is_mostly_single(self._schema, relation)
         if value != SELF:
-            holder = self.members(Column(relation, target), sorts).having("the")
-            held = self.members(Column(value), ends)
+            holder = self.members(Value(narrowed(relation, target)), sorts).having("the")
+            held = self.members(Value(value), ends)
             # "The cost of treatment" needs no "of the treatments".
             if not holder.tail and holder.noun.singular.lower() in held.noun.singular.lower():
                 return held
             return describer.owned(held, holder)
         noun = words.noun(relation, sorts)
-        if not noun and len(relation) == 1 == len(relation[0]) and not relation[0][0].inverse:
-            noun = words.noun_or_label(relation[0][0].property, sorts)
+        if not noun and relation.is_step and not relation.first.inverse:
+            noun = words.noun_or_label(relation.first.property, sorts)
         if noun:
             target = describer.beyond(relation, sorts, target)
         elif relation != SELF and not self._predicates.is_obvious(relation, sorts, ends):
-            target = Things((*target.conditions, Related(inverse(relation), THAT_ONE)))
+            target = target.plus(Related(inverse(relation), THAT_ONE))
         phrase = describer.phrase(target, ends, "bare", noun)
         return replace(phrase, plural=not single and bool(ends & ~self._schema.ordered))
 
-    def _split(self, route: Relation, sorts: Sorts) -> tuple[Relation, Relation]:
+    def _split(self, route: Path, sorts: Sorts) -> tuple[Path, Path]:
         """The way to the holder of a value, and the value, unless one word says both."""
-        path = route[0]
-        if len(route) > 1 or len(path) < 2 or self._words.noun(route, sorts):
+        if route.is_choice or route.length < 2 or self._words.noun(route, sorts):
             return route, SELF
         ends = self._schema.follow(route, sorts)
-        if self._predicates.is_obvious(route, sorts, ends) or path[-1].inverse:
+        if self._predicates.is_obvious(route, sorts, ends) or route.last.inverse:
             return route, SELF
-        holders = self._schema.follow((path[:-1],), sorts)
-        if self._describer.world.paths.held_number(holders) == (path[-1:],):
-            return (path[:-1],), SELF
-        return (path[:-1],), (path[-1:],)
+        holders = self._schema.follow(route.start(-1), sorts)
+        if self._describer.world.paths.held_number(holders) == route.after(-1):
+            return route.start(-1), SELF
+        return route.start(-1), route.after(-1)
 
-    def summary(self, things: Things, column: Column) -> Nominal:
+    def summary(self, things: Things, column: Expression) -> Nominal:
         """ "The average age of the singers"."""
         describer, anything = self._describer, self._schema.anything
         if column.function is Function.COUNT:
@@ -106,8 +111,8 @@ class Measures:
             return number.followed_by(self._book.fill("phrase.counted", what=counted))
         things, column = by_holder(things, column)
         described = describer.describe(things, anything)
-        if len(named(things)) == 1 and is_mostly_single(self._schema, column.route):
-            column = replace(column, function=None)
+        if len(named(things)) == 1 and is_mostly_single(self._schema, column.path):
+            column = plain(column)
         head = self.column(column, described.sorts).having("the")
         return describer.owned(head, describer.whole(described, "the"))
 
@@ -115,6 +120,7 @@ class Measures:
         book, measure, operator = self._book, compare.measure, compare.operator
         if isinstance(compare.value, Summary):
             return self._against(compare, compare.value, sorts)
+        assert isinstance(compare.value, Literal)
         if self._is_time(measure, sorts) or compare.value.datatype in (XSD + "date", XSD + "gYear"):
             return self._dated(measure, operator, compare.value, sorts)
         amount = values.number(book, compare.value.value)
@@ -125,8 +131,8 @@ class Measures:
             )
         return self._tested(measure, book.fill(f"amount.{operator}", value=amount), sorts)
 
-    def timed(self, relation: Relation, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
-        return self._dated(Column(relation), operator, value, sorts)
+    def timed(self, relation: Path, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
+        return self._dated(Value(relation), operator, value, sorts)
 
     def between(self, lower: Compare, upper: Compare, sorts: Sorts) -> Clause:
         assert isinstance(lower.value, Literal) and isinstance(upper.value, Literal)
@@ -141,7 +147,7 @@ class Measures:
             return self._counting(measure, sorts, "adjective.quantity", False, quantity=span)
         return self._tested(measure, span, sorts)
 
-    def add_extreme(self, described: Description, extreme: Extreme) -> None:
+    def add_ranking(self, described: Description, extreme: Ranking) -> None:
         book, sorts, count = self._book, described.sorts, extreme.count or 1
         ordinals = book.data["numbers"]["ordinals"]
         is_nth = count == 1 and 0 < extreme.skip <= len(ordinals)
@@ -164,7 +170,7 @@ class Measures:
             described.kind = "best"
         described.head, described.definite = head, True
 
-    def _utmost(self, extreme: Extreme, sorts: Sorts, rank: str) -> Clause:
+    def _utmost(self, extreme: Ranking, sorts: Sorts, rank: str) -> Clause:
         measure = extreme.measure
         if measure.function is Function.COUNT:
             key = "adjective.most" if extreme.highest else "adjective.fewest"
@@ -179,7 +185,9 @@ class Measures:
         phrase = self._book.qualified(head, f"adjective.{degree}", rank=rank)
         return self._predicates.having(phrase, open_ended=True)
 
-    def _counting(self, measure: Column, sorts: Sorts, key: str, one: bool, **slots: str) -> Clause:
+    def _counting(
+        self, measure: Expression, sorts: Sorts, key: str, one: bool, **slots: str
+    ) -> Clause:
         def quantified(phrase: Nominal) -> Nominal:
             determiner = "most" if "rank" in slots else "bare"
             if one:
@@ -188,14 +196,15 @@ class Measures:
                 return replace(phrase, before=quantity, others=others).having("one", False)
             return self._book.qualified(phrase.having(determiner, True), key, **slots)
 
-        if measure.value != SELF or measure.relation == SELF:
+        relation, target, value = split(measure.path)
+        if value != SELF or relation == SELF:
             return self._predicates.having(quantified(self.members(measure, sorts)), True)
-        return self._predicates.link(measure.relation, measure.target, sorts, quantified)
+        return self._predicates.link(relation, target, sorts, quantified)
 
     def _against(self, compare: Compare, other: Summary, sorts: Sorts) -> Clause:
         book, measure, operator = self._book, compare.measure, compare.operator
-        things, column = by_holder(other.things, other.column)
-        same = column.route == measure.route and column.target == measure.target
+        things, column = by_holder(other.things, other.figure)
+        same = plain(column) == plain(measure)
         if same and operator in _STRICT and len(named(things)) == 1 and not measure.function:
             rival = self._describer.phrase(things, sorts)
             if entry := self._gradable(measure, sorts, _STRICT[operator]):
@@ -209,7 +218,7 @@ class Measures:
                     phrase.followed_by(book.fill("phrase.than", other=rival))
                 )
         table = "against_time" if self._is_time(measure, sorts) else "against"
-        test = book.fill(f"{table}.{operator}", value=self.summary(other.things, other.column))
+        test = book.fill(f"{table}.{operator}", value=self.summary(other.things, other.figure))
         return replace(self._tested(measure, test, sorts), open_ended=True)
 
     def _comparative(self, entry: Entry, rival: Nominal) -> str:
@@ -222,48 +231,50 @@ class Measures:
             than=book.fill("phrase.than", other=rival),
         )
 
-    def _tested(self, measure: Column, test: str, sorts: Sorts) -> Clause:
-        if measure == Column():
+    def _tested(self, measure: Expression, test: str, sorts: Sorts) -> Clause:
+        if measure == ITSELF:
             return Clause(self._predicates.being("").verb, test, short=test)
         head = replace(self.column(measure, sorts), plural=False)
         return self._predicates.having(head.having("a").followed_by(test))
 
-    def _dated(self, measure: Column, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
+    def _dated(
+        self, measure: Expression, operator: Operator, value: Literal, sorts: Sorts
+    ) -> Clause:
         book, kind = self._book, "date" if values.is_date(value) else "year"
         text = values.date(book, value)
         clause = self._at_time(measure, book.fill(f"{kind}.{operator}", value=text), sorts)
         is_whole = (
-            kind == "date" or not self._schema.follow(measure.route, sorts) & self._schema.dates
+            kind == "date" or not self._schema.follow(measure.path, sorts) & self._schema.dates
         )
         head = replace(self.column(measure, sorts), plural=False)
         if operator is Operator.EQUAL and is_whole and not clause.dates and not head.tail:
             return self._predicates.having(head.having("the").followed_by(text))
         return clause
 
-    def _at_time(self, measure: Column, time: str, sorts: Sorts) -> Clause:
-        plain = not measure.function and not measure.target.conditions
-        ends = self._schema.follow(measure.route, sorts)
-        verb = self._words.verb(measure.route, sorts, ends) if plain else None
+    def _at_time(self, measure: Expression, time: str, sorts: Sorts) -> Clause:
+        is_plain = isinstance(measure, Value)
+        ends = self._schema.follow(measure.path, sorts)
+        verb = self._words.verb(measure.path, sorts, ends) if is_plain else None
         is_intransitive = verb and verb.frame is Frame.INTRANSITIVE_PP
         if verb and is_intransitive and self._book.classified("event", verb.word.lemma):
             return Clause(verb.word, time, dates=True)
         return self._tested(measure, time, sorts)
 
-    def _is_time(self, measure: Column, sorts: Sorts) -> bool:
-        ends = self._schema.follow(measure.route, sorts)
+    def _is_time(self, measure: Expression, sorts: Sorts) -> bool:
+        ends = self._schema.follow(measure.path, sorts)
         return (
             measure.function is not Function.COUNT and bool(ends) and not ends & ~self._schema.times
         )
 
-    def _gradable(self, measure: Column, sorts: Sorts, more: bool) -> Entry | None:
-        if measure.function or measure.target.conditions:
+    def _gradable(self, measure: Expression, sorts: Sorts, more: bool) -> Entry | None:
+        if not isinstance(measure, Value):
             return None
-        return self._words.gradable(measure.route, sorts, more)
+        return self._words.gradable(measure.path, sorts, more)
 
 
-def by_holder(things: Things, column: Column) -> tuple[Things, Column]:
+def by_holder(things: Things, column: Expression) -> tuple[Things, Expression]:
     """The maximum of "the ages of the singers" is the singers' maximum age."""
-    match simplified(things).conditions:
-        case (Related(relation, holders),) if column.route == SELF and holders.conditions:
-            return holders, Column(inverse(relation), function=column.function)
+    match simplified(things).only:
+        case Related(relation, holders) if column.path == SELF and holders != ANYTHING:
+            return holders, applying(column.function, Value(inverse(relation)))
     return things, column

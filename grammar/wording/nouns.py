@@ -91,5 +91,5 @@ class Nouns:
 
 
 def _term(sense: Sense) -> str:
-    steps = (step.property for path in sense.relation for step in path)
+    steps = (step.property for step in sense.relation.steps)
     return next(steps, None) or next(iter(sense.start_classes), "")

@@ -11,6 +11,7 @@ from ..language.entry import Entry, Frame, Word
 from ..language.inflection import inflector
 from ..language.pack import pack
 from ..meaning.nodes import (
+    ANYTHING,
     AnyOf,
     Compare,
     Condition,
@@ -19,11 +20,10 @@ from ..meaning.nodes import (
     OneOf,
     Operator,
     Related,
-    Relation,
-    Step,
     Things,
-    inverse,
+    split,
 )
+from ..meaning.paths import SELF, Path, Step, inverse
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause, auxiliary, case_after, merged, negated, passive
@@ -68,7 +68,7 @@ class Predicates:
                 return Clause(Word(lemma), values.quoted(self._book, text), preposition)
             case Not(excluded):
                 return self._excluding(simplified(excluded), sorts, inverted)
-            case AnyOf(options) if len(options) > 1:
+            case AnyOf(options):
                 first, *others = (self._option(option, sorts) for option in options)
                 return replace(first, alternatives=(*first.alternatives, *others), open_ended=True)
         return self.being(self._describer.phrase(Things((condition,)), sorts))
@@ -80,14 +80,14 @@ class Predicates:
         short = self._book.fill("phrase.with", what=complement)
         return Clause(auxiliary(self._book, "have"), complement, short=short, open_ended=open_ended)
 
-    def reached(self, relation: Relation, sorts: Sorts, target: Things) -> Sorts:
+    def reached(self, relation: Path, sorts: Sorts, target: Things) -> Sorts:
         ends = self._schema.follow(relation, sorts) or self._schema.range(relation)
         stated = self._describer.sorts(target)
         return ends & stated or ends or stated
 
-    def is_obvious(self, relation: Relation, start: Sorts, end: Sorts) -> bool:
+    def is_obvious(self, relation: Path, start: Sorts, end: Sorts) -> bool:
         """Whether no other path between the two could be meant, so that "have" says enough."""
-        if len(relation) > 1 or end & ~self._schema.nodes or start & end:
+        if relation.is_choice or end & ~self._schema.nodes or start & end:
             return False
         # Among so many properties some other path always could, and the search is slow.
         if self._schema.is_sprawling:
@@ -96,13 +96,13 @@ class Predicates:
         if role and not (kind and role.singular.lower() in kind.noun.singular.lower()):
             return False
         routes = self._world.paths.between(start, end)
-        if not routes or routes[0].path != relation[0]:
+        if not routes or routes[0].path != relation:
             return False
         return len(routes) == 1 or routes[1].cost > routes[0].cost + _CLEARLY_SHORTER
 
     def link(
         self,
-        relation: Relation,
+        relation: Path,
         target: Things,
         sorts: Sorts,
         quantifier: Quantifier | None = None,
@@ -122,11 +122,15 @@ class Predicates:
                 return describer.measures.timed(relation, Operator.EQUAL, value, sorts)
         noun = self._words.noun(relation, sorts)
         certain = not quantifier and bool(named(target) or target == THAT_ONE)
-        says_nothing = not target.conditions and not (quantifier and describer.class_phrase(ends))
+        says_nothing = target == ANYTHING and not (quantifier and describer.class_phrase(ends))
         verb = self._words.verb(relation, sorts, ends)
         is_value = not sorts & self._schema.nodes and not self._is_place(sorts)
         converse = None if is_value else self._words.verb(inverse(relation), ends, sorts)
-        if target.conditions and not (verb or converse) and self._is_location(relation, noun, ends):
+        if (
+            target != ANYTHING
+            and not (verb or converse)
+            and self._is_location(relation, noun, ends)
+        ):
             return self._located(other(), ends)
         prefers_noun = noun and says_nothing
         if not prefers_noun and (ends & self._schema.nodes or (certain and self._is_place(ends))):
@@ -144,9 +148,9 @@ class Predicates:
                     return Clause(self._voiced(converse), "", preposition, subject=subject)
         if noun:
             return self._with_noun(noun, target, ends, other, certain)
-        return self._wordless(relation, target, sorts, other, quantifier)
+        return self._wordless(relation, target, sorts, other, quantifier, inverted)
 
-    def _is_location(self, relation: Relation, noun: Noun | None, ends: Sorts) -> bool:
+    def _is_location(self, relation: Path, noun: Noun | None, ends: Sorts) -> bool:
         """A city "has the country Peru" only in a database; but Peru is not "in" its capital."""
         kind = self._describer.class_phrase(ends)
         return (
@@ -188,7 +192,7 @@ class Predicates:
         ) or verb.word
 
     def _acting(
-        self, verb: Entry, other: Nominal, relation: Relation, sorts: Sorts, ends: Sorts
+        self, verb: Entry, other: Nominal, relation: Path, sorts: Sorts, ends: Sorts
     ) -> Clause:
         preposition, short = _preposition(verb), ""
         if not preposition and not ends & ~self._world.kinds.persons:
@@ -215,15 +219,25 @@ class Predicates:
 
     def _wordless(
         self,
-        relation: Relation,
+        relation: Path,
         target: Things,
         sorts: Sorts,
         other: Callable[..., Nominal],
         quantifier: Quantifier | None,
+        inverted: bool,
     ) -> Clause:
         """For a relation with no verb and no noun of its own."""
         describer, ends = self._describer, self.reached(relation, sorts, target)
-        path = relation[0]
+        before, between, after = split(relation)
+        if between != ANYTHING and not quantifier:
+            beyond = target.as_conditions if after == SELF else (Related(after, target),)
+            between = Things(between.as_conditions + beyond)
+            return (
+                self.being(describer.phrase(between, sorts))
+                if before == SELF
+                else self.link(before, between, sorts, inverted=False)
+            )
+        path = relation.options[0].steps
         if place := self._words.best(Frame.PREPOSITION, relation, sorts, ends):
             return self._located(other(), ends, place.word.lemma)
         is_forward = len(path) == 1 and not path[0].inverse
@@ -235,14 +249,18 @@ class Predicates:
             if len(path) > 2 or (len(path) == 2 and self._is_junction(path[0], sorts)):
                 lemma, preposition = self._book.data["verbs"]["linked"]
                 return Clause(Word(lemma), phrase, preposition, open_ended=_is_open(phrase))
-        if not role and len(relation) > 1:
-            first, *rest = (self.link((p,), target, sorts, quantifier, False) for p in relation)
+        if not role and relation.is_choice:
+            first, *rest = (
+                self.link(p, target, sorts, quantifier, False) for p in relation.options
+            )
             return replace(first, alternatives=tuple(rest), open_ended=True)
-        if not role and len(path) > 1:
-            onward = Things((Related((path[1:],), target),))
+        if not path:
+            return self.being(other())
+        if not role and relation.length > 1:
+            onward = Things((Related(relation.after(1), target),))
             if not quantifier:
-                return self.link((path[:1],), onward, sorts)
-            back = Things((*target.conditions, Related(inverse(relation), THAT_ONE)))
+                return self.link(relation.start(1), onward, sorts, inverted=inverted)
+            back = target.plus(Related(inverse(relation), THAT_ONE))
             return self.having(quantifier(describer.phrase(back, ends, "bare")), True)
         if is_forward and not role:
             noun = self._words.noun_or_label(path[0].property, sorts)
@@ -254,18 +272,18 @@ class Predicates:
         return self.being(describer.owned(head.having(determiner), other()))
 
     def _is_junction(self, step: Step, start: Sorts) -> bool:
-        middle = self._schema.follow(((step,),), start)
+        middle = self._schema.follow(Path.of(step), start)
         return not self._world.paths.is_named(middle)
 
     def _excluding(self, excluded: Things, sorts: Sorts, inverted: bool) -> Clause:
-        match excluded.conditions:
-            case (OneOf(terms),) if terms:
+        match excluded.only:
+            case OneOf(terms) if terms:
                 names = self._describer.names(terms, "or", sorts)
                 short = self._book.fill(
                     "phrase.except", what=self._describer.names(terms, "and", sorts)
                 )
                 return replace(negated(self._book, self.being(names)), short=short)
-            case (Related() | Compare() | Contains() as only,):
+            case Related() | Compare() | Contains() as only:
                 clause = self.clause(only, sorts, inverted and isinstance(only, Related))
                 if not clause.alternatives and not clause.negated:
                     is_bare = clause.verb in (auxiliary(self._book, v) for v in ("be", "have"))
@@ -275,9 +293,8 @@ class Predicates:
         return negated(self._book, self.being(self._describer.phrase(excluded, sorts)), "not_a")
 
     def _option(self, option: Things, sorts: Sorts) -> Clause:
-        conditions = simplified(option).conditions
-        if len(conditions) == 1:
-            return self.clause(conditions[0], sorts, inverted=False)
+        if only := simplified(option).only:
+            return self.clause(only, sorts, inverted=False)
         return self.being(self._describer.phrase(option, sorts))
 
 

@@ -4,19 +4,25 @@ from dataclasses import replace
 
 from ..language.concepts import concept_index, is_kind
 from ..meaning.nodes import (
-    SELF,
-    AnyOf,
-    Column,
-    Extreme,
+    ANYTHING,
+    COUNT,
+    ITSELF,
+    Among,
+    Expression,
     Function,
     IsA,
-    Meaning,
     OneOf,
     Related,
     Things,
+    Value,
+    Where,
+    applying,
     binds,
-    inverse,
+    split,
 )
+from ..meaning.paths import SELF, Path, inverse, unchecked
+from ..meaning.questions import Groups, Meaning, Rows, Whether
+from ..meaning.trees import find
 from ..schema.sorts import Sorts
 from .clauses import Clause, after_noun, all_spoken, auxiliary, spoken
 from .descriptions import Describer, Description
@@ -33,54 +39,56 @@ class Questions:
     def ask(self, meaning: Meaning) -> str:
         book = self._book
         meaning = replace(meaning, things=simplified(meaning.things))
-        parts = [self._whether(meaning.things) if meaning.yes_no else self._table(meaning)]
+        is_yes_no = isinstance(meaning, Whether)
+        parts = [self._whether(meaning.things) if is_yes_no else self._table(meaning)]
+        rows = meaning if isinstance(meaning, Rows | Groups) else Rows(meaning.things)
         sorts = self._describer.sorts(meaning.things)
         keys = [
             book.fill(
                 "question.descending" if order.descending else "question.ascending",
                 key=self._key(order.column, sorts),
             )
-            for order in meaning.order
+            for order in rows.order
         ]
         if keys:
             parts.append(book.fill("question.sorted", keys=book.listed(keys, "then")))
-        if meaning.limit is not None:
-            key = "question.first_row" if meaning.limit == 1 else "question.first_rows"
-            parts.append(book.fill(key, count=str(meaning.limit)))
+        if rows.limit is not None:
+            key = "question.first_row" if rows.limit == 1 else "question.first_rows"
+            parts.append(book.fill(key, count=str(rows.limit)))
         text = book.finished(" ".join(parts) + "?").removesuffix("?")
         return book.fill("question.sentence", text=text[:1].upper() + text[1:])
 
-    def _key(self, column: Column, sorts: Sorts) -> Nominal:
-        head = (
-            self._book.noun("name") if column == Column() else self._measures.column(column, sorts)
-        )
+    def _key(self, column: Expression, sorts: Sorts) -> Nominal:
+        head = self._book.noun("name") if column == ITSELF else self._measures.column(column, sorts)
         return head.having("bare", plural=False)
 
     def _describe(self, things: Things) -> Description:
         return self._describer.describe(things, self._schema.anything)
 
     def _table(self, meaning: Meaning) -> str:
-        things, columns = meaning.things, meaning.columns
-        if meaning.grouped:
+        things, columns = meaning.things, meaning.columns or (ITSELF,)
+        if isinstance(meaning, Rows) and any(column.function for column in columns):
             return self._grouped(meaning)
         if len(columns) == 1 and columns[0].function is Function.COUNT:
             return self._how_many(reached_by(things, columns[0]))
         if len(columns) == 1 and columns[0].function:
             return self._what(self._measures.summary(things, columns[0]))
-        if len(columns) == 1 and (columns[0] == Column() or not meaning.order):
+        if len(columns) == 1 and (
+            columns[0] == ITSELF or not (isinstance(meaning, Rows) and meaning.order)
+        ):
             return self._which(reached_by(things, columns[0]))
         held = [by_holder(things, column) for column in columns]
         if all(column.function for column in columns) and len({own for own, _ in held}) == 1:
             things, columns = held[0][0], tuple(column for _, column in held)
         return self._columns(things, columns)
 
-    def _columns(self, things: Things, columns: tuple[Column, ...]) -> str:
+    def _columns(self, things: Things, columns: tuple[Expression, ...]) -> str:
         described = self._describe(things)
-        wanted = [column for column in columns if column != Column()]
+        wanted = [column for column in columns if column != ITSELF]
         heads = [self._measures.column(c, described.sorts).having("the") for c in wanted]
         # In "the name and the age of the owner of the dogs", whose name is it?
         is_nested = any(
-            head.tail and (len(heads) > 1 or len(column.route[0]) == 1)
+            head.tail and (len(heads) > 1 or column.path.length == 1)
             for head, column in zip(heads, wanted, strict=True)
         )
         each = (is_nested or len(wanted) < len(columns)) and not described.definite
@@ -99,63 +107,64 @@ class Questions:
         things, columns = meaning.things, meaning.columns
         sorts = self._describer.sorts(things)
         # The groups of "singers by country" are the countries of those same singers.
-        counted = [Related(c.relation, c.target) for c in columns if c.function]
+        counted = [Related(*_legs(c)[:2]) for c in columns if c.function]
         kept = [c for c in things.conditions if c not in counted]
         if not any(map(binds, kept)):
             kept += [Related(c.relation) for c in counted if c in things.conditions][:1]
-        things = Things(tuple(kept))
+        things = Things(tuple(kept), things.ranking)
         group = self._describer.phrase(things, sorts, "each")
-        wanted = [column for column in columns if column != Column()]
+        wanted = [column for column in columns if column != ITSELF]
         if len(wanted) == 1 and wanted[0].function is Function.COUNT:
             return self._how_many_each(things, wanted[0], group)
         if not wanted:
             return self._which(things)
-        first = wanted[0]
-        ends = self._describer.predicates.reached(first.relation, sorts, first.target)
-        role = self._describer.words.noun(inverse(first.relation), ends)
+        relation, target, _ = _legs(wanted[0])
+        ends = self._describer.predicates.reached(relation, sorts, target)
+        role = self._describer.words.noun(inverse(relation), ends)
         heads = [self._measures.column(column, sorts).having("the") for column in wanted]
         is_alike = all(
-            c.function
-            and c.value != SELF
-            and (c.relation, c.target) == (first.relation, first.target)
+            c.function and _legs(c)[2] != SELF and _legs(c)[:2] == (relation, target)
             for c in wanted
         )
-        if role and is_alike and not self._describer.words.noun(first.relation, sorts):
+        if role and is_alike and not self._describer.words.noun(relation, sorts):
             return self._by_role(things, wanted, role, ends)
         return self._book.fill(
             "question.for_each", question=self._what(coordinated(heads, "and")), group=group
         )
 
-    def _by_role(self, groups: Things, columns: list[Column], role: Noun, members: Sorts) -> str:
+    def _by_role(
+        self, groups: Things, columns: list[Expression], role: Noun, members: Sorts
+    ) -> str:
         """ "The average salary of the employees for each birth place"."""
-        describer, back = self._describer, inverse(columns[0].relation)
-        own = [Column(column.value, function=column.function) for column in columns]
+        relation, target, _ = _legs(columns[0])
+        describer, back = self._describer, inverse(relation)
+        own = [applying(column.function, Value(_legs(column)[2])) for column in columns]
         heads = [self._measures.column(column, members).having("the") for column in own]
-        asked = describer.owned(
-            coordinated(heads, "and"), describer.phrase(columns[0].target, members, "the")
-        )
+        asked = describer.owned(coordinated(heads, "and"), describer.phrase(target, members, "the"))
         told = describer.beyond(back, members, groups)
         group = describer.phrase(told, describer.sorts(groups), "each", role)
         return self._book.fill("question.for_each", question=self._what(asked), group=group)
 
-    def _how_many_each(self, groups: Things, count: Column, group: Nominal) -> str:
+    def _how_many_each(self, groups: Things, count: Expression, group: Nominal) -> str:
         describer, sorts = self._describer, self._describer.sorts(groups)
-        relation, back = count.route, inverse(count.route)
-        ends = describer.predicates.reached(relation, sorts, count.target)
-        words, counted = describer.words, describer.describe(count.target, ends)
+        _, target, value = split(count.path)
+        relation = unchecked(count.path)
+        back = inverse(relation)
+        ends = describer.predicates.reached(relation, sorts, target)
+        words, counted = describer.words, describer.describe(target, ends)
         has_verb = words.verb(back, ends, sorts) or words.verb(relation, sorts, ends)
-        if count.value == SELF and has_verb and not words.noun(relation, sorts):
+        if value == SELF and has_verb and not words.noun(relation, sorts):
             link = describer.predicates.link(back, groups, ends, lambda _: group)
             return self._asking(self._asked(counted, "how_many", True), [*counted.clauses, link])
         members = self._measures.members(count, sorts)
-        role = words.noun(back, ends) if count.value == SELF else None
+        role = words.noun(back, ends) if value == SELF else None
         is_node = bool(sorts & self._schema.nodes)
         if is_node and not (role and members.tail):
             have = Clause(auxiliary(self._book, "have"), subject=group)
             return self._asking(members.having("how_many", True), [have])
         if role and is_node:
             group = describer.phrase(describer.beyond(back, ends, groups), sorts, "each", role)
-        if role or (count.value == SELF and len(relation[0]) == 1):
+        if role or (value == SELF and relation.length == 1):
             members = describer.whole(counted, "bare")
         asked = members.having("how_many", True)
         return self._book.fill("question.how_many_each", asked=asked, group=group)
@@ -164,10 +173,10 @@ class Questions:
         return self._book.as_subject(self._book.fill(f"question.{key}", asked=phrase), phrase)
 
     def _which(self, things: Things) -> str:
-        match simplified(things).conditions:
-            case (Related(relation, owners),) if len(named(owners)) > 1:
+        match simplified(things).only:
+            case Related(relation, owners) if len(named(owners)) > 1:
                 if self._describe(things).kind == "role":
-                    return self._columns(owners, (Column(inverse(relation)),))
+                    return self._columns(owners, (Value(inverse(relation)),))
         described = self._describe(things)
         kinds = self._describer.world.kinds
         agents = not described.sorts & ~kinds.agents
@@ -206,10 +215,8 @@ class Questions:
         if role and owner and is_plain_role and not owner.several:
             asked = replace(role, core=described.head.core).having("how_many", True)
             return self._asking(asked, [Clause(auxiliary(self._book, "have"), subject=owner)])
-        if described.kind in ("name", "best") or any(
-            isinstance(condition, Extreme) for condition in things.conditions
-        ):
-            return self._what(self._measures.summary(things, Column(function=Function.COUNT)))
+        if described.kind in ("name", "best") or things.ranking:
+            return self._what(self._measures.summary(things, COUNT))
         return self._asking(self._asked(described, "how_many", True), described.clauses)
 
     def _asked(
@@ -243,15 +250,15 @@ class Questions:
         book, describer = self._book, self._describer
         conditions = list(things.conditions)
         given = next((c for c in conditions if isinstance(c, OneOf)), None) or next(
-            (c for c in conditions if isinstance(c, AnyOf) and len(c.options) == 1), None
+            (c for c in conditions if isinstance(c, Among)), None
         )
-        if given is None or len(conditions) == 1:
+        if given is None or len(conditions) == 1 or things.ranking:
             phrase = describer.phrase(things, self._schema.anything)
             return book.as_subject(book.fill("question.any", asked=phrase), phrase)
         conditions.remove(given)
         sorts = describer.sorts(Things((given,)))
         subject = describer.phrase(Things((given,)), sorts)
-        if any(isinstance(condition, IsA | Extreme) for condition in conditions):
+        if any(isinstance(condition, IsA) for condition in conditions):
             rest = describer.phrase(Things(tuple(conditions)), self._schema.anything)
             clauses = [describer.predicates.being(rest)]
         else:
@@ -264,3 +271,11 @@ class Questions:
         return self._book.as_subject(
             spoken(self._book, clause, "whether", subject=subject), subject
         )
+
+
+def _legs(figure: Expression) -> tuple[Path, Things, Path]:
+    """The way to a group's members, what they must be, and the way on to their value."""
+    path = figure.path
+    if find(path, Where) or figure.function is Function.COUNT or path.is_choice or path.length < 2:
+        return split(path)
+    return path.start(-1), ANYTHING, path.after(-1)

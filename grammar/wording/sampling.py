@@ -9,27 +9,30 @@ from ...kg.rdf.terms import XSD, Iri, Literal, Term
 from ..composition.conjunction import conjoin
 from ..composition.world import World
 from ..meaning.nodes import (
-    Column,
+    ANYTHING,
+    COUNT,
+    ITSELF,
+    Aggregate,
     Compare,
     Condition,
-    Extreme,
+    Expression,
     Function,
     IsA,
-    Meaning,
     Not,
     OneOf,
     Operator,
-    Order,
+    Ranking,
     Related,
-    Relation,
     Summary,
     Things,
-    inverse,
+    Value,
+    narrowed,
 )
+from ..meaning.paths import Path, chain, inverse
+from ..meaning.questions import Meaning, Order, Rows, Totals, Whether
 from .facts import Edge, Facts
 from .shapes import is_mostly_single
 
-_COUNT = (Column(function=Function.COUNT),)
 _SUMMARIES = (Function.AVERAGE, Function.SUM, Function.MAXIMUM, Function.MINIMUM)
 _OPERATORS = (Operator.GREATER, Operator.GREATER, Operator.LESS, Operator.AT_LEAST)
 _FEW_VALUES = 0.5
@@ -44,8 +47,10 @@ def one(term: Term) -> Things:
     return Things((OneOf((term,)),))
 
 
-def members(iri: str, *conditions: Condition) -> Things:
-    return conjoin(Things((IsA((iri,)),)), conditions)
+def members(iri: str, *said: Condition | Ranking) -> Things:
+    conditions = (part for part in said if not isinstance(part, Ranking))
+    ranking = next((part for part in said if isinstance(part, Ranking)), None)
+    return conjoin(Things((IsA((iri,)),), ranking), conditions)
 
 
 class Drawer:
@@ -85,97 +90,95 @@ class Drawer:
 
     def value_of(self, edge: Edge, start: Term | None = None) -> Meaning:
         start = start or self._fact(edge, 0)[0]
-        _require(self._is_named(edge.start) and edge.relation[0] not in self._naming(edge.start))
+        _require(self._is_named(edge.start) and edge.step not in self._naming(edge.start).steps)
         back = Related(inverse(edge.relation), one(start))
-        return Meaning(
-            members(edge.end, back) if edge.step.inverse and edge.end else Things((back,))
-        )
+        return Rows(members(edge.end, back) if edge.step.inverse and edge.end else Things((back,)))
 
     def linked_to(self, edge: Edge) -> Meaning:
-        return Meaning(members(edge.start, self._link(edge)))
+        return Rows(members(edge.start, self._link(edge)))
 
     def counted(self, edge: Edge) -> Meaning:
         if self._random.random() < 0.1:
-            return Meaning(members(edge.start), _COUNT)
+            return Totals(members(edge.start), (COUNT,))
         _require(self._is_measure(edge) or self._is_many_to_one(edge))
-        return Meaning(members(edge.start, self._condition(edge)), _COUNT)
+        return Totals(members(edge.start, self._condition(edge)), (COUNT,))
 
     def best(self, edge: Edge) -> Meaning:
-        return Meaning(members(edge.start, self._extreme(edge)))
+        return Rows(members(edge.start, self._extreme(edge)))
 
     def top(self, edge: Edge) -> Meaning:
-        return Meaning(members(edge.start, self._extreme(edge, self._random.choice((3, 5, 10)))))
+        return Rows(members(edge.start, self._extreme(edge, self._random.choice((3, 5, 10)))))
 
     def best_among(self, edge: Edge) -> Meaning:
-        return Meaning(members(edge.start, self._extreme(edge), self._link(self._group(edge))))
+        return Rows(members(edge.start, self._extreme(edge), self._link(self._group(edge))))
 
     def value_of_best(self, edge: Edge) -> Meaning:
         other = self._beside(edge, lambda e: not e.step.inverse)
-        return Meaning(Things((Related(inverse(other.relation), self.best(edge).things),)))
+        return Rows(Things((Related(inverse(other.relation), self.best(edge).things),)))
 
     def compared(self, edge: Edge) -> Meaning:
-        return Meaning(members(edge.start, self._comparison(edge)))
+        return Rows(members(edge.start, self._comparison(edge)))
 
     def beyond_another(self, edge: Edge) -> Meaning:
         _require(self._is_amount(edge) and self._is_named(edge.start))
         rival = Summary(
-            one(self._fact(edge, 0)[0]), Column(edge.relation, function=Function.MAXIMUM)
+            one(self._fact(edge, 0)[0]), Aggregate(Function.MAXIMUM, Value(edge.relation))
         )
-        return Meaning(members(edge.start, Compare(Column(edge.relation), Operator.GREATER, rival)))
+        return Rows(members(edge.start, Compare(Value(edge.relation), Operator.GREATER, rival)))
 
     def summarised(self, edge: Edge) -> Meaning:
         _require(self._is_amount(edge))
-        column = Column(edge.relation, function=self._random.choice(_SUMMARIES))
+        column = Aggregate(self._random.choice(_SUMMARIES), Value(edge.relation))
         conditions = [self._link(self._group(edge))] if self._random.random() < 0.6 else []
-        return Meaning(members(edge.start, *conditions), (column,))
+        return Totals(members(edge.start, *conditions), (column,))
 
     def whether(self, edge: Edge) -> Meaning:
         _require(self._is_named(edge.start))
-        return Meaning(conjoin(one(self._fact(edge, 0)[0]), [self._condition(edge)]), yes_no=True)
+        return Whether(conjoin(one(self._fact(edge, 0)[0]), [self._condition(edge)]))
 
     def two_hops(self, edge: Edge) -> Meaning:
         _require(not edge.step.inverse)
         onward = self._onward(edge, lambda e: not e.step.inverse)
-        return Meaning(Things((Related(inverse(onward.relation), self.value_of(edge).things),)))
+        return Rows(Things((Related(inverse(onward.relation), self.value_of(edge).things),)))
 
     def through(self, edge: Edge) -> Meaning:
         onward = self._onward(edge, lambda e: not e.step.inverse)
         target = members(onward.start, self._condition(onward))
-        return Meaning(members(edge.start, Related(edge.relation, target)))
+        return Rows(members(edge.start, Related(edge.relation, target)))
 
     def most(self, edge: Edge) -> Meaning:
-        return Meaning(members(edge.start, Extreme(self._count(edge))))
+        return Rows(members(edge.start, Ranking(self._count(edge))))
 
     def linked_to_many(self, edge: Edge) -> Meaning:
         limit = Literal(str(self._random.randint(1, 4)), XSD + "integer")
-        return Meaning(members(edge.start, Compare(self._count(edge), Operator.GREATER, limit)))
+        return Rows(members(edge.start, Compare(self._count(edge), Operator.GREATER, limit)))
 
     def lacking(self, edge: Edge) -> Meaning:
         link = Related(edge.relation, self._any_end(edge))
         if self._random.random() < 0.4:
             link = self._link(edge)
-        return Meaning(members(edge.start, Not(Things((link,)))))
+        return Rows(members(edge.start, Not(Things((link,)))))
 
     def grouped(self, edge: Edge) -> Meaning:
         column = self._count(edge)
         if self._random.random() < 0.4:
             value = self._onward(edge, self._is_amount).relation
-            column = Column(column.relation, column.target, self._random.choice(_SUMMARIES), value)
-        return Meaning(members(edge.start), (Column(), column), grouped=True)
+            column = Aggregate(self._random.choice(_SUMMARIES), Value(chain(column.path, value)))
+        return Rows(members(edge.start), (ITSELF, column))
 
     def both(self, edge: Edge) -> Meaning:
         link = self._link(self._group(edge))
-        return Meaning(members(edge.start, link, self._condition(edge)))
+        return Rows(members(edge.start, link, self._condition(edge)))
 
     def two_values(self, edge: Edge) -> Meaning:
         _require(not edge.step.inverse and self._is_named(edge.start))
         other = self._beside(edge, lambda e: not e.step.inverse)
-        return Meaning(one(self._fact(edge, 0)[0]), (Column(edge.relation), Column(other.relation)))
+        return Rows(one(self._fact(edge, 0)[0]), (Value(edge.relation), Value(other.relation)))
 
     def ordered(self, edge: Edge) -> Meaning:
         _require(self._is_measure(edge))
-        order = Order(Column(edge.relation), self._random.random() < 0.6)
-        return Meaning(members(edge.start, self._link(self._group(edge))), order=(order,))
+        order = Order(Value(edge.relation), self._random.random() < 0.6)
+        return Rows(members(edge.start, self._link(self._group(edge))), order=(order,))
 
     def _condition(self, edge: Edge) -> Condition:
         return self._comparison(edge) if self._is_measure(edge) else self._link(edge)
@@ -184,31 +187,31 @@ class Drawer:
         _require(not self._is_measure(edge) and (edge.end is None or self._is_named(edge.end)))
         return Related(edge.relation, one(self._fact(edge, 1)[1]))
 
-    def _extreme(self, edge: Edge, count: int | None = None) -> Extreme:
+    def _extreme(self, edge: Edge, count: int | None = None) -> Ranking:
         _require(self._is_measure(edge))
-        return Extreme(Column(edge.relation), self._prominent or self._random.random() < 0.6, count)
+        return Ranking(Value(edge.relation), self._prominent or self._random.random() < 0.6, count)
 
-    def _count(self, edge: Edge) -> Column:
+    def _count(self, edge: Edge) -> Expression:
         _require(not is_mostly_single(self._schema, edge.relation) and edge.end is not None)
-        return Column(edge.relation, self._any_end(edge), Function.COUNT)
+        return Aggregate(Function.COUNT, Value(narrowed(edge.relation, self._any_end(edge))))
 
     def _any_end(self, edge: Edge) -> Things:
         mixed = self._schema.follow(edge.relation, self._schema.sort_of(edge.start)) != edge.sorts
-        return members(edge.end) if edge.end and (edge.step.inverse or not mixed) else Things()
+        return members(edge.end) if edge.end and (edge.step.inverse or not mixed) else ANYTHING
 
     def _comparison(self, edge: Edge) -> Compare:
         _require(self._is_measure(edge))
         text, operator = self._fact(edge, 1)[1].value, self._random.choice(_OPERATORS)
         if edge.sorts & self._schema.times:
             _require(text[:4].isdigit() and text[0] in "12")
-            return Compare(Column(edge.relation), operator, Literal(text[:4], XSD + "gYear"))
+            return Compare(Value(edge.relation), operator, Literal(text[:4], XSD + "gYear"))
         try:
             rounded = Decimal(f"{Decimal(text):.1e}").normalize()
         except InvalidOperation:
             raise UnfitError from None
         _require(rounded.is_finite() and abs(rounded.adjusted()) < 15)
         datatype = "integer" if rounded == rounded.to_integral() else "decimal"
-        return Compare(Column(edge.relation), operator, Literal(f"{rounded:f}", XSD + datatype))
+        return Compare(Value(edge.relation), operator, Literal(f"{rounded:f}", XSD + datatype))
 
     def _fact(self, edge: Edge, side: int) -> tuple[Term, Term]:
         facts = self._facts.of(edge)
@@ -251,7 +254,7 @@ class Drawer:
     def _is_many_to_one(self, edge: Edge) -> bool:
         return not is_mostly_single(self._schema, inverse(edge.relation))
 
-    def _naming(self, iri: str) -> Relation:
+    def _naming(self, iri: str) -> Path:
         return self._world.paths.naming(self._schema.sort_of(iri))
 
     def _is_named(self, iri: str) -> bool:

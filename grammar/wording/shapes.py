@@ -5,17 +5,20 @@ from itertools import islice
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Term
 from ..meaning.nodes import (
-    SELF,
+    ANYTHING,
+    ITSELF,
+    Among,
     AnyOf,
-    Column,
     Compare,
     Condition,
+    Expression,
     OneOf,
     Related,
-    Relation,
     Things,
-    inverse,
+    Value,
+    split,
 )
+from ..meaning.paths import SELF, Path, inverse
 from ..schema.sorts import Schema, Sorts, is_builtin
 
 # Stands for the thing that a column starts from: "the rivers that flow through that state".
@@ -25,10 +28,7 @@ _SERIAL = 5
 
 
 def named(things: Things) -> tuple[Term, ...]:
-    match things.conditions:
-        case (OneOf(terms),):
-            return terms
-    return ()
+    return things.only.terms if isinstance(things.only, OneOf) else ()
 
 
 def simplified(things: Things) -> Things:
@@ -36,17 +36,18 @@ def simplified(things: Things) -> Things:
     conditions = tuple(c for condition in things.conditions for c in _simplified(condition))
     conditions = tuple(c for c in conditions if not _is_implied(c, conditions))
     match conditions:
-        case (AnyOf((only,)),):
-            return simplified(only)
-    return Things(conditions)
+        case (Among(only),) if not (only.ranking and things.ranking):
+            return simplified(only.ranked(only.ranking or things.ranking))
+    return Things(conditions, things.ranking)
 
 
 def _is_implied(condition: Condition, conditions: tuple[Condition, ...]) -> bool:
     """To have a capital in Europe is to have a capital."""
     match condition:
-        case Related((path,), Things(())):
+        case Related(path, Things((), None)) if not path.is_choice:
             return any(
-                other != condition and all(longer[: len(path)] == path for longer in other.relation)
+                other != condition
+                and all(longer.start(path.length) == path for longer in other.relation.options)
                 for other in conditions
                 if isinstance(other, Related)
             )
@@ -56,31 +57,32 @@ def _is_implied(condition: Condition, conditions: tuple[Condition, ...]) -> bool
 def _simplified(condition: Condition) -> tuple[Condition, ...]:
     match condition:
         case Related(relation, target) if relation == SELF:
-            return (AnyOf((target,)),)
-        case Related(relation, Things(tests)) if len(tests) == 1:
+            return (Among(target),)
+        case Related(relation, Things(tests, None)) if len(tests) == 1:
             match tests[0]:
-                case Compare(measure, operator, value) if measure == Column():
-                    return (Compare(Column(relation), operator, value),)
-        case AnyOf(options) if len(options) > 1:
+                case Compare(measure, operator, value) if measure == ITSELF:
+                    return (Compare(Value(relation), operator, value),)
+        case AnyOf(options):
             if all(map(named, options)):
                 return (OneOf(tuple(term for option in options for term in named(option))),)
             links = [c for o in options for c in o.conditions if isinstance(c, Related)]
             alike = len({link.relation for link in links}) == 1 and len(links) == len(options)
-            if alike and all(len(o.conditions) == 1 for o in options):
+            if alike and all(o.only for o in options):
                 targets = tuple(link.target for link in links)
                 if all(map(named, targets)):
                     return (Related(links[0].relation, simplified(Things((AnyOf(targets),)))),)
     return (condition,)
 
 
-def reached_by(things: Things, column: Column) -> Things:
+def reached_by(things: Things, column: Expression) -> Things:
     """A column's values over all the things, as a set of their own."""
-    if column.relation != SELF:
-        things = Things((Related(inverse(column.relation), things),))
-    if column.target.conditions:
-        closed = (AnyOf((things,)),) if column.relation == SELF else things.conditions
-        things = Things((*closed, *column.target.conditions))
-    return things if column.value == SELF else Things((Related(inverse(column.value), things),))
+    relation, target, value = split(column.path)
+    if relation != SELF:
+        things = Things((Related(inverse(relation), things),))
+    if target != ANYTHING:
+        closed = (Among(things),) if relation == SELF else things.conditions
+        things = Things((*closed, *target.conditions), target.ranking)
+    return things if value == SELF else Things((Related(inverse(value), things),))
 
 
 def is_sayable(schema: Schema, iri: str) -> bool:
@@ -107,12 +109,12 @@ def main_classes(schema: Schema, sorts: Sorts) -> tuple[str, ...]:
     return tuple(sorted(widest, key=schema.size, reverse=True)) if len(widest) <= 2 else ()
 
 
-def is_mostly_single(schema: Schema, relation: Relation) -> bool:
-    for step in (step for path in relation for step in path):
+def is_mostly_single(schema: Schema, relation: Path) -> bool:
+    for step in relation.steps:
         used = schema.profile.properties.get(step.property)
         if used is None:
             return False
         starts = used.distinct_objects if step.inverse else used.distinct_subjects
         if used.triples > _MOSTLY * starts:
             return False
-    return True
+    return not relation.repeats

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..composition.world import World
 from ..language.entry import Entry
-from ..meaning.nodes import Meaning
+from ..meaning.questions import Meaning
 from .descriptions import Describer
 from .phrasebook import Nominal, phrasebook
 from .questions import Questions

@@ -11,7 +11,9 @@ from cachetools import LRUCache
 from ...kg.rdf.terms import Term
 from ...kg.stores.graph import Graph
 from ..composition.world import World
-from ..meaning.nodes import Meaning, OneOf, Related, Step
+from ..meaning.nodes import OneOf, Related
+from ..meaning.paths import Step
+from ..meaning.questions import Meaning, Rows
 from ..meaning.trees import find
 from ..understanding import Mention, Understanding
 from .facts import Edge, Facts
@@ -115,7 +117,7 @@ class Suggestions:
                 yield islice(slot(shape, turn), _TRIES_A_SHAPE)
             used.clear()
         for iri in classes:
-            yield iter([Meaning(members(iri))])
+            yield iter([Rows(members(iri))])
 
     def _telling(self, iri: str) -> list[Edge]:
         """Links and amounts that most members have, before codes and other texts."""
@@ -149,7 +151,7 @@ class Suggestions:
                 return
             for edge in sorted(self._edges_with(mention), key=closeness)[:6]:
                 if mention.kind == "value":
-                    yield Meaning(members(edge.start, Related(edge.relation, one(mention.term))))
+                    yield Rows(members(edge.start, Related(edge.relation, one(mention.term))))
                     continue
                 for shape in (drawer.best, drawer.most, drawer.linked_to, drawer.value_of):
                     if made := drawer.attempt(shape, edge):

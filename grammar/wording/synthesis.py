@@ -8,7 +8,8 @@ from ...kg.errors import QueryError
 from ...kg.pairs.loading import Pair
 from ...kg.stores.graph import Graph, Result
 from ..compiler.query import compile_meaning
-from ..meaning.nodes import Function, Meaning
+from ..meaning.nodes import Function
+from ..meaning.questions import Meaning, Whether
 from ..schema.sorts import Schema
 from .sampling import Drawer
 
@@ -24,7 +25,7 @@ def has_answer(graph: Graph, meaning: Meaning, sparql: str, seconds: float) -> b
         result = graph.query(sparql, trusted=True, row_limit=1, timeout=seconds)
     except QueryError:
         return False
-    return meaning.yes_no or _is_something(meaning, result)
+    return isinstance(meaning, Whether) or _is_something(meaning, result)
 
 
 def _is_something(meaning: Meaning, result: Result) -> bool:

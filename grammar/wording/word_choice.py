@@ -11,7 +11,8 @@ from ..language.concepts import INDIVIDUALS
 from ..language.entry import Entry, Form, Frame, Sense
 from ..language.inflection import inflector
 from ..language.vocabulary import vocabulary
-from ..meaning.nodes import Operator, Relation, Step, inverse
+from ..meaning.nodes import Operator
+from ..meaning.paths import SELF, Path, inverse
 from ..schema.sorts import Sorts
 from .nouns import Nouns
 from .phrasebook import Noun, Phrasebook
@@ -65,7 +66,7 @@ class WordChoice:
         self.best = lru_cache(_CACHE_SIZE)(self._best)
         self.gradable = lru_cache(_CACHE_SIZE)(self._gradable)
 
-    def verb(self, relation: Relation, start: Sorts, end: Sorts) -> Entry | None:
+    def verb(self, relation: Path, start: Sorts, end: Sorts) -> Entry | None:
         """A written noun says more surely what is meant than a verb that was only induced."""
         verb = self.best(Frame.TRANSITIVE, relation, start, end)
         if verb is None or verb.source:
@@ -107,17 +108,17 @@ class WordChoice:
             return False
         forms = inflector(verb.language).forms(verb.word, verb.frame)
         if not verb.source and verb.word.lemma not in _common_verbs(verb.language):
-            names = (readable_name(step.property) for step in verb.sense.relation[0])
+            names = (readable_name(step.property) for step in verb.sense.relation.steps)
             return any(forms[Form.PARTICIPLE][0] in name.lower().split() for name in names)
         twins = self._by_lemma[Frame.TRANSITIVE, verb.word.lemma.lower()]
         back = inverse(verb.sense.relation)
         return any(twin.frame is Frame.TRANSITIVE and twin.sense.relation == back for twin in twins)
 
-    def _is_named_by_verb(self, relation: Relation) -> bool:
+    def _is_named_by_verb(self, relation: Path) -> bool:
         """As "borders" and "won" are, but not "breed"."""
-        if len(relation) > 1 or len(relation[0]) != 1:
+        if not relation.is_step:
             return False
-        first = readable_name(relation[0][0].property).lower().partition(" ")[0]
+        first = readable_name(relation.first.property).lower().partition(" ")[0]
         return any(
             first != verb.word.lemma
             and verb.word.lemma in inflector(verb.language).lemmas(first, Frame.TRANSITIVE)
@@ -125,7 +126,7 @@ class WordChoice:
         )
 
     def noun_or_label(self, prop: str, start: Sorts, quoted: bool = True) -> Noun:
-        relation, anything = ((Step(prop),),), self._schema.anything
+        relation, anything = Path.along(prop), self._schema.anything
         entry = self.best(Frame.NOUN_PP, relation, start, anything)
         if entry and self.noun(relation, start):
             return self.inflected(entry, quoted)
@@ -156,7 +157,7 @@ class WordChoice:
             return None
         return self.inflected(entries[0]) if entries else self._nouns.of_label(classes[0], False)
 
-    def _noun(self, relation: Relation, start: Sorts) -> Noun | None:
+    def _noun(self, relation: Path, start: Sorts) -> Noun | None:
         entry = self.best(Frame.NOUN_PP, relation, start, self._schema.anything)
         if entry is None:
             return None
@@ -164,7 +165,7 @@ class WordChoice:
         if not entry.source and self.is_named_by_verb(relation) and end & self._schema.nodes:
             return None if self.verb(relation, start, end) else self.inflected(entry)
         # "The membership of X" is a poor way to say what X is a member of.
-        if len(relation[0]) == 1 and not self._own_names(Frame.NOUN_PP, relation):
+        if relation.length == 1 and not self._own_names(Frame.NOUN_PP, relation):
             if self.verb(relation, start, end) or self.verb(inverse(relation), end, start):
                 return None
             if self._own_names(Frame.NOUN_PP, inverse(relation)):
@@ -172,12 +173,12 @@ class WordChoice:
         return self.inflected(entry)
 
     def _best(
-        self, kind: Frame, relation: Relation, start: Sorts, end: Sorts, value: Term | None = None
+        self, kind: Frame, relation: Path, start: Sorts, end: Sorts, value: Term | None = None
     ) -> Entry | None:
         found = self._sure(kind, relation, start, end, value)
         return next((entry for entry in found if self._is_clear(entry, start, end)), None)
 
-    def _gradable(self, relation: Relation, start: Sorts, more: bool) -> Entry | None:
+    def _gradable(self, relation: Path, start: Sorts, more: bool) -> Entry | None:
         """The usual one, if it can mean nothing else: "largest" would hide what was measured."""
         anything = self._schema.anything
         found = self._sure(Frame.GRADABLE, relation, start, anything, None)
@@ -189,7 +190,7 @@ class WordChoice:
         return None
 
     def _sure(
-        self, kind: Frame, relation: Relation, start: Sorts, end: Sorts, value: Term | None
+        self, kind: Frame, relation: Path, start: Sorts, end: Sorts, value: Term | None
     ) -> Iterator[Entry]:
         for entry in self._by_sense.get((kind, (relation, value)), ()):
             usable = entry.language == self._book.language or kind is Frame.NOUN_PP
@@ -219,7 +220,7 @@ class WordChoice:
             governs = entry.frame not in _VERBS or (
                 other.frame is entry.frame and {*prepositions} <= {*other.word.prepositions}
             )
-            if not same and governs and sense.relation != ((),) and self._fits(other, start, end):
+            if not same and governs and sense.relation != SELF and self._fits(other, start, end):
                 yield other
 
     def _fits(self, entry: Entry, start: Sorts, end: Sorts) -> bool:

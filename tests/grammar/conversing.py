@@ -15,9 +15,9 @@ class Asker:
         self._graph, self._names = prepared.graph, prepared.names
         self.grammar = Grammar(prepared.graph, prepared.profile, prepared.names, entries)
 
-    def ask(self, *turns):
+    def ask(self, *turns, context=None):
         """The last turn's rows, each as "cell|cell"; a yes or a no; or why there is no reading."""
-        context = {}
+
         for turn in turns:
             self.last = self.grammar.understand(turn, None, context)
             context, answer = self.last.context, self.last.outcome.value

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lexygen.grammar import LANGUAGES
 from lexygen.grammar.language.entry import Entry, Frame, Sense, Word
 from lexygen.grammar.language.pack import pack
-from lexygen.grammar.meaning.nodes import Step
+from lexygen.grammar.meaning.paths import Path
 from lexygen.grammar.understanding import Outcome
 from lexygen.kg.rdf.terms import Literal, write_term
 from lexygen.kg.sparql.tokens import tokenize
@@ -141,7 +141,7 @@ def test_a_label_or_a_value_stays_a_text(tmp_path):
 @pytest.mark.parametrize("text", HOSTILE)
 def test_a_taught_word_or_value_stays_a_text(prepared, text):
     def taught(word, value):
-        colour, price = ((Step(EX + "color"),),), ((Step(EX + "price"),),)
+        colour, price = Path.along(EX + "color"), Path.along(EX + "price")
         entries = [
             Entry("en", Frame.NOUN_PP, Word(f"zeal {word}"), Sense(price), "taught:1"),
             Entry("en", Frame.ADJECTIVE, Word("zany"), Sense(colour, value=value), "taught:2"),

@@ -172,7 +172,7 @@ def test_a_narrower_word_does_not_stand_for_the_whole_concept():
 
 def test_babel_is_imported_only_for_a_standard_name():
     script = (
-        "import sys; from lexygen.grammar.vocabulary import vocabulary;"
+        "import sys; from lexygen.grammar.language.vocabulary import vocabulary;"
         "before = 'babel' in sys.modules; vocabulary('de')['price'];"
         "assert ('babel' in sys.modules) == before"
     )

@@ -8,6 +8,7 @@ import pytest
 from lexygen.agent import Chat
 from lexygen.grammar import LANGUAGES
 from lexygen.grammar.compiler.query import compile_meaning
+from lexygen.grammar.meaning.questions import Rows
 from lexygen.grammar.understanding import Outcome
 from lexygen.grammar.wording.sampling import Drawer
 
@@ -51,9 +52,10 @@ def fault(graph, grammar, meaning, language):
     found = grammar.understand(question, language)
     if found.outcome not in (Outcome.READING, Outcome.AMBIGUOUS):
         return f"{question} -> {found.outcome} {found.words}"
-    expected = columns(graph, compile_meaning(meaning, grammar._schema), meaning.grouped)
+    grouped = isinstance(meaning, Rows) and any(column.function for column in meaning.columns)
+    expected = columns(graph, compile_meaning(meaning, grammar._schema), grouped)
     for reading in found.choices or [found.reading]:
-        answer = columns(graph, reading.sparql, meaning.grouped)
+        answer = columns(graph, reading.sparql, grouped)
         # A reading may add a column: whose the figures are, or what the rows are sorted by.
         if expected <= answer and bool(expected) == bool(answer):
             return None

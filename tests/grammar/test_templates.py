@@ -1,8 +1,8 @@
 """The packs are data, so nothing but a test notices a misspelt name in them."""
 
 import inspect
+import pathlib
 import re
-from pathlib import Path
 
 import pytest
 
@@ -10,12 +10,12 @@ from lexygen.grammar import LANGUAGES
 from lexygen.grammar.composition.actions import ACTIONS
 from lexygen.grammar.language.entry import Entry, Form, Frame, Sense, Word
 from lexygen.grammar.language.pack import pack
-from lexygen.grammar.meaning.nodes import Step
+from lexygen.grammar.meaning.paths import Path
 from lexygen.grammar.wording.phrasebook import phrasebook
 
 from .workshop import EX, answer, grammar_of, opened
 
-ROOT = Path(__file__).parents[2]
+ROOT = pathlib.Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
 
 
@@ -33,7 +33,8 @@ def test_every_template_calls_a_real_action_with_its_arguments(language):
 def test_every_symbol_is_a_phrase_or_a_class_of_words():
     packs = [pack(language) for language in LANGUAGES]
     # The scanner makes further classes from the lexicon, from numbers and from names.
-    scanner = "".join(file.read_text("utf-8") for file in ROOT.glob("grammar/parsing/*.py"))
+    files = [*ROOT.glob("grammar/parsing/*.py"), ROOT / "grammar/composition/word_index.py"]
+    scanner = "".join(file.read_text("utf-8") for file in files)
     scanned = {*re.findall(r'"([a-z_]+)"', scanner), *Form}
     classes = scanned.union(*(own.sample_words for own in packs))
     for own in packs:
@@ -56,10 +57,10 @@ def test_every_pack_can_word_what_english_can(language):
 
 
 def entries(language, noun, verb, adjective, gender=None):
-    mentor, pluck = ((Step(EX + "P7", True),),), ((Step(EX + "P9"),),)
+    mentor, pluck = Path.along(EX + "P7", True), Path.along(EX + "P9")
     return [
         Entry(language, Frame.NOUN_PP, Word(noun, gender), Sense(mentor), "test:1"),
-        Entry(language, Frame.TRANSITIVE, Word(verb), Sense(((Step(EX + "P7"),),)), "test:2"),
+        Entry(language, Frame.TRANSITIVE, Word(verb), Sense(Path.along(EX + "P7")), "test:2"),
         Entry(language, Frame.GRADABLE, Word(adjective), Sense(pluck), "test:3"),
     ]
 

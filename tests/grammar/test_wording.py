@@ -7,6 +7,8 @@ import pytest
 from lexygen.agent import Chat
 from lexygen.grammar import LANGUAGES
 from lexygen.grammar.meaning import nodes as m
+from lexygen.grammar.meaning.paths import SELF, Path, Step, chain
+from lexygen.grammar.meaning.questions import Order, Rows, Totals, Whether
 from lexygen.kg.rdf.terms import XSD, Iri, Literal
 
 from .workshop import BUSINESS, EX, grammar_of, opened
@@ -28,7 +30,7 @@ STATES = f"""@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-sch
 
 
 def way(name):
-    return ((m.Step(EX + name.lstrip("^"), name.startswith("^")),),)
+    return Path.along(EX + name.lstrip("^"), name.startswith("^"))
 
 
 def all_of(kind, *conditions):
@@ -43,8 +45,8 @@ def link(name, target=None):
     return m.Related(way(name), target or m.Things())
 
 
-LONGEST = all_of("River", m.Extreme(m.Column(way("length"))))
-IN_1921 = m.Compare(m.Column(way("year")), m.Operator.EQUAL, Literal("1921", XSD + "gYear"))
+LONGEST = all_of("River").ranked(m.Ranking(m.Value(way("length"))))
+IN_1921 = m.Compare(m.Value(way("year")), m.Operator.EQUAL, Literal("1921", XSD + "gYear"))
 SAID = [
     (
         all_of("State", link("capital", one("Alder"))),
@@ -127,7 +129,7 @@ def states(tmp_path_factory):
 @pytest.mark.parametrize("case", SAID, ids=lambda case: case[1])
 def test_a_meaning_on_a_graph_with_no_lexicon(states, case):
     things, *expected = case
-    assert {*expected} <= {states.paraphrase(m.Meaning(things), code) for code in LANGUAGES}
+    assert {*expected} <= {states.paraphrase(Rows(things), code) for code in LANGUAGES}
 
 
 def test_a_question_is_restated_in_every_language():
@@ -156,27 +158,38 @@ class Trees:
     def meaning(self):
         pick = self._random.choice
         columns = self._some(lambda: self._column(2), 1, 3)
-        order = self._some(lambda: m.Order(self._column(1), pick([True, False])), 0, 1)
-        grouped, yes_no = (self._random.random() < 0.2 for _ in range(2))
-        return m.Meaning(self._things(3), columns, grouped, order, pick([None, 1, 5]), yes_no)
+        order = self._some(lambda: Order(self._column(1), pick([True, False])), 0, 1)
+        things, figures = self._things(3), self._some(lambda: self._figure(2), 1, 2)
+        rows = Rows(things, columns, order, pick([None, 1, 5]))
+        return pick([rows, rows, Totals(things, figures), Whether(things)])
 
     def _some(self, make, least, most):
         return tuple(make() for _ in range(self._random.randint(least, most)))
 
     def _relation(self):
         def step():
-            return m.Step(self._random.choice(self._properties), self._random.random() < 0.4)
+            return Step(self._random.choice(self._properties), self._random.random() < 0.4)
 
         paths = self._some(lambda: self._some(step, 1, 2), 1, 1 + (self._random.random() < 0.2))
-        return m.SELF if self._random.random() < 0.2 else paths
+        return SELF if self._random.random() < 0.2 else Path(paths)
+
+    def _value(self, depth):
+        onward = self._random.choice([SELF, self._relation()])
+        return m.Value(chain(m.narrowed(self._relation(), self._things(depth - 1)), onward))
+
+    def _figure(self, depth):
+        return m.Aggregate(self._random.choice(list(m.Function)), self._value(depth))
 
     def _column(self, depth):
-        function = self._random.choice([None, None, None, *m.Function])
-        value = self._random.choice([m.SELF, self._relation()])
-        return m.Column(self._relation(), self._things(depth - 1), function, value)
+        return self._random.choice([self._value, self._figure])(depth)
 
     def _things(self, depth):
-        return m.Things(self._some(lambda: self._condition(depth - 1), 0, max(0, min(depth, 2))))
+        pick = self._random.choice
+        things = m.Things(self._some(lambda: self._condition(depth - 1), 0, max(0, min(depth, 2))))
+        if depth < 1 or self._random.random() > 0.15:
+            return things
+        measure = self._column(depth - 1)
+        return things.ranked(m.Ranking(measure, True, pick([None, 3]), pick([0, 1, 20])))
 
     def _condition(self, depth):
         pick = self._random.choice
@@ -186,13 +199,13 @@ class Trees:
             lambda: m.OneOf(self._some(lambda: pick(terms), 0, 3)),
             lambda: m.Related(self._relation(), self._things(depth)),
             lambda: m.Not(self._things(depth)),
-            lambda: m.AnyOf(self._some(lambda: self._things(depth), 1, 2)),
+            lambda: m.AnyOf(self._some(lambda: self._things(depth), 2, 2)),
             lambda: m.Contains("x", pick(list(m.Position))),
-            lambda: m.Extreme(self._column(depth), True, pick([None, 3]), pick([0, 1, 20])),
+            lambda: m.Among(self._things(depth)),
             lambda: m.Compare(
                 self._column(depth),
                 pick(list(m.Operator)),
-                pick([pick(self._literals), m.Summary(self._things(depth), self._column(depth))]),
+                pick([pick(self._literals), m.Summary(self._things(depth), self._figure(depth))]),
             ),
         ]
         return pick(kinds)()

@@ -1,7 +1,7 @@
 """A small graph, and ways to load a lexicon for it."""
 
 from lexygen.grammar.lexicon.loading import load_lexica
-from lexygen.grammar.meaning.nodes import Step
+from lexygen.grammar.meaning.paths import Path, Step
 from lexygen.kg.profile.partitions import ClassPartition, Description, Profile, PropertyPartition
 from lexygen.kg.rdf.terms import XSD, Literal
 
@@ -34,7 +34,7 @@ PROFILE = Profile(
 
 
 def path(*names):
-    return tuple(Step(EX + name.lstrip("^"), name.startswith("^")) for name in names)
+    return Path.of(*(Step(EX + name.lstrip("^"), name.startswith("^")) for name in names))
 
 
 def load(folder, content, name="en.csv"):

@@ -64,8 +64,8 @@ def test_arguments_give_the_direction(tmp_path, prefixes):
     )
     assert (first.language, first.frame) == ("de", Frame.NOUN_PP)
     assert first.word == Word("Ort", "m", ("von",), ((Form.PLURAL, "Örter"),))
-    assert first.sense == Sense((path("^country"),), (EX + "Country",), (EX + "City",))
-    assert second.sense == Sense((path("capital"),))
+    assert first.sense == Sense(path("^country"), (EX + "Country",), (EX + "City",))
+    assert second.sense == Sense(path("capital"))
     assert first.source.endswith("WORDS.TTL:6")
 
 
@@ -80,8 +80,8 @@ def test_adjectives(tmp_path):
 """
     senses = {entry.frame: entry.sense for entry in loaded(tmp_path, OLD + text, "a.ttl")}
     assert senses == {
-        Frame.GRADABLE: Sense((path("population"),), (EX + "City",), covariant=False),
-        Frame.ADJECTIVE: Sense((path("country"),), value=Iri(EX + "Borea")),
+        Frame.GRADABLE: Sense(path("population"), (EX + "City",), covariant=False),
+        Frame.ADJECTIVE: Sense(path("country"), value=Iri(EX + "Borea")),
     }
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from lexygen.grammar.language.entry import Form, Frame, Sense, Word
 from lexygen.grammar.language.inflection import inflector
 from lexygen.grammar.lexicon.loading import load_lexica
-from lexygen.grammar.meaning.nodes import SELF, Operator
+from lexygen.grammar.meaning.nodes import Operator
+from lexygen.grammar.meaning.paths import SELF, either
 from lexygen.kg.errors import LexygenError
 from lexygen.kg.rdf.terms import XSD, Iri, Literal
 
@@ -25,7 +26,7 @@ def row(*cells):
 
 
 def condition(name, operator, value):
-    return Sense((path(name),), value=value, operator=Operator(operator))
+    return Sense(path(name), value=value, operator=Operator(operator))
 
 
 @pytest.mark.parametrize(
@@ -33,8 +34,8 @@ def condition(name, operator, value):
     [
         ("class", "ex:River | City", Sense(start_classes=(EX + "River", EX + "City"))),
         ("class", "country", Sense(start_classes=(EX + "Country",))),
-        ("class", "^capital", Sense((path("^capital"),))),
-        ("class", "country = *", Sense((path("country"),))),
+        ("class", "^capital", Sense(path("^capital"))),
+        ("class", "country = *", Sense(path("country"))),
         (
             "class",
             "population>150000",
@@ -48,17 +49,17 @@ def condition(name, operator, value):
             condition("status", "=", Literal("Navigable", None, "en")),
         ),
         ("adjective", 'status != "a; b"', condition("status", "!=", Literal("a; b"))),
-        ("Noun", "country", Sense((path("country"),))),
-        ("noun", "Twin Town", Sense((path("P17"),))),
-        ("noun", f"{EX}capital", Sense((path("capital"),))),
+        ("Noun", "country", Sense(path("country"))),
+        ("noun", "Twin Town", Sense(path("P17"))),
+        ("noun", f"{EX}capital", Sense(path("capital"))),
         (
             "verb",
             "flows through/^(capital|P17)",
-            Sense((path("flowsThrough", "^capital"), path("flowsThrough", "^P17"))),
+            Sense(either([path("flowsThrough", "^capital"), path("flowsThrough", "^P17")])),
         ),
         ("preposition", "self", Sense(SELF)),
-        ("gradable", "less population", Sense((path("population"),), covariant=False)),
-        ("gradable", "population", Sense((path("population"),))),
+        ("gradable", "less population", Sense(path("population"), covariant=False)),
+        ("gradable", "population", Sense(path("population"))),
         ("name", "ex:Borea_(country)", Sense(value=Iri(EX + "Borea_(country)"))),
     ],
 )
@@ -82,7 +83,7 @@ def test_synonyms_articles_and_several_meanings(tmp_path):
     assert len(entries) == 4
     assert entries[0].word == Word("Ort", "m", ("von", "in"), ((Form.PLURAL, "Örter"),))
     assert entries[3].word == Word("Stadt", "f", ("von", "in"))
-    assert entries[3].sense == Sense((path("P17"),), (EX + "Country",), (EX + "City",))
+    assert entries[3].sense == Sense(path("P17"), (EX + "Country",), (EX + "City",))
     assert entries[3].source == f"{tmp_path / 'de.csv'}:2"
 
 

@@ -28,10 +28,10 @@ def test_a_noun_starts_at_its_owner(tmp_path):
     )
     first, further, second = loaded(tmp_path, NOUNS + rows, "it/NounPPFrame.csv")
     assert first.word == further.word == Word("capoluogo", "m", ("di",))
-    assert first.sense == Sense((path("capital"),), COUNTRY + CITY)
-    assert further.sense.relation == (path("P17"),)
+    assert first.sense == Sense(path("capital"), COUNTRY + CITY)
+    assert further.sense.relation == path("P17")
     assert second.word.lemma == "abitati"
-    assert second.sense == Sense((path("^country"),), COUNTRY, CITY)
+    assert second.sense == Sense(path("^country"), COUNTRY, CITY)
 
 
 def test_a_plural_from_another_row_is_left_out(tmp_path):
@@ -47,7 +47,7 @@ def test_a_separable_verb_shows_its_seam(tmp_path):
     )
     (entry,) = loaded(tmp_path, VERBS + row, "de/a.csv")
     assert (entry.frame, entry.word) == (Frame.INTRANSITIVE_PP, Word("um|leiten", None, ("in",)))
-    assert entry.sense == Sense((path("flowsThrough"),), RIVER, CITY)
+    assert entry.sense == Sense(path("flowsThrough"), RIVER, CITY)
 
 
 def test_auxiliaries_come_off_and_an_odd_passive_is_an_entry(tmp_path):
@@ -57,9 +57,9 @@ def test_auxiliaries_come_off_and_an_odd_passive_is_an_entry(tmp_path):
     )
     active, passive = loaded(tmp_path, VERBS + row, "it/a.csv")
     assert active.word.forms == ((Form.PARTICIPLE, "cotto"),)
-    assert active.sense == Sense((path("^country"),), COUNTRY, CITY)
+    assert active.sense == Sense(path("^country"), COUNTRY, CITY)
     assert passive.word.prepositions == ("con",)
-    assert passive.sense == Sense((path("country"),), CITY, COUNTRY)
+    assert passive.sense == Sense(path("country"), CITY, COUNTRY)
 
 
 def test_a_gradable_measures_its_range(tmp_path):
@@ -85,7 +85,7 @@ def test_an_adjective_has_a_value(tmp_path):
     )
     (entry,) = loaded(tmp_path, text, "en/a.csv")
     assert entry.sense == Sense(
-        (path("country"),), CITY, value=Iri("http://dbpedia.org/resource/Borea")
+        path("country"), CITY, value=Iri("http://dbpedia.org/resource/Borea")
     )
 
 

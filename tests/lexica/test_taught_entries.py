@@ -3,23 +3,24 @@ import pytest
 from lexygen.grammar.language.entry import Frame, Sense, Word
 from lexygen.grammar.language.inflection import inflector
 from lexygen.grammar.lexicon.taught import taught_entry
+from lexygen.grammar.meaning.paths import NO_PATH
 from lexygen.kg.errors import LexygenError
 from lexygen.kg.rdf.terms import Iri
 
 from .atlas import EX, PROFILE, path
 
-CAPITAL = Sense((path("capital"),))
+CAPITAL = Sense(path("capital"))
 
 
 @pytest.mark.parametrize(
     ("text", "language", "term", "frame", "word", "sense"),
     [
-        ("streams", "en", "River", "class", Word("stream"), Sense((), (EX + "River",))),
+        ("streams", "en", "River", "class", Word("stream"), Sense(NO_PATH, (EX + "River",))),
         ("the North", "en", "Borea", "name", Word("the North"), Sense(value=Iri(EX + "Borea"))),
         ("seat of", "en", "capital", "noun", Word("seat", None, ("of",)), CAPITAL),
         ("der Sitz", "de", "capital", "noun", Word("Sitz", "m"), CAPITAL),
         ("rules from", "en", "capital", "intransitive", Word("rule", None, ("from",)), CAPITAL),
-        ("ruled by", "en", "capital", "transitive", Word("rule"), Sense((path("^capital"),))),
+        ("ruled by", "en", "capital", "transitive", Word("rule"), Sense(path("^capital"))),
         ("gobernar", "es", "capital", "transitive", Word("gobernar"), CAPITAL),
     ],
 )
