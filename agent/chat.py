@@ -124,7 +124,8 @@ class Chat:
         if not turn.details.cut:
             return Result(turn.results), turn.labels
         result = self.knowledge.graph.query(turn.sparql, row_limit=limits.DOWNLOAD_ROWS)
-        return result, labels_for(self.knowledge.names, result, turn.language)
+        language = turn.details.label_language or turn.language
+        return result, labels_for(self.knowledge.names, result, language)
 
     def forget(self, conversation: str, user: User = LOCAL_USER) -> bool:
         """Delete a conversation and its failed questions. False if there was none."""

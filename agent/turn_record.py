@@ -16,6 +16,12 @@ class Attempt(TypedDict):
     error: str | None
 
 
+class LookedUp(TypedDict):
+    name: str
+    arguments: dict[str, Any]
+    result: str
+
+
 class Backlink(TypedDict):
     """The things that point at a described thing by one property."""
 
@@ -60,6 +66,9 @@ class Details:
     mentions: list[dict[str, str]] = field(default_factory=list)
     # What the model was shown, by index.
     retrieved: dict[str, list[str]] = field(default_factory=dict)
+    look_ups: list[LookedUp] = field(default_factory=list)
+    # The language of `labels`, if the question was in one without a pack.
+    label_language: str | None = None
 
 
 @dataclass(frozen=True)

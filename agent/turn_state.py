@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple, TypedDict
 from langgraph.channels import UntrackedValue
 
 from ..exygen import Question, Reuse
+from ..exygen.generation.tools import LookUp
+from ..exygen.models.model import Reply
 from ..grammar.understanding import Context, Reading, Understanding
 from ..kg.stores.graph import Result
 from .turn_record import Attempt, Route, Turn
@@ -32,6 +34,9 @@ class Plan:
     reuse: Reuse | None = None
     # The PREFIX lines that were put before a typed query.
     added_lines: int = 0
+    # What the model took the question to mean, and the language that it found it to be in.
+    meaning: str | None = None
+    language: str | None = None
 
 
 class Setback(NamedTuple):
@@ -47,6 +52,8 @@ class State(TypedDict, total=False):
     message: Annotated[str, UntrackedValue(str)]
     language: Annotated[str, UntrackedValue(str)]
     by_model: Annotated[bool, UntrackedValue(bool)]
+    # The language of a message that is in none of the packs'.
+    foreign: Annotated[str, UntrackedValue(str)]
     understanding: Annotated[Understanding, UntrackedValue(Understanding)]
     plan: Annotated[Plan | None, UntrackedValue(Plan)]
     result: Annotated[Result, UntrackedValue(Result)]
@@ -57,7 +64,8 @@ class State(TypedDict, total=False):
     # The model route.
     question: Annotated[Question, UntrackedValue(Question)]
     retrieved: Annotated[dict[str, list[str]], UntrackedValue(dict)]
-    draft: Annotated[str, UntrackedValue(str)]
+    draft: Annotated[Reply, UntrackedValue(Reply)]
+    look_ups: Annotated[list[LookUp], UntrackedValue(list)]
 
 
 @dataclass(frozen=True, slots=True)

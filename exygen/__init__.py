@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from .generation.route import Draft, ModelRoute
+from .generation.route import ModelRoute
+from .generation.vetting import Draft
+from .grounding.catalogue import Catalogue
 from .grounding.question import Question
 from .method import Method
 from .models import open_model
@@ -14,6 +16,7 @@ from .profiling.void import write_void
 from .reuse.examples import Examples, Reuse
 
 __all__ = [
+    "Catalogue",
     "Draft",
     "Examples",
     "GraphOptions",

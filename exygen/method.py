@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 SOURCES = ("void", "shex", "triples", "pairs")
-ADDITIONS = ("synthetic", "grounding", "repair", "checks", "retries")
+ADDITIONS = ("synthetic", "grounding", "repair", "checks", "retries", "look_ups")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Method:
     # Hold a query against the profile and against the question.
     checks: bool = True
     tries: int = 3
+    # A capable model may look things up before it writes its query.
+    look_ups: bool = True
+    # Wait for each index, so that no answer depends on which of them are built yet.
+    patient: bool = False
 
     @classmethod
     def of(cls, ks: Mapping[Any, int]) -> "Method":
@@ -32,7 +37,7 @@ class Method:
 
     def plain(self) -> "Method":
         """EXYGEN as published."""
-        return replace(self, synthetic=False, grounding=False, repair=False, checks=False, tries=1)
+        return reduce(Method.without, ADDITIONS, self)
 
     def k(self, source: str) -> int:
         return int(getattr(self, f"{source}_k"))

@@ -113,9 +113,9 @@ def _embedder(name: str) -> str:
 
 
 def _model(settings: Settings) -> str:
-    from ...exygen import open_model
+    from ..knowledge.parts import model_of
 
-    return "none" if settings.llm == "none" else open_model(settings.llm, settings.model).check()
+    return "none" if settings.llm == "none" else model_of(settings).check()
 
 
 def _chroma(url: str) -> str:

@@ -128,7 +128,7 @@ def _scored(benchmark: Benchmark, answers: Path) -> list[Outcome]:
 
 def _asked(benchmark: Benchmark, settings: Settings, name: str, folder: RunFolder) -> list[Outcome]:
     conversations: set[str] = set()
-    with Chat(settings) as chat:
+    with Chat(settings, method=replace(method_of(settings), patient=True)) as chat:
 
         def ask(question: Record, conversation: str) -> dict[str, Any]:
             if not question.conversation:

@@ -17,6 +17,8 @@ from ...kg.stores.graph import ROW_LIMIT
 from ...kg.support.resources import ROOT
 
 if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
     from ...exygen import Method
 
 FILE_NAME = "lexygen.toml"
@@ -71,8 +73,10 @@ class Settings:
     prefixes: dict[str, str] = field(default_factory=dict)
     lang: Language | None = None
 
-    llm: Annotated[str, AfterValidator(check_llm)] = "local"
+    llm: "str | BaseChatModel" = "local"
     model: str | None = None
+    model_size: Literal["small", "large"] | None = None
+    context_size: Annotated[int, Field(ge=1024)] | None = None
     embedder: str | None = None
 
     timeout: Seconds = 30.0
@@ -117,7 +121,7 @@ _TYPES: dict[str, Any] = {
     each.name: each.type
     for each in fields(Settings)
     if each.name not in ("method", "routes", "entry_filter")
-}
+} | {"llm": Annotated[str, AfterValidator(check_llm)]}
 _PATH_LISTS = ("ontology", "lexicon", "examples")
 _LISTS = (*_PATH_LISTS, "service_hosts", "default_graphs")
 _FROM_ENVIRONMENT = {"database": "LEXYGEN_DATABASE", "chroma": "LEXYGEN_CHROMA"}
@@ -196,7 +200,9 @@ def _checked(given: Mapping[str, Any], folder: Path, source: str) -> dict[str, A
 def _value(key: str, value: Any, folder: Path) -> Any:
     if key in _LISTS and isinstance(value, str | os.PathLike):
         value = [value]
-    if key == "lang" and isinstance(value, str):
+    if key == "llm" and not isinstance(value, str) and _is_chat_model(value):
+        return value
+    if key in ("lang", "model_size") and isinstance(value, str):
         value = value.lower()
     value = TypeAdapter(_TYPES[key]).validate_python(value)
     if key in _PATH_LISTS:
@@ -206,6 +212,12 @@ def _value(key: str, value: Any, folder: Path) -> Any:
     if key == "graph":
         return str(_resolved(Path(value), folder))
     return _resolved(value, folder) if key == "void" else value
+
+
+def _is_chat_model(value: object) -> bool:
+    from langchain_core.language_models import BaseChatModel
+
+    return isinstance(value, BaseChatModel)
 
 
 def _resolved(path: Path, folder: Path) -> Path:

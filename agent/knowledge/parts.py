@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from ...exygen import Examples, Method, ModelRoute, open_model
+from ...exygen import Catalogue, Examples, LanguageModel, Method, ModelError, ModelRoute, open_model
 from ...exygen.profiling import GraphOptions, Prepared, prepare
 from ...grammar import LANGUAGES, Grammar
 from ...grammar.induction.numbers import Numbers
@@ -141,15 +141,28 @@ class Knowledge:
     def uses_model(self) -> bool:
         return self.settings.llm != "none" and "llm" in self.settings.routes
 
+    @property
+    def has_capable_model(self) -> bool:
+        """A model that cannot tell its size counts as capable, so that its fault is reported."""
+        settings = self.settings
+        if settings.llm == "local" and not (settings.model or settings.model_size):
+            return False
+        try:
+            return self.uses_model and not self.model_route.model.small
+        except ModelError:
+            return True
+
+    @part
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.graph, self.names, self.profile)
+
     @part
     def model_route(self) -> ModelRoute:
         settings = self.settings
         return ModelRoute(
-            self.graph,
-            self.names,
-            self.profile,
+            self.catalogue,
             self.embedder,
-            open_model("local" if settings.llm == "none" else settings.llm, settings.model),
+            model_of(settings),
             self.examples,
             self.prepared.folder / "retrieval",
             lambda: self.grammar.synthetic_pairs(_SYNTHETIC_PAIRS, LANGUAGES, 0),
@@ -179,6 +192,8 @@ class Knowledge:
         self.graph.query("ASK {}", trusted=True, timeout=min(self.settings.timeout, _PROBE_SECONDS))
 
     def close(self) -> None:
+        if "model_route" in vars(self):
+            self.model_route.close()
         if "prepared" in vars(self):
             self.prepared.close()
 
@@ -187,6 +202,11 @@ class Knowledge:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def model_of(settings: Settings) -> LanguageModel:
+    llm = "local" if settings.llm == "none" else settings.llm
+    return open_model(llm, settings.model, settings.model_size, settings.context_size)
 
 
 def graph_source(settings: Settings) -> Path | Endpoint:

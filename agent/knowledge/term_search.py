@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
+from ...exygen.retrieval.lookups import name_matches
 from ...grammar.language.replies import replies
-from ...kg.names.matches import Match, Names
 from ...kg.profile.partitions import UNTYPED, Profile
 from ...kg.profile.standard_terms import SCHEMA_CLASSES
-from ...kg.rdf.terms import RDF_TYPE, Iri, Term, is_valid_iri
+from ...kg.rdf.terms import RDF_TYPE, Iri, is_valid_iri
 from ...kg.support.folding import fold
 from .parts import Knowledge
 
@@ -87,17 +87,6 @@ def expanded(knowledge: Knowledge, term: str) -> str:
     prefix, colon, local = term.partition(":")
     namespace = knowledge.profile.prefixes.get(prefix)
     return namespace + local if colon and namespace else term
-
-
-def name_matches(names: Names, text: str) -> list[Match]:
-    """Whole names, then parts of names; failing both, what `text` may be a mistyping of."""
-    if not fold(text):
-        return []
-    exact = [match for matches in names.exact([text]).values() for match in matches]
-    found: dict[Term, Match] = {}
-    for match in exact + names.partial(text) or names.similar(text):
-        found.setdefault(match.term, match)
-    return list(found.values())
 
 
 def kind_of(knowledge: Knowledge, iri: str) -> str | None:

@@ -1,10 +1,12 @@
-"""The four tools. Their docstrings are what the calling model reads."""
+"""The tools. Their docstrings are what the calling model reads."""
 
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from ...exygen.profiling.shex import shapes
+from ...exygen.retrieval.lookups import LookUps, name_matches
+from ...exygen.retrieval.samples import Samples
 from ...kg.errors import LexygenError
 from ...kg.rdf.terms import Iri
 from ...kg.sparql.prefixes import declare_prefixes
@@ -13,7 +15,6 @@ from ...kg.support.folding import fold
 from ..chat import Chat
 from ..config import limits
 from ..config.settings import Language
-from ..knowledge.term_search import name_matches
 from ..reply.answers import labels_for
 
 # A result goes into a model's context.
@@ -75,6 +76,14 @@ class Tools:
             "matches": [{**it, "match": each.kind} for it, each in zip(found, matches, strict=True)]
         }
 
+    def describe(self, term: str, language: Language = "en") -> str:
+        """What the graph holds about a thing, class or property: an IRI or a prefixed name."""
+        return self._look_ups(language).describe(term)
+
+    def list_values(self, property: str, containing: str = "", language: Language = "en") -> str:
+        """The commonest values of a property, or only those that contain a text."""
+        return self._look_ups(language).list_values(property, containing)
+
     def schema(self, about: str = "") -> str:
         """The graph's prefixes, and a ShEx shape for each class, the largest classes first.
 
@@ -91,6 +100,10 @@ class Tools:
                 break
             parts.append(text)
         return "\n\n".join(parts if wanted else [*parts, "# No shape holds that word."])
+
+    def _look_ups(self, language: str) -> LookUps:
+        catalogue = self._knowledge.catalogue
+        return LookUps(catalogue, Samples(catalogue), language)
 
     def _rows(self, result: Result, most: int, language: str) -> dict[str, Any]:
         if len(result.bindings) > most:

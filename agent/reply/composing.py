@@ -5,6 +5,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from babel import Locale
+
+from ...grammar import LANGUAGES
 from ...grammar.language.replies import Replies, replies
 from ...grammar.understanding import Mention, Outcome, Reading, Understanding
 from ...kg.errors import LexygenError
@@ -53,8 +56,10 @@ class _Reply:
         plan, result, setback = state.get("plan"), state.get("result"), state.get("setback")
         if plan and result:
             turn = self._answered(plan, result)
-        elif setback and "question" not in state:
+        elif setback and ("question" not in state or setback.key.startswith("error.")):
             turn = self._set_back(setback)
+        elif "foreign" in state:
+            turn = self._foreign(state["foreign"], setback)
         elif state["understanding"].outcome is Outcome.AMBIGUOUS:
             turn = self._clarifying(state["understanding"])
         elif state["understanding"].outcome in _SOCIAL:
@@ -68,7 +73,13 @@ class _Reply:
         mentions = state["understanding"].mentions if "understanding" in state else ()
         mentions = plan.reading.mentions if plan and plan.reading else mentions
         details = replace(
-            details, mentions=self._shown(mentions), retrieved=state.get("retrieved", {})
+            details,
+            mentions=self._shown(mentions),
+            retrieved=state.get("retrieved", {}),
+            look_ups=[
+                {"name": it.call.name, "arguments": dict(it.call.arguments), "result": it.result}
+                for it in state.get("look_ups", [])
+            ],
         )
         keys.setdefault("route", plan.route if plan else "llm" if state["attempts"] else None)
         keys["warnings"] = keys.get("warnings", []) + self._sampled()
@@ -79,7 +90,9 @@ class _Reply:
 
     def _answered(self, plan: Plan, result: Result) -> Turn:
         knowledge, reading = self._knowledge, plan.reading
-        labels = answers.labels_for(knowledge.names, result, self._language)
+        stated = plan.language if plan.language not in LANGUAGES else None
+        foreign = self._state.get("foreign") or stated
+        labels = answers.labels_for(knowledge.names, result, foreign or self._language)
         total = answers.total_rows(knowledge.graph, plan.sparql, result, trusted=bool(reading))
         if reading and not (result.cut or reading.describes or _ORDERED.search(plan.sparql)):
             result = answers.in_reading_order(result, labels)
@@ -103,6 +116,7 @@ class _Reply:
             else [],
             total=total,
             cut=result.cut,
+            label_language=foreign,
         )
         status: Status = "empty" if answers.is_empty(result) else "answered"
         return self._turn(
@@ -146,7 +160,7 @@ class _Reply:
         if plan.reuse and plan.reuse.question:
             return plan.reuse.question
         if plan.route == "user" or (plan.route == "llm" and self._state["question"].history):
-            return None
+            return plan.meaning
         return self._state["message"]
 
     def _origin(self, plan: Plan, understood: str | None) -> list[str]:
@@ -160,6 +174,8 @@ class _Reply:
             ]
         if plan.route != "llm":
             return []
+        if plan.meaning:
+            return [self._say("note.model_meaning", question=plan.meaning)]
         iris = self._knowledge.model_route.terms(plan.sparql)
         labels = self._knowledge.names.labels(iris, self._language)
         terms = self._replies.all_of([quoted(labels[iri]) for iri in iris])
@@ -177,9 +193,27 @@ class _Reply:
     def _set_back(self, setback: Setback) -> Turn:
         section, _, reason = setback.key.partition(".")
         length = self._replies.count(len(self._state["message"]))
-        answer = self._say(setback.key, limits.QUESTION_LENGTH, cause=setback.cause, length=length)
+        limit = limits.MODEL_QUEUE if reason == "busy" else limits.QUESTION_LENGTH
+        answer = self._say(setback.key, limit, cause=setback.cause, length=length)
         status: Status = "declined" if section == "decline" else "error"
-        return self._turn(status, Details(answer, reason=reason))
+        details = Details(answer, reason=reason)
+        if "question" in self._state and (unread := self._state["understanding"]).words:
+            details = replace(details, notes=[self._why_unread(unread)])
+        return self._turn(status, details)
+
+    def _foreign(self, code: str, setback: Setback | None) -> Turn:
+        if setback:
+            return self._turn(
+                "declined", Details(self._say("note.model_declined"), reason="language")
+            )
+        names = Locale.parse(self._language).languages
+        spoken = self._replies.all_of([names[it] for it in LANGUAGES])
+        answer = self._say("decline.language", name=names.get(code, code), languages=spoken)
+        return self._turn("declined", Details(answer, reason="language"))
+
+    def _why_unread(self, understanding: Understanding) -> str:
+        words = self._replies.all_of([self._replies.quoted(word) for word in understanding.words])
+        return self._say(f"decline.{understanding.outcome}", words=words)
 
     def _clarifying(self, understanding: Understanding) -> Turn:
         choices = [reading.distinction for reading in understanding.choices]
@@ -201,9 +235,8 @@ class _Reply:
     def _declined(self, understanding: Understanding, setback: Setback | None) -> Turn:
         """Why the grammar could not answer, and then why the model could not."""
         outcome = understanding.outcome
-        words = self._replies.all_of([self._replies.quoted(word) for word in understanding.words])
         details = Details(
-            self._say(f"decline.{outcome}", words=words),
+            self._why_unread(understanding),
             notes=self._sampled() if outcome is not Outcome.WRITE_REQUEST else [],
             suggestions=self._knowledge.grammar.suggestions(
                 self._language, _SUGGESTIONS, near=understanding.mentions
@@ -211,10 +244,9 @@ class _Reply:
             reason=str(outcome),
             unknown_words=list(understanding.words) if outcome is not Outcome.WRITE_REQUEST else [],
         )
-        if setback is None:
-            return self._turn("declined", details)
-        details.notes.append(self._say(setback.key, limits.MODEL_QUEUE, cause=setback.cause))
-        return self._turn("error" if setback.key.startswith("error.") else "declined", details)
+        if setback:
+            details.notes.append(self._say(setback.key))
+        return self._turn("declined", details)
 
     def _sampled(self) -> list[str]:
         return [self._say("note.sampled")] if self._knowledge.profile.sampled else []

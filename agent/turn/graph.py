@@ -1,11 +1,13 @@
 """A turn, as one LangGraph graph. Every face runs it.
 
-message ─▶ parse ── SPARQL, a pair or a reading ──▶ execute ─▶ reply
-             │ none                                  ▲   │
-             ▼                                       │   │ the model's query failed,
-          retrieve ─▶ generate ─▶ repair ────────────┘   │ or found nothing
-                         ▲          │                    │
-                         └──────────┴──── the cause ─────┘  3 tries
+message ─▶ parse ── SPARQL, a pair or a sure reading ─────▶ execute ─▶ reply
+             │ none                                          ▲  │
+             ▼                                               │  │ the model's query failed,
+          retrieve ─▶ generate ─────────────────▶ repair ────┘  │ or found nothing
+                       ▲  ▲ │ it calls tools        │           │
+                       │  │ ▼                       │           │
+                       │ look_up                    │           │
+                       └─────────── the cause ──────┴───────────┘  3 tries
 """
 
 from langgraph.graph import END, START, StateGraph
@@ -23,6 +25,11 @@ def turn_graph(steps: Steps) -> StateGraph[State]:
     def unless_set_back(state: State) -> str:
         return "reply" if state.get("setback") else "on"
 
+    def after_generate(state: State) -> str:
+        if state.get("setback"):
+            return "reply"
+        return "look_up" if steps.may_look_up(state) else "repair"
+
     def after_repair(state: State) -> str:
         if state.get("setback"):
             return "reply"
@@ -32,12 +39,13 @@ def turn_graph(steps: Steps) -> StateGraph[State]:
         return "reply" if state.get("result") or state.get("setback") else "generate"
 
     graph = StateGraph(State)
-    for name in ("parse", "retrieve", "generate", "repair", "execute", "reply"):
+    for name in ("parse", "retrieve", "generate", "look_up", "repair", "execute", "reply"):
         graph.add_node(name, steps.node(name))
     graph.add_edge(START, "parse")
     graph.add_conditional_edges("parse", after_parse, ["execute", "retrieve", "reply"])
     graph.add_conditional_edges("retrieve", unless_set_back, {"on": "generate", "reply": "reply"})
-    graph.add_conditional_edges("generate", unless_set_back, {"on": "repair", "reply": "reply"})
+    graph.add_conditional_edges("generate", after_generate, ["look_up", "repair", "reply"])
+    graph.add_edge("look_up", "generate")
     graph.add_conditional_edges("repair", after_repair, ["execute", "generate", "reply"])
     graph.add_conditional_edges("execute", after_execute, ["reply", "generate"])
     graph.add_edge("reply", END)

@@ -4,20 +4,25 @@ import re
 
 from ...exygen import Question, Reuse
 from ...grammar.dialogue.ellipsis import new_words
+from ...grammar.dialogue.leaning import may_lean_on_earlier_turns
 from ...grammar.language.detection import likely_languages
+from ...grammar.language.foreign import foreign_language
 from ...grammar.understanding import Outcome, Understanding
+from ...kg.pairs.loading import Pair
 from ...kg.sparql.guard import looks_like_sparql
 from ...kg.sparql.prefixes import declare_prefixes
 from ..config import limits
 from ..config.settings import LANGUAGES
 from ..knowledge.parts import Knowledge
 from ..turn_state import Memory, Plan, Setback, State
-from .history import history_for
+from .history import history_of
 
 _FENCED = re.compile(
     r"(`{3,9}|~{3,9}|`)(?:(?:sparql|sql|rq|text)\b)?(?P<query>.*)\1", re.DOTALL | re.IGNORECASE
 )
-_LEFT_TO_THE_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
+_FOR_ANY_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
+# An unknown name may be a translation, which only a capable model can tell.
+_UNREAD = (*_FOR_ANY_MODEL, Outcome.UNKNOWN_NAME, Outcome.UNSURE)
 
 
 def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = False) -> State:
@@ -45,8 +50,12 @@ def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = F
         state["plan"] = _reusing(reuse)
     elif reading:
         state["plan"] = Plan("grammar", reading.sparql, reading)
-    elif knowledge.uses_model and understanding.outcome in _LEFT_TO_THE_MODEL:
-        state["question"] = _for_the_model(message, understanding, memory)
+    elif understanding.outcome in _UNREAD:
+        known = (mention.words for mention in understanding.mentions)
+        if foreign := foreign_language(message, understanding.language, known):
+            state |= {"language": language, "foreign": foreign}
+        if _is_for_the_model(knowledge, understanding, foreign):
+            state["question"] = _for_the_model(message, understanding, memory, foreign)
     return state
 
 
@@ -90,13 +99,25 @@ def _understand(knowledge: Knowledge, message: str, memory: Memory, reads: bool)
     )
 
 
-def _for_the_model(message: str, understanding: Understanding, memory: Memory) -> Question:
-    outcome, words = understanding.outcome, understanding.words
+def _is_for_the_model(knowledge: Knowledge, read: Understanding, foreign: str | None) -> bool:
+    if not knowledge.uses_model:
+        return False
+    return (read.outcome in _FOR_ANY_MODEL and not foreign) or knowledge.has_capable_model
+
+
+def _for_the_model(
+    message: str, understanding: Understanding, memory: Memory, foreign: str | None
+) -> Question:
+    lacks = understanding.outcome is Outcome.NOT_RECORDED
+    # A complete question gets no earlier turns, since a model tends to merge what it is shown.
+    leans = foreign or may_lean_on_earlier_turns(message, understanding)
     return Question(
         message,
         understanding.language,
         understanding.mentions,
-        lacking=words if outcome is Outcome.NOT_RECORDED else (),
-        unknown=words if outcome is Outcome.UNKNOWN_WORDS else (),
-        history=history_for(message, understanding, memory),
+        lacking=understanding.words if lacks else (),
+        unknown=() if lacks else understanding.words,
+        history=history_of(memory) if leans else (),
+        readings=[Pair(it.question, it.sparql) for it in understanding.readings if not foreign],
+        foreign=foreign,
     )

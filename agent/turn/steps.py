@@ -44,22 +44,38 @@ class Steps:
     def parse(self, state: State) -> State:
         memory = Memory(language=state["language"]) | state.get("memory", {})
         by_model = state.get("by_model", False)
-        return {**parse(self._knowledge, state["message"], memory, by_model), "attempts": []}
+        return {
+            **parse(self._knowledge, state["message"], memory, by_model),
+            "attempts": [],
+            "look_ups": [],
+        }
 
     def retrieve(self, state: State) -> State:
         question = state["question"]
         return self._queued(lambda: {"retrieved": self._knowledge.model_route.retrieve(question)})
 
     def generate(self, state: State) -> State:
-        given = state["question"], state["retrieved"], state["attempts"]
+        given = state["question"], state["retrieved"], state["attempts"], state["look_ups"]
         return self._queued(lambda: {"draft": self._knowledge.model_route.generate(*given)})
+
+    def may_look_up(self, state: State) -> bool:
+        return self._knowledge.model_route.may_look_up(state["draft"], state["look_ups"])
+
+    def look_up(self, state: State) -> State:
+        given = state["question"], state["draft"], state["attempts"], state["look_ups"]
+        return {"look_ups": self._knowledge.model_route.look_up(*given)}
 
     def repair(self, state: State) -> State:
         route, reply = self._knowledge.model_route, state["draft"]
         draft = route.repair(state["question"], reply, state["attempts"])
         if draft.fault is None and draft.sparql:
-            return {"plan": Plan("llm", draft.sparql)}
-        return self._try_again(state, draft.sparql or reply, str(draft.fault), final=draft.final)
+            return {
+                "plan": Plan("llm", draft.sparql, meaning=draft.meaning, language=draft.language)
+            }
+        update = self._try_again(
+            state, draft.sparql or reply.text, str(draft.fault), final=draft.final
+        )
+        return update | {"setback": Setback("note.model_declined")} if draft.declined else update
 
     def execute(self, state: State) -> State:
         knowledge, plan = self._knowledge, state["plan"]
@@ -91,7 +107,7 @@ class Steps:
 
     def _try_again(self, state: State, sparql: str, cause: str, *, final: bool = False) -> State:
         update: State = {"plan": None, "attempts": _with_attempt(state, sparql, cause)}
-        if final or len(update["attempts"]) >= self._knowledge.model_route.method.tries:
+        if final or not self._knowledge.model_route.has_tries_left(update["attempts"]):
             update["setback"] = Setback("note.model_failed")
         return update
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...kg.profile.partitions import UNTYPED
-from ...kg.rdf.terms import RDF_TYPE, RDFS, XSD, Iri, Literal
-from ...kg.sparql.editing import constants
+from ...kg.rdf.local_names import readable_name
+from ...kg.rdf.terms import OWL, RDF, RDF_TYPE, RDFS, XSD, Iri, Literal
+from ...kg.sparql.editing import closing, constants
+from ...kg.support.folding import fold
 from ..grounding.catalogue import Catalogue
 from .patterns import Node, Outline, Pattern
 
@@ -15,8 +17,8 @@ MAX_LISTED = 15
 Kinds = dict[Node, frozenset[str]]
 
 
-def schema_faults(outline: Outline, catalogue: Catalogue) -> Iterator[str]:
-    yield from _missing_terms(outline, catalogue)
+def misfits(outline: Outline, catalogue: Catalogue) -> Iterator[str]:
+    """Why the profile lets no triples match the patterns."""
     # In a sampled profile, that a class lacks a property is only a hint.
     if not catalogue.profile.sampled:
         scopes = dict.fromkeys(pattern.place.scope for pattern in outline.patterns)
@@ -40,22 +42,42 @@ def properties_of(classes: Iterable[str], catalogue: Catalogue) -> str:
     return ""
 
 
-def _missing_terms(outline: Outline, catalogue: Catalogue) -> Iterator[str]:
+def missing_terms(outline: Outline, catalogue: Catalogue, *, strict: bool = True) -> Iterator[str]:
+    """Unless `strict`, RDF's own terms pass: `a/rdfs:subClassOf*` is right without subclasses."""
+    # The terms of another endpoint or dataset are not ours to know.
+    if outline.uses("SERVICE", "FROM"):
+        return
     kinds = kinds_of(outline.patterns, catalogue)
-    calls = {
-        token.start
-        for token, key in zip(outline.tokens, outline.keys[1:], strict=False)
-        if key == "("
-    }
-    terms = (term for token, term in constants(outline.sparql) if token.start not in calls)
-    # The terms of another endpoint are not ours to know.
-    for term in () if outline.uses("SERVICE", "GRAPH", "FROM") else dict.fromkeys(terms):
-        if isinstance(term, Iri) and not term.value.startswith(XSD) and not catalogue.has(term):
-            owners = (
-                kinds.get(p.subject, ()) for p in outline.patterns if p.predicate == term.value
-            )
-            hint = properties_of(next(owners, ()), catalogue)
-            yield f"The graph has no {catalogue.short(term.value)}. {hint}".strip()
+    built_in = (XSD,) if strict else (XSD, RDF, RDFS, OWL)
+    for iri in dict.fromkeys(_matched_iris(outline)):
+        if not iri.startswith(built_in) and not catalogue.has(Iri(iri)):
+            owners = (kinds.get(p.subject, ()) for p in outline.patterns if p.predicate == iri)
+            hint = properties_of(next(owners, ()), catalogue) or _named_like(iri, catalogue)
+            yield f"The graph has no {catalogue.short(iri)}. {hint}".strip()
+
+
+def _matched_iris(outline: Outline) -> Iterator[str]:
+    """Not functions, names of graphs, namespaces, datatypes, or what a CONSTRUCT builds."""
+    keys = ["", *outline.keys, ""]
+    places = {token.start: at + 1 for at, token in enumerate(outline.tokens)}
+    template = closing(outline.tokens, 1) if keys[1:3] == ["CONSTRUCT", "{"] else None
+    for token, term in constants(outline.sparql):
+        at = places[token.start]
+        named = (
+            keys[at - 1] == "GRAPH"
+            or keys[at - 2] == "STR"
+            or "DATATYPE" in keys[max(at - 5, 0) : at]
+        )
+        if isinstance(term, Iri) and not named and keys[at + 1] != "(" and at > (template or 0):
+            yield term.value
+
+
+def _named_like(iri: str, catalogue: Catalogue) -> str:
+    name = readable_name(iri)
+    matches = [it for found in catalogue.names.exact([name]).values() for it in found]
+    alike = [it.term.value for it in matches if isinstance(it.term, Iri)]
+    alike += sorted(it for it in catalogue.vocabulary if fold(catalogue.label(it)) == fold(name))
+    return f"It has {_listed(alike[:5], catalogue)}." if alike else ""
 
 
 def _narrow(patterns: Sequence[Pattern], kinds: Kinds, catalogue: Catalogue) -> Iterator[str]:

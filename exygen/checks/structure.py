@@ -8,8 +8,6 @@ from .patterns import Outline
 
 
 def structure_faults(outline: Outline) -> Iterator[str]:
-    if not outline.patterns and not outline.uses("SERVICE"):
-        yield "The query reads nothing from the graph."
     for variable in _unbound(outline):
         yield f"No triple pattern binds {variable}."
     if loose := _loose_part(outline):

@@ -61,6 +61,8 @@ class Notation:
     def _shortened(self, sparql: str) -> str:
         """The body alone, in the one map of prefixes."""
         declared, body = split_prologue(sparql)
+        if body and body[0].key == "BASE":
+            return sparql
         edits = [Edit(0, body[0].start, "")] if body else []
         for token in body:
             term = term_of(token, {**self._catalogue.prefixes, **declared})

@@ -1,31 +1,22 @@
-"""The messages for a model, from the templates in prompts/."""
+"""The messages for a small model, and those of the plain method for any model."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
 
 from ...kg.pairs.loading import Pair
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Term
 from ...kg.sparql.editing import constants
 from ...kg.support.folding import fold
-from ...kg.support.resources import ROOT
-from ..grounding.catalogue import Catalogue, quoted
+from ..grounding.catalogue import Catalogue
 from ..grounding.operator_words import wants_yes_or_no
 from ..grounding.question import Failures, Question
 from ..models.model import Message
-from ..repair.extraction import DECLINE
 from ..retrieval.mentions import bridges, candidates, chosen_meanings
 from ..retrieval.retriever import Context
 from .notation import Notation
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
+from .templates import as_data, prefix_lines, render
 
 MAX_FAILURE_CHARACTERS = 2000
-# What could end the context, or a message in a server's chat template.
-_BOUNDARY = re.compile(r"<(?=\||/?context\b|/s>)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +28,7 @@ class Prompt:
     grounded: bool
 
     def notation(self) -> Notation:
-        if not (self.small and self.grounded):
+        if not self.grounded:
             return Notation(self.catalogue)
         mentioned = [mention.term for mention in candidates(self.question, "entity", "value")]
         earlier = [term for pair in self.question.history for term in self._named(pair)]
@@ -46,7 +37,7 @@ class Prompt:
 
     def forms(self) -> list[str]:
         """The forms of query that the reply is held to, which keeps a small model from chatting."""
-        if not (self.small and self.grounded):
+        if not self.grounded:
             return []
         wanted = wants_yes_or_no(self.question.text, self.question.language)
         return {True: ["ASK"], False: ["SELECT"], None: ["SELECT", "ASK"]}[wanted]
@@ -57,7 +48,7 @@ class Prompt:
         example = {term for pair in best for _, term in constants(pair.sparql)}
         messages = [Message(role="system", content=self._system(context, example))]
         # The best example comes last, where a small model looks first.
-        for text in reversed(context.get("pairs", [])) if self.small and self.grounded else ():
+        for text in reversed(context.get("pairs", [])) if self.grounded else ():
             messages += self._exchange(_pair(text))
         for pair in self.question.history:
             messages += self._exchange(pair, notation)
@@ -65,7 +56,7 @@ class Prompt:
         messages.append(Message(role="user", content=asked))
         for failure in failures:
             query = notation.for_model(failure["sparql"]) if self.grounded else failure["sparql"]
-            error = _data(notation.in_text(failure["error"] or "")[:MAX_FAILURE_CHARACTERS])
+            error = as_data(notation.in_text(failure["error"] or "")[:MAX_FAILURE_CHARACTERS])
             retry = render("retry", error=error, small=self.small, question=asked)
             messages.append(
                 Message(role="assistant", content=query[:MAX_FAILURE_CHARACTERS] or "-")
@@ -79,55 +70,53 @@ class Prompt:
             return text
         if source == "pairs":
             return "\n".join(message["content"] for message in self._exchange(_pair(text)))
-        return "" if self.small and source == "mentions" else text
+        return text
 
     def _system(self, context: Context, example: set[Term]) -> str:
-        variant = "-plain" if not self.grounded else "-small" if self.small else ""
+        variant = "-small" if self.grounded else "-plain"
         shown = {
             source: [self.as_shown(source, t) for t in texts] for source, texts in context.items()
         }
         if variant == "-small":
-            shown |= {"pairs": [], "mentions": []}
+            shown["pairs"] = []
             # Shapes take a quarter of its time, and add nothing to an example with every term.
             words = self.question.alternatives("class", "property").values()
             if words and all(any(it.term in example for it in group) for group in words):
                 shown["shex"] = []
         else:
-            used = set(re.findall(r"([\w-]+):", " ".join(t for ts in shown.values() for t in ts)))
-            prefixes = self.catalogue.prefixes.items()
-            shown["prefixes"] = [f"PREFIX {p}: <{iri}>" for p, iri in prefixes if p in used]
-        shown = {source: list(map(_data, texts)) for source, texts in shown.items()}
+            texts = [text for group in shown.values() for text in group]
+            shown["prefixes"] = prefix_lines(texts, self.catalogue.prefixes)
+        shown = {source: list(map(as_data, texts)) for source, texts in shown.items()}
         parts = [render(f"instructions{variant}")]
         return "\n".join(parts + [render("context", context=shown)] * any(shown.values()))
 
     def _asked(self, notation: Notation, example: set[Term]) -> str:
         question, terms = self.question, []
-        if self.small and self.grounded:
+        if self.grounded:
             mentions = chosen_meanings(question, self.catalogue, example)
             terms = [self._term(Iri(iri), notation) for iri in bridges(mentions, self.catalogue)]
             terms += [self._term(m.term, notation, m.property) for m in mentions]
         return render(
             "question",
-            text=_data(" ".join(question.text.split())),
+            text=as_data(" ".join(question.text.split())),
             terms=list(dict.fromkeys(terms)),
-            lacking=[quoted(word) for word in question.lacking if self.grounded],
             follow_up=bool(question.history),
         )
 
     def _exchange(self, pair: Pair, notation: Notation | None = None) -> list[Message]:
         terms: list[str] = []
-        named = list(self._named(pair)) if self.small and self.grounded else []
+        named = list(self._named(pair)) if self.grounded else []
         entities = (term.value for term in named if isinstance(term, Iri))
-        notation = notation or Notation(self.catalogue, entities if self.small else None)
-        if self.small and self.grounded:
+        notation = notation or Notation(self.catalogue, entities)
+        if self.grounded:
             used = (term for _, term in constants(pair.sparql) if isinstance(term, Iri))
             vocabulary = [t for t in used if t.value in self.catalogue.vocabulary - {RDF_TYPE}]
             terms = [self._term(term, notation) for term in dict.fromkeys([*vocabulary, *named])]
-        asked = render("question", text=_data(pair.question), terms=terms)
+        asked = render("question", text=as_data(pair.question), terms=terms)
         query = notation.for_model(pair.sparql) if self.grounded else pair.sparql
         return [
             Message(role="user", content=asked),
-            Message(role="assistant", content=_data(query)),
+            Message(role="assistant", content=as_data(query)),
         ]
 
     def _named(self, pair: Pair) -> Iterator[Term]:
@@ -142,28 +131,13 @@ class Prompt:
     def _term(self, term: Term, notation: Notation, holder: str | None = None) -> str:
         catalogue = self.catalogue
         if not isinstance(term, Iri):
-            return _data((f"{catalogue.short(holder)} " if holder else "") + notation.name(term))
+            return as_data((f"{catalogue.short(holder)} " if holder else "") + notation.name(term))
         if term.value in catalogue.vocabulary:
-            return _data(catalogue.explained(term.value))
+            return as_data(catalogue.explained(term.value))
         kinds = catalogue.narrowest(catalogue.names.entity(term.value).classes)[:1]
         return notation.name(term) + "".join(f" ({catalogue.short(kind)})" for kind in kinds)
-
-
-def render(template: str, **values: object) -> str:
-    return _templates().get_template(f"{template}.jinja").render(decline=DECLINE, **values).strip()
-
-
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader
-
-    return Environment(loader=FileSystemLoader(ROOT / "prompts"), trim_blocks=True)
 
 
 def _pair(text: str) -> Pair:
     question, _, sparql = text.partition("\n")
     return Pair(question, sparql)
-
-
-def _data(text: str) -> str:
-    return _BOUNDARY.sub("< ", text)

@@ -1,62 +1,53 @@
 """The model route, as the steps that an agent's graph calls in turn."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...kg.embedder import Embedder
-from ...kg.errors import QueryError
-from ...kg.names.matches import Names
 from ...kg.pairs.loading import Pair
-from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri
-from ...kg.sparql.editing import canonical, constants
-from ...kg.stores.graph import Graph, Result
-from ..checks.emptiness import NO_ROWS, why_empty
-from ..checks.patterns import Outline, outline_of
-from ..checks.schema import schema_faults
-from ..checks.structure import structure_faults
-from ..checks.verdict import Verdict
+from ...kg.sparql.editing import constants
+from ...kg.stores.graph import Result
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.question import Failures, Question
 from ..method import Method
-from ..models.model import CutReplyError, LanguageModel, PromptTooLongError
-from ..repair.dialect import mend_dialect
-from ..repair.extraction import DECLINE, declines, extract_query
-from ..repair.refitting import with_namesakes, with_one_reversed
+from ..models.model import (
+    CutReplyError,
+    LanguageModel,
+    PromptTooLongError,
+    Reply,
+    ToolsRefusedError,
+)
+from ..repair.extraction import DECLINE, extract_query
 from ..repair.terms import TermRepair
+from ..retrieval.briefing import Briefing
 from ..retrieval.chunks import Triple
 from ..retrieval.indexes import Indexes
+from ..retrieval.lookups import LookUps
 from ..retrieval.near_terms import NearTerms
 from ..retrieval.retriever import Context, Retriever, fitted
+from ..retrieval.samples import Samples
 from ..retrieval.senses import with_fitting_first
 from ..reuse.examples import Examples
+from .capable_prompt import CapablePrompt
+from .notation import Notation
 from .prompt import Prompt
+from .tools import LookUp, are_used_up, run, tools, written_calls
+from .vetting import Draft, Vetting, found_nothing
 
 # Tokens of context. A small model reads slowly, and does no better with more.
 SMALL_BUDGET = 700
-LARGE_BUDGET = 12_000
-MAX_FAULTS = 2
-# Ends a reply that ran into its limit: what stands before may parse, and lack a condition.
-_CUT = "\n[cut off]"
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A query that is ready to run if it has no fault. `final`: another try would be in vain."""
-
-    sparql: str | None
-    fault: str | None = None
-    final: bool = False
+PLAIN_BUDGET = 12_000
+# Characters of context for a capable model, which can look up the rest.
+CAPABLE_BUDGET = 15_000
 
 
 class ModelRoute:
     def __init__(
         self,
-        graph: Graph,
-        names: Names,
-        profile: Profile,
+        catalogue: Catalogue,
         embedder: Embedder,
         model: LanguageModel,
         examples: Examples,
@@ -70,95 +61,135 @@ class ModelRoute:
     ) -> None:
         """`synthetic` and `triples` are called only to build an index, again for a new version."""
         self.model, self.method = model, method or Method()
-        self._catalogue = Catalogue(graph, names, profile)
-        self._near_terms = NearTerms(self._catalogue, embedder)
-        self._terms = TermRepair(self._catalogue)
+        self._catalogue, self._samples = catalogue, Samples(catalogue)
+        self._near_terms = NearTerms(catalogue, embedder)
+        self._terms = TermRepair(catalogue)
         place, versions = chroma_url or folder, (graph_version, synthetic_version)
         self._indexes = Indexes(
-            self._catalogue, embedder, examples, synthetic, triples, place, self.method, *versions
+            catalogue, embedder, examples, synthetic, triples, place, self.method, *versions
         )
-        self._retriever = Retriever(self._catalogue, self._indexes, self.method)
+        self._retriever = Retriever(catalogue, self._indexes, self.method)
+        self._takes_tools = True
 
     def prepare(self) -> None:
         """Build the indexes now."""
         for source in self._retriever.sources(small=False):
             self._indexes.index(source)
 
+    def close(self) -> None:
+        """Stop building indexes. What is done stays, and the next process goes on from there."""
+        self._indexes.close()
+
     def retrieve(self, question: Question) -> Context:
+        # The other half is for the instructions, look-ups, retries and the reply.
+        room = self.model.context_size // 2
+        if self._is_capable:
+            briefing = Briefing(self._catalogue, self._retriever, self._samples)
+            return briefing.context(question, min(CAPABLE_BUDGET, 3 * room))
         question = self._tied(question)
         if self._hopeless(question):
             return {}
         prompt = self._prompt(question)
         context = self._retriever.retrieve(question, small=prompt.small)
-        # The other half is for the instructions, the retries and the reply.
-        budget = min(SMALL_BUDGET if prompt.small else LARGE_BUDGET, self.model.context_size // 2)
+        budget = min(SMALL_BUDGET if prompt.small else PLAIN_BUDGET, room)
         count = self.model.count_tokens
         return fitted(context, budget, lambda source, text: count(prompt.as_shown(source, text)))
 
-    def generate(self, question: Question, context: Context, failures: Failures = ()) -> str:
-        question = self._tied(question)
-        if self._hopeless(question):
-            return DECLINE
-        prompt = self._prompt(question)
+    def generate(
+        self,
+        question: Question,
+        context: Context,
+        failures: Failures = (),
+        look_ups: Sequence[LookUp] = (),
+    ) -> Reply:
         while True:
             try:
-                return self.model.complete(prompt.messages(context, failures), prompt.forms())
-            except CutReplyError as error:
-                return error.reply + _CUT
+                if self._is_capable:
+                    return self._converse(question, context, failures, list(look_ups))
+                return self._complete(self._tied(question), context, failures)
             except PromptTooLongError:
                 if not any(context.values()):
                     raise
                 context = {source: texts[: len(texts) // 2] for source, texts in context.items()}
 
-    def repair(self, question: Question, reply: str, failures: Failures = ()) -> Draft:
+    def may_look_up(self, reply: Reply, earlier: Sequence[LookUp]) -> bool:
+        return bool(reply.calls) and not reply.cut and not are_used_up(list(earlier))
+
+    def look_up(
+        self, question: Question, reply: Reply, failures: Failures, earlier: Sequence[LookUp]
+    ) -> list[LookUp]:
+        """The earlier look-ups, and those that the reply asks for, as far as the limits allow."""
+        done, asked = list(earlier), LookUps(self._catalogue, self._samples, question.spoken)
+        number = earlier[-1].round + 1 if earlier else 0
+        for call in reply.calls:
+            started = time.monotonic()
+            result = run(call, asked)
+            done.append(LookUp(call, result, time.monotonic() - started, number, len(failures)))
+            if are_used_up([replace(it, round=0) for it in done]):
+                break
+        return done
+
+    def repair(self, question: Question, reply: Reply, failures: Failures = ()) -> Draft:
         question = self._tied(question)
         if self._hopeless(question):
             words = ", ".join(map(quoted, question.unknown or [question.text]))
             return Draft(DECLINE, f"A small model is not asked to guess at {words}.", final=True)
-        if reply.endswith(_CUT):
-            cut = self._in_full(reply, question)
-            fault = "The reply was cut off. Write one short query and nothing else."
-            return Draft(cut, fault, final=bool(_errors_of(cut, failures)))
-        if declines(reply):
-            return Draft(DECLINE, "The model finds that the graph cannot answer this.", final=True)
-        if (sparql := extract_query(reply)) is None:
-            return Draft(None, "The reply holds no SELECT, ASK, CONSTRUCT or DESCRIBE query.")
-        sparql = self._mended(sparql, question)
-        if earlier := _errors_of(sparql, failures):
-            if len(earlier) == 1 and earlier[0].startswith(NO_ROWS) and not self.model.small:
-                return Draft(sparql)
-            return Draft(sparql, "The model repeated a query that had failed.", final=True)
-        try:
-            faults = self._faults(outline_of(sparql), question) if self.method.checks else iter(())
-            return Draft(sparql, " ".join(islice(faults, MAX_FAULTS)) or None)
-        except QueryError as error:
-            return Draft(sparql, str(error))
+        return self._vetting(question).draft(reply, failures)
 
     def review(
         self, question: Question, sparql: str, result: Result, failures: Failures = ()
     ) -> str | None:
-        """Why the result is not to be shown. A capable model may insist that nothing matches."""
-        cells = [cell["value"] for row in result.bindings for cell in row.values()]
-        if self.method.checks and self.model.small and result.boolean is False:
-            return f"{NO_ROWS} A wrong query would say no as well."
-        if not self.method.checks or result.boolean is not None or cells not in ([], ["0"]):
-            return None
-        outline = outline_of(sparql)
-        if (cells and not outline.uses("COUNT", "SUM", "AVG")) or (
-            not self.model.small and _errors_of(sparql, failures)
-        ):
-            return None
-        return why_empty(outline, self._catalogue)
+        return self._vetting(question).review(sparql, result, failures)
+
+    def has_tries_left(self, failures: Failures) -> bool:
+        """A capable model's second look at an empty result is no try."""
+        spared = not self.model.small and any(map(found_nothing, failures))
+        return len(failures) - spared < self.method.tries
 
     def terms(self, sparql: str) -> list[str]:
         """The classes, properties and entities that a query uses."""
         iris = (term.value for _, term in constants(sparql) if isinstance(term, Iri))
         return [iri for iri in dict.fromkeys(iris) if iri != RDF_TYPE and not iri.startswith(XSD)]
 
+    @property
+    def _is_capable(self) -> bool:
+        """Without grounding, every model gets the paper's prompt."""
+        return self.method.grounding and not self.model.small
+
+    def _converse(
+        self, question: Question, context: Context, failures: Failures, look_ups: list[LookUp]
+    ) -> Reply:
+        offered = self.method.look_ups
+
+        def ask(*, native: bool) -> Reply:
+            prompt = CapablePrompt(question, self._catalogue, offered, native)
+            messages = prompt.messages(context, failures, look_ups)
+            return self.model.converse(messages, tools() if offered and native else ())
+
+        try:
+            reply = ask(native=self._takes_tools)
+        except ToolsRefusedError:
+            reply = ask(native=False)
+            self._takes_tools = False
+        written = list(written_calls(reply.text))
+        if not offered or (not written and not reply.calls and extract_query(reply.text)):
+            return replace(reply, calls=())
+        return replace(reply, calls=reply.calls or written)
+
+    def _complete(self, question: Question, context: Context, failures: Failures) -> Reply:
+        if self._hopeless(question):
+            return Reply(DECLINE)
+        prompt = self._prompt(question)
+        try:
+            return Reply(self.model.complete(prompt.messages(context, failures), prompt.forms()))
+        except CutReplyError as error:
+            return Reply(error.reply, cut=True)
+
     def _tied(self, question: Question) -> Question:
-        loose = question.lacking or question.unknown
-        strict = loose and self.method.checks and self.model.small
-        question = self._near_terms.tie(question) if strict else question
+        if not self.model.small:
+            return question
+        if self.method.checks and (question.lacking or question.unknown):
+            question = self._near_terms.tie(question)
         return with_fitting_first(question, self._catalogue) if self.method.grounding else question
 
     def _hopeless(self, question: Question) -> bool:
@@ -169,39 +200,7 @@ class ModelRoute:
     def _prompt(self, question: Question) -> Prompt:
         return Prompt(question, self._catalogue, self.model.small, self.method.grounding)
 
-    def _in_full(self, sparql: str, question: Question) -> str:
-        """The prompt left the prefixes out, so supplying them is no repair."""
-        notation = self._prompt(question).notation()
-        return notation.for_graph(sparql) if self.method.grounding else sparql
-
-    def _mended(self, sparql: str, question: Question) -> str:
-        if not self.method.repair:
-            return self._in_full(sparql, question)
-        notation = self._prompt(question).notation()
-        sparql = notation.for_graph(mend_dialect(sparql))
-        sparql = notation.for_graph(self._terms.mend(sparql, question))
-        if self._fits(sparql) is False:
-            for variants in (with_namesakes(sparql, question), with_one_reversed(sparql)):
-                fitting = {notation.for_graph(it) for it in variants if self._fits(it)}
-                if len(fitting) == 1:
-                    return fitting.pop()
-        return sparql
-
-    def _fits(self, sparql: str) -> bool | None:
-        """None for a query that does not parse."""
-        try:
-            return not any(schema_faults(outline_of(sparql), self._catalogue))
-        except QueryError:
-            return None
-
-    def _faults(self, outline: Outline, question: Question) -> Iterator[str]:
-        verdict = Verdict(outline, question, self._catalogue)
-        profile = schema_faults(outline, self._catalogue)
-        return chain(
-            profile, structure_faults(outline), verdict.faults() if self.model.small else ()
-        )
-
-
-def _errors_of(sparql: str, failures: Failures) -> list[str]:
-    key = canonical(sparql)
-    return [failure["error"] or "" for failure in failures if canonical(failure["sparql"]) == key]
+    def _vetting(self, question: Question) -> Vetting:
+        small = self.model.small
+        notation = self._prompt(question).notation() if small else Notation(self._catalogue)
+        return Vetting(question, self._catalogue, notation, self._terms, self.method, small)

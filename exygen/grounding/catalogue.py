@@ -25,6 +25,8 @@ class Catalogue:
     graph: Graph
     names: Names
     profile: Profile
+    # Classes and properties about the data's own upkeep, which no prompt shows unasked.
+    bookkeeping: frozenset[str] = frozenset()
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
@@ -62,6 +64,30 @@ class Catalogue:
         ranked = sorted(labels, key=lambda it: (it.language != language, it.language != "en"))
         return ranked[0].value if ranked else readable_name(iri)
 
+    def labels(self, iris: Iterable[str], language: str) -> dict[str, str]:
+        iris = set(iris)
+        things = (
+            self.names.labels(iris - self.vocabulary, language) if iris - self.vocabulary else {}
+        )
+        return things | {iri: self.label(iri, language) for iri in iris & self.vocabulary}
+
+    def subclasses(self, name: str) -> list[str]:
+        """Those with members, at any depth, the largest first."""
+        found, pending = set[str](), [name]
+        while pending:
+            new = self._children.get(pending.pop(), set()) - found
+            found |= new
+            pending += new
+        return self.narrowest(found - {name})[::-1]
+
+    @cached_property
+    def _children(self) -> dict[str, set[str]]:
+        children: dict[str, set[str]] = {}
+        for iri, described in self.profile.descriptions.items():
+            for parent in described.parents:
+                children.setdefault(parent, set()).add(iri)
+        return children
+
     def classes_of(self, iri: str) -> frozenset[str]:
         return self.names.entity(iri).classes or frozenset({UNTYPED})
 
@@ -85,6 +111,10 @@ class Catalogue:
     def is_time(self, predicate: str) -> bool:
         partition = self.profile.properties.get(predicate)
         return partition is not None and any(map(_TIME.fullmatch, partition.datatypes))
+
+    def rows(self, query: str, seconds: float = PROBE_SECONDS) -> list[tuple[Term | None, ...]]:
+        """Of a query that Lexygen wrote."""
+        return self.graph.query(query, trusted=True, timeout=seconds).rows()
 
     def holds(self, pattern: str) -> bool:
         """Whether a graph pattern matches. A probe that fails proves nothing, so it does."""
@@ -112,6 +142,7 @@ def _is_hub(name: str, profile: Profile) -> bool:
     )
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, most: int = MAX_TEXT) -> str:
     """Text from a graph or a user, as data: short, on one line and in quotes."""
-    return json.dumps(" ".join(text.split())[:MAX_TEXT], ensure_ascii=False)
+    line = " ".join(text.split())
+    return json.dumps(line if len(line) <= most else line[:most] + "…", ensure_ascii=False)

@@ -1,12 +1,12 @@
 """A question, with what is already known of its words."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
 from ...kg.pairs.loading import Pair
-from ...kg.rdf.terms import Iri, Literal, Term
+from ...kg.rdf.terms import Term
 from ...kg.support.folding import fold
 from .operator_words import phrases, without
 
@@ -49,6 +49,14 @@ class Question:
     unknown: Sequence[str] = ()
     # The last answered turns, oldest first.
     history: Sequence[Pair] = ()
+    # What the grammar made of the question without being sure, each in words and as a query.
+    readings: Sequence[Pair] = ()
+    # The language of a question that is in none of the packs'.
+    foreign: str | None = None
+
+    @property
+    def spoken(self) -> str:
+        return self.foreign or self.language
 
     def alternatives(self, *kinds: str) -> dict[str, list[Mention]]:
         """By their words, the mentions whose likeliest meaning is of one of these kinds."""
@@ -91,23 +99,3 @@ class Question:
         text, groups = f" {fold(self.text)} ", self.alternatives("class", "property")
         places = {words: at for words in groups if (at := text.find(f" {fold(words)} ")) >= 0}
         return groups[min(places, key=places.__getitem__)] if places else []
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "language": self.language,
-            "mentions": [asdict(Found(m.words, m.term, m.kind, m.property)) for m in self.mentions],
-            "lacking": list(self.lacking),
-            "unknown": list(self.unknown),
-            "history": [asdict(pair) for pair in self.history],
-        }
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "Question":
-        mentions = [Found(**{**item, "term": _term(item["term"])}) for item in data["mentions"]]
-        history = [Pair(**pair) for pair in data["history"]]
-        return cls(**{**data, "mentions": mentions, "history": history})
-
-
-def _term(data: Mapping[str, Any]) -> Term:
-    return Literal(**data) if "datatype" in data else Iri(data["value"])

@@ -20,6 +20,10 @@ from .model import (
     Message,
     ModelError,
     PromptTooLongError,
+    Reply,
+    Size,
+    Tool,
+    ToolsRefusedError,
     named_small,
 )
 from .syntax import QuerySyntax
@@ -35,8 +39,8 @@ _FILES = ["*.safetensors", "*.json", "*.txt", "*.model", "*.jinja"]
 
 
 class EmbeddedModel:
-    def __init__(self, name: str | None = None) -> None:
-        self.name = name or DEFAULT_MODEL
+    def __init__(self, name: str | None = None, size: Size | None = None) -> None:
+        self.name, self._size = name or DEFAULT_MODEL, size
         self._lock = threading.RLock()
         self._failure: tuple[float, ModelError] | None = None
 
@@ -49,8 +53,8 @@ class EmbeddedModel:
     @cached_property
     def small(self) -> bool:
         """By its name if that tells, so that declining a question downloads nothing."""
-        if named_small(self.name):
-            return True
+        if self._size or named_small(self.name):
+            return self._size != "large"
         weights = sum(file.stat().st_size for file in self._folder.glob("*.safetensors"))
         return weights / 2 < SMALL_BELOW_BILLIONS * 1e9
 
@@ -71,6 +75,14 @@ class EmbeddedModel:
         if len(tokens) == limit:
             raise CutReplyError(reply)
         return reply
+
+    def converse(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
+        if tools:
+            raise ToolsRefusedError("The embedded model writes its calls as text.")
+        try:
+            return Reply(self.complete(messages))
+        except CutReplyError as error:
+            return Reply(error.reply, cut=True)
 
     def check(self) -> str:
         if self._downloaded():

@@ -1,8 +1,9 @@
 """What the model route needs of a language model."""
 
 import re
-from collections.abc import Sequence
-from typing import Protocol, TypedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...kg.errors import LexygenError
 
@@ -12,7 +13,15 @@ TOP_P = 0.9
 SEED = 42
 
 SMALL_BELOW_BILLIONS = 7
-_SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])")
+_SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x|e)?(\d+(?:\.\d+)?)([bm])(?![a-z\d])")
+# Some chat templates put the opening mark into the prompt, and a cut reply lacks the closing one.
+_REASONING = re.compile(
+    r"\A.*(?:</think(?:ing)?>|\[/THINK\])|(?:<think(?:ing)?>|\[THINK\]).*\Z", re.DOTALL
+)
+
+Size = Literal["small", "large"]
+# A function that a model may call, as the OpenAI API describes one.
+Tool = Mapping[str, Any]
 
 
 class ModelError(LexygenError):
@@ -21,6 +30,10 @@ class ModelError(LexygenError):
 
 class PromptTooLongError(ModelError):
     """The prompt does not fit the model's context."""
+
+
+class ToolsRefusedError(ModelError):
+    """The model or its server takes no tool calls."""
 
 
 class CutReplyError(ModelError):
@@ -32,8 +45,27 @@ class CutReplyError(ModelError):
 
 
 class Message(TypedDict):
+    """In the form of the OpenAI API."""
+
     role: str
     content: str
+    tool_calls: NotRequired[list[dict[str, Any]]]
+    tool_call_id: NotRequired[str]
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: Mapping[str, Any]
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: Sequence[Call] = field(default_factory=tuple)
+    # A reply that ran into its limit may parse, and yet lack a condition.
+    cut: bool = False
 
 
 class LanguageModel(Protocol):
@@ -53,12 +85,26 @@ class LanguageModel(Protocol):
     def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
         """The whole reply. Where the model allows it, that is held to a query of one of `forms`."""
 
+    def converse(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
+        """The reply, or the tools that the model calls first. May raise ToolsRefusedError."""
+
     def check(self) -> str:
         """A line on the model's state, without loading it; ModelError if it cannot be used."""
 
 
-def named_small(name: str) -> bool:
-    """By the number of parameters in a name such as Qwen2.5-Coder-3B or llama3.2:1b."""
+def without_reasoning(text: str) -> str:
+    return _REASONING.sub("", text)
+
+
+def billions_in(name: str) -> float | None:
+    """The parameters that a name such as Qwen2.5-Coder-3B, llama3.2:1b or Mixtral-8x7B states."""
     # In "7B-Instruct-1M" the second figure is a context size.
     size = _SIZE.search(name.lower().rpartition("/")[2])
-    return size is not None and (size[2] == "m" or float(size[1]) < SMALL_BELOW_BILLIONS)
+    if size is None:
+        return None
+    return int(size[1] or 1) * float(size[2]) / (1000 if size[3] == "m" else 1)
+
+
+def named_small(name: str) -> bool:
+    billions = billions_in(name)
+    return billions is not None and billions < SMALL_BELOW_BILLIONS

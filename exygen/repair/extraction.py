@@ -1,35 +1,55 @@
 """Finding the query in a model's reply."""
 
 import re
+import textwrap
 
 from ...kg.sparql.editing import closing, term_tokens
 from ...kg.sparql.tokens import Kind, Token
+from ..models.model import without_reasoning
 
 # The word with which the prompt lets the model decline.
 DECLINE = "UNANSWERABLE"
 
-_REASONING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+MAX_MEANING = 400
+
+_MEANING = re.compile(r"^[ \t#*]*Meaning\**:\**[ \t]*(\S.*)$", re.MULTILINE)
+_LANGUAGE = re.compile(r"^[ \t#*]*Language\**:[ \t*]*([a-z]{2,3})\b.*$", re.MULTILINE)
 _FENCED = re.compile(r"```(?:[\w-]*[ \t]*\n)?(.*?)(?:```|\Z)", re.DOTALL)
 _START = re.compile(
     r"\b(?:PREFIX\s+[\w.-]*:\s*<|BASE\s*<|SELECT\s*(?:[?$*(]|(?:DISTINCT|REDUCED|TOP)\b|\w+\()"
-    r"|(?:ASK|CONSTRUCT)\s*(?:WHERE\s*)?\{|ASK\s+FROM|DESCRIBE\s+(?:[<?]|[\w-]*:\w))",
+    r"|(?:ASK|CONSTRUCT)\s*(?:WHERE\s*)?\{|(?:ASK|CONSTRUCT)\s+FROM|DESCRIBE\s+(?:[<?*]|[\w-]*:\w))",
     re.IGNORECASE,
 )
 _MODIFIERS = {"GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET", "VALUES", "WHERE", "ASC", "DESC"}
 
 
 def declines(reply: str) -> bool:
-    answer = _REASONING.sub("", reply)
+    answer = _answer(reply)
     return DECLINE in answer.upper() and not _START.search(answer)
 
 
 def extract_query(reply: str) -> str | None:
     """The last fenced query, or else the first in the text, without the prose that follows."""
-    answer = _REASONING.sub("", reply)
+    answer = _answer(reply)
     for text in (*reversed(_FENCED.findall(answer)), answer):
         if start := _START.search(text):
             return _without_prose(text[start.start() :].partition("```")[0]).strip(" \t\r\n`")
     return None
+
+
+def stated_meaning(reply: str) -> str | None:
+    found = _MEANING.findall(without_reasoning(reply))
+    return textwrap.shorten(found[-1], MAX_MEANING, placeholder=" …") if found else None
+
+
+def stated_language(reply: str) -> str | None:
+    found = _LANGUAGE.findall(without_reasoning(reply))
+    return found[-1] if found else None
+
+
+def _answer(reply: str) -> str:
+    """Without the reasoning, which may hold a discarded draft, and the lines in plain words."""
+    return _LANGUAGE.sub("", _MEANING.sub("", without_reasoning(reply)))
 
 
 def _without_prose(text: str) -> str:

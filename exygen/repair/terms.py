@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from ...kg.errors import QueryError
 from ...kg.names.matches import Match
 from ...kg.rdf.local_names import readable_name
-from ...kg.rdf.terms import XSD, Iri, Literal, Term, write_term
+from ...kg.rdf.terms import OWL, RDF, RDFS, XSD, Iri, Literal, Term, write_term
 from ...kg.sparql.editing import Edit, edited, replacing, split_prologue, term_of
 from ...kg.sparql.tokens import Kind, Token
 from ...kg.support.folding import fold
@@ -27,16 +27,19 @@ _FRILLS = re.compile(r"^(has|is) | (of|by)$|s$")
 class TermRepair:
     catalogue: Catalogue
 
-    def mend(self, sparql: str, question: Question) -> str:
-        """IRIs first, since a literal is mended by the property that it follows."""
+    def mend(self, sparql: str, question: Question, *, guess: bool) -> str:
+        """IRIs first, since a literal is mended by the property that it follows.
+
+        Unless it may `guess`, it mends only a wrong namespace, and a value's case or tag.
+        """
         for edits in (self._iri_edits, self._literal_edits):
             declared, body = split_prologue(sparql)
             prefixes = {**self.catalogue.prefixes, **declared}
-            sparql = edited(sparql, edits(body, prefixes, question))
+            sparql = edited(sparql, edits(body, prefixes, question, guess))
         return sparql
 
     def _iri_edits(
-        self, body: list[Token], prefixes: Mapping[str, str], question: Question
+        self, body: list[Token], prefixes: Mapping[str, str], question: Question, guess: bool
     ) -> Iterator[Edit]:
         for before, token, after in zip(body, body[1:], body[2:], strict=False):
             if token.kind not in (Kind.IRI, Kind.NAME) or token.text.startswith("_:"):
@@ -49,8 +52,18 @@ class TermRepair:
             meant = Iri(self.catalogue.prefixes.get(prefix, "") + local)
             if prefix in self.catalogue.prefixes and meant != term and self.catalogue.has(meant):
                 yield replacing(token, write_term(meant))
-            elif len(found := self._real(readable_name(local), before, question)) == 1:
+                continue
+            name = readable_name(local)
+            found = self._real(name, before, question) if guess else self._spelled(name, term)
+            if len(found) == 1:
                 yield replacing(token, write_term(found.pop()))
+
+    def _spelled(self, name: str, term: Term | None) -> set[Term]:
+        """The classes and properties with this very local name. RDF's own terms are as meant."""
+        if term and term.value.startswith((RDF, RDFS, OWL)):
+            return set()
+        alike = self._vocabulary.get(_key(name), ())
+        return {Iri(iri) for iri in alike if readable_name(iri) == name}
 
     def _real(self, name: str, before: Token, question: Question) -> set[Term]:
         profile, key = self.catalogue.profile, _key(name)
@@ -84,22 +97,24 @@ class TermRepair:
         return by_name
 
     def _literal_edits(
-        self, body: list[Token], prefixes: Mapping[str, str], question: Question
+        self, body: list[Token], prefixes: Mapping[str, str], question: Question, guess: bool
     ) -> Iterator[Edit]:
         for at, token in enumerate(body[1:], 1):
             literal = term_of(token, prefixes)
             if not isinstance(literal, Literal):
                 continue
             before = term_of(body[at - 1], prefixes)
-            found: set[str] = set()
+            found: set[Term] = set()
             if isinstance(before, Iri):
                 found = self._objects(before.value, literal, question)
-            elif not literal.datatype and (side := _COMPARED.search(_keys(body[:at]))):
+                same = {it for it in found if guess or fold(it.value) == fold(literal.value)}
+                found = {it for it in same if guess or isinstance(it, Literal)}
+            elif guess and not literal.datatype and (side := _COMPARED.search(_keys(body[:at]))):
                 found = self._compared(literal, as_text=side[1].startswith("STR"))
             if len(found) == 1:
-                yield replacing(token, found.pop())
+                yield replacing(token, write_term(found.pop()))
 
-    def _objects(self, predicate: str, literal: Literal, question: Question) -> set[str]:
+    def _objects(self, predicate: str, literal: Literal, question: Question) -> set[Term]:
         """What the property really has, in place of a text that it does not have."""
         partition = self.catalogue.profile.properties.get(predicate)
         step = f"?s {write_term(Iri(predicate))}"
@@ -112,15 +127,13 @@ class TermRepair:
             *(Literal(literal.value, d) for d in partition.datatypes),
         }
         held = {term for term in candidates if self.catalogue.holds(f"{step} {write_term(term)}")}
-        return {write_term(term) for term in _one_language(held, literal)}
+        return _one_language(held, literal)
 
-    def _compared(self, literal: Literal, *, as_text: bool) -> set[str]:
+    def _compared(self, literal: Literal, *, as_text: bool) -> set[Term]:
         stored = self._stored(literal)
         if as_text:
             stored = {Literal(term.value) for term in stored}
-        return (
-            set() if literal in stored else set(map(write_term, _one_language({*stored}, literal)))
-        )
+        return set() if literal in stored else _one_language({*stored}, literal)
 
     def _stored(self, literal: Literal) -> set[Literal]:
         """The graph's literals that differ from this one only in case, accents or tag."""

@@ -1,9 +1,10 @@
 """One Chroma collection, in a folder or on a server, read through LangChain."""
 
+import json
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,17 +14,18 @@ import httpx
 from chromadb.api import ClientAPI
 from chromadb.config import Settings
 from chromadb.errors import ChromaError
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from langchain_chroma import Chroma
 from langchain_core.embeddings import Embeddings
 
 from ...kg.embedder import Embedder
 from ...kg.errors import LexygenError
 from ...kg.support.progress import progress
-from ...kg.support.stopping import raise_if_stopped
+from ...kg.support.stopping import POLL_SECONDS, raise_if_stopped
 from .chunks import Chunk
 
-BATCH = 256
+BATCH = 64
+_CHUNKS = "chunks.json"
 
 
 class _Embeddings(Embeddings):
@@ -61,28 +63,40 @@ class Index:
         """Another process would see stale vectors, so an index is built aside and never changed."""
         folder.mkdir(parents=True, exist_ok=True)
         target, kind = folder / self._name, self._name.rpartition("-")[0]
-        with FileLock(folder / f"{kind}.lock"):
+        with _locked(folder / f"{kind}.lock"):
             if not target.exists():
-                for old in folder.glob(f"{kind}-*"):
+                aside = folder / f"{self._name}.partial"
+                for old in set(folder.glob(f"{kind}-*")) - {aside}:
                     shutil.rmtree(old, ignore_errors=True)
-                aside = Path(tempfile.mkdtemp(prefix=f"{kind}-", dir=folder))
                 client: Any = chromadb.PersistentClient(aside, _settings())
                 try:
-                    self._fill(client)
+                    self._fill(client, self._kept_chunks(aside / _CHUNKS))
                 finally:
                     client.close()
+                (aside / _CHUNKS).unlink()
                 aside.rename(target)
             return self._opened(chromadb.PersistentClient(target, _settings()))
+
+    def _kept_chunks(self, file: Path) -> Sequence[Chunk]:
+        """Making pairs can take longer than embedding them, so a build that goes on has them."""
+        if not file.exists():
+            written = file.with_suffix(".new")
+            written.write_text(json.dumps([astuple(it) for it in self._chunks()]), encoding="utf-8")
+            written.rename(file)
+        return [Chunk(*row) for row in json.loads(file.read_bytes())]
 
     def _served(self, url: str) -> Chroma:
         address = urlsplit(url)
         secure = address.scheme == "https"
-        port = address.port or (443 if secure else 8000)
-        client = chromadb.HttpClient(address.hostname or url, port, secure, settings=_settings())
+        port = address.port or (443 if secure else 80 if address.path.strip("/") else 8000)
+        host = address.hostname or url
+        # Only from a whole URL does the client take the path that a proxy serves Chroma under.
+        whole = f"{address.scheme}://{f'[{host}]' if ':' in host else host}:{port}{address.path}"
+        client = chromadb.HttpClient(whole.rstrip("/"), port, secure, settings=_settings())
         store = self._opened(client)
         collection = client.get_collection(self._collection)
         if not (collection.metadata or {}).get("complete"):
-            self._fill(client)
+            self._fill(client, self._chunks())
             collection.modify(metadata={"complete": True})
         return store
 
@@ -98,11 +112,12 @@ class Index:
             collection_configuration={"hnsw": {"space": "cosine"}},
         )
 
-    def _fill(self, client: ClientAPI) -> None:
-        store, chunks = self._opened(client), self._chunks()
+    def _fill(self, client: ClientAPI, chunks: Sequence[Chunk]) -> None:
+        """Goes on after the batches that an interrupted build has added."""
+        store, done = self._opened(client), client.get_collection(self._collection).count()
         size = min(BATCH, client.get_max_batch_size())
         task = f"Indexing {self._name.partition('-')[0]}"
-        for start in progress(range(0, len(chunks), size), task, "batches"):
+        for start in progress(range(done, len(chunks), size), task, "batches"):
             raise_if_stopped()
             batch = chunks[start : start + size]
             store.add_texts(
@@ -123,6 +138,21 @@ class Index:
             raise LexygenError(
                 f"The retrieval index at {self._place} cannot be used: {cause}. {remedy}"
             ) from error
+
+
+@contextmanager
+def _locked(file: Path) -> Iterator[None]:
+    """Another process may build for minutes, and this one must be able to stop meanwhile."""
+    lock = FileLock(file)
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=POLL_SECONDS)
+        except Timeout:
+            raise_if_stopped()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _settings() -> Settings:

@@ -1,6 +1,7 @@
-"""The four indexes of a graph, each built when it is first searched."""
+"""The four indexes of a graph, each built in the background or at first need."""
 
 import hashlib
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...kg.embedder import Embedder
+from ...kg.errors import LexygenError
 from ...kg.pairs.loading import Pair
+from ...kg.support.stopping import STOP, Stopped, raise_if_stopped
 from ..grounding.catalogue import Catalogue
 from ..method import Method
 from ..profiling.shex import shapes
@@ -20,6 +23,9 @@ if TYPE_CHECKING:
     from .index import Index
 
 FORMAT_VERSION = 1
+BACKGROUND_DELAY = 10.0
+
+_log = logging.getLogger("lexygen")
 
 
 @dataclass
@@ -38,14 +44,20 @@ class Indexes:
     _indexed: set[Pair] = field(default_factory=set)
     _taught: dict[Pair, list[float]] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
+    _wanted: list[str] = field(default_factory=list)
+    _builders: list[threading.Thread] = field(default_factory=list)
+    _closed: threading.Event = field(default_factory=threading.Event)
 
     def index(self, source: str) -> "Index":
         from .index import Index
 
+        if source in self._open:
+            return self._open[source]
         with self._lock:
             if source not in self._open:
+                raise_if_stopped()
                 given = self.examples.pairs
-                self._open[source] = Index(
+                index = Index(
                     self._name(source, given),
                     lambda: self._chunks(source, given),
                     self.embedder,
@@ -53,7 +65,40 @@ class Indexes:
                 )
                 if source == "pairs":
                     self._indexed = set(given)
+                self._open[source] = index
             return self._open[source]
+
+    def is_ready(self, source: str) -> bool:
+        """Whether searching it builds nothing. If it would, it is built in the background."""
+        if source in self._open:
+            return True
+        if source in self._wanted:
+            return False
+        name = self._name(source, self.examples.pairs)
+        if isinstance(self.place, Path) and (self.place / name).exists():
+            return True
+        self._wanted.append(source)
+        builder = threading.Thread(target=self._build, args=[source], daemon=True)
+        self._builders.append(builder)
+        builder.start()
+        return False
+
+    def close(self) -> None:
+        self._closed.set()
+        for builder in self._builders:
+            builder.join()
+
+    def _build(self, source: str) -> None:
+        STOP.set(self._closed)
+        # A command that asks one question is over by then, and has not paid for the imports.
+        if self._closed.wait(BACKGROUND_DELAY):
+            return
+        try:
+            self.index(source)
+        except Stopped:
+            pass
+        except LexygenError as error:
+            _log.warning("The model goes without the index of %s. %s", source, error)
 
     def nearest_pairs(self, vector: list[float], k: int) -> list[tuple[Pair, float]]:
         """Pairs that were taught or removed since the index was built count at once."""

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import RDF_TYPE, RDFS, Iri, Term
-from ..grounding.catalogue import Catalogue, quoted
+from ..grounding.catalogue import Catalogue
 from ..grounding.question import Mention, Question
 
 MAX_ALTERNATIVES = 3
-MAX_LINKS = 25
 MAX_HOPS = 3
 
 
@@ -43,11 +42,6 @@ def chosen_meanings(
     return chosen
 
 
-def mention_lines(question: Question, catalogue: Catalogue) -> list[str]:
-    mentions = candidates(question, "entity", "value") + candidates(question, "class", "property")
-    return [f"{quoted(m.words)} may be {_described(m, catalogue)}" for m in mentions]
-
-
 def connecting_classes(question: Question, catalogue: Catalogue) -> list[str]:
     """The classes of what is mentioned, then those on the shortest paths between them."""
     anchors = list(dict.fromkeys(_anchors(question, catalogue)))
@@ -78,25 +72,6 @@ def compact_shape(name: str, catalogue: Catalogue, first: set[str], limit: int) 
         value = f" @{catalogue.short(end)}" if end in own[iri].object_classes else ""
         parts.append(catalogue.explained(iri) + (" IRI" if end == UNTYPED else value))
     return f"{catalogue.explained(name)} {{ {'; '.join(parts)} }}"
-
-
-def _described(mention: Mention, catalogue: Catalogue) -> str:
-    term = catalogue.written(mention.term)
-    if mention.kind == "entity" and isinstance(mention.term, Iri):
-        iri = mention.term.value
-        links = catalogue.names.links(iri)
-        facts = {
-            "a": catalogue.narrowest(catalogue.classes_of(iri) - {UNTYPED})[:3],
-            "has": sorted(links.outgoing - {RDF_TYPE})[:MAX_LINKS],
-            "is the object of": sorted(links.incoming)[:MAX_LINKS],
-        }
-        said = (f"{k} {', '.join(map(catalogue.explained, v))}" for k, v in facts.items() if v)
-        return "; ".join([f"{term}, named {quoted(catalogue.label(iri))}", *said])
-    if mention.property:
-        return f"the value {term} of {catalogue.explained(mention.property)}"
-    samples = catalogue.profile.samples.get(mention.term.value, [])[:3]
-    values = f", with values like {', '.join(map(catalogue.written, samples))}" if samples else ""
-    return f"the {mention.kind} {term}{values}"
 
 
 def _joins(entity: str, name: str, catalogue: Catalogue) -> Iterator[tuple[int, str]]:

@@ -51,11 +51,17 @@ class ScriptedModel(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _ModelHandler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.replies, self.prompts = [], []
+        self.replies, self.prompts, self.requests = [], [], []
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def handle_error(self, request, client_address):
         """A client that was stopped has hung up."""
+
+
+def calling(name, /, **arguments):
+    """A reply that is a tool call."""
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"content": None, "tool_calls": [{"id": "c1", "type": "function", "function": function}]}
 
 
 class _ModelHandler(BaseHTTPRequestHandler):
@@ -64,10 +70,13 @@ class _ModelHandler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.prompts.append("\n".join(each["content"] for each in request["messages"]))
+        self.server.requests.append(request)
+        self.server.prompts.append("\n".join(each["content"] or "" for each in request["messages"]))
         reply = self.server.replies.pop(0)
         if (text := reply(self) if callable(reply) else reply) is not None:
-            self._send({"choices": [{"message": {"content": text}, "finish_reason": "stop"}]})
+            message = text if isinstance(text, dict) else {"content": text}
+            choice = {"message": {"role": "assistant", **message}, "finish_reason": "stop"}
+            self._send({"choices": [choice]})
 
     def _send(self, body):
         content = json.dumps(body).encode()

@@ -19,15 +19,27 @@ async def converse(graph, log):
             ("query", {"sparql": "SELECT ?p { ?p a ex:Player } ORDER BY ?p", "max_rows": 2}),
             ("query", {"sparql": "DELETE WHERE { ?s ?p ?o }"}),
             ("find_entity", {"name": "wren"}),
+            ("describe", {"term": "ex:ada"}),
+            ("list_values", {"property": "ex:team", "containing": "otter"}),
             ("schema", {"about": "population"}),
         ]
         return tools, [await session.call_tool(*call) for call in calls]
 
 
-def test_the_four_tools_through_the_sdks_client(club_file, tmp_path):
+def test_the_tools_through_the_sdks_client(club_file, tmp_path):
     with (tmp_path / "log").open("w") as log:
-        tools, (_, follow_up, rows, update, found, schema) = asyncio.run(converse(club_file, log))
-    assert [tool.name for tool in tools] == ["ask", "query", "find_entity", "schema"]
+        tools, results = asyncio.run(converse(club_file, log))
+    _, follow_up, rows, update, found, described, listed, schema = results
+    assert [tool.name for tool in tools] == [
+        "ask",
+        "query",
+        "find_entity",
+        "describe",
+        "list_values",
+        "schema",
+    ]
+    assert 'ex:coach ex:cleo "Cleo Marsh"' in described.content[0].text
+    assert listed.content[0].text.splitlines()[1:] == ["ex:otters (2)"]
     assert values(follow_up.structuredContent) == ["Herons"]
     assert values(rows.structuredContent) == ["Ada Quill", "Bruno Vale"]
     assert rows.structuredContent["cut"]

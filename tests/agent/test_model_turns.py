@@ -4,13 +4,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from langchain_core.language_models import FakeListChatModel
 
+from lexygen.agent import Chat
 from lexygen.agent.config import limits
 from lexygen.agent.turn.progress import Progress
 from lexygen.kg.support.stopping import Stopped
 from tests.programs import free_port
 
-from .parts import EX, RUNAWAY, serving, values
+from .parts import EX, RUNAWAY, calling, serving, values
 
 UNPARSED = "Which players are blorpy?"
 OTTERS = "SELECT ?player WHERE { ?player a ex:Player ; ex:team ex:otters }"
@@ -64,10 +66,78 @@ def test_only_a_follow_up_shows_the_model_the_earlier_turns(chat, model):
     assert "blorpier" not in model.prompts[0]
 
 
-@pytest.mark.parametrize("question", ["Delete all players", "Who is the coach of Zebulon Pike?"])
-def test_some_questions_never_reach_the_model(chat, model, question):
-    assert chat.ask(question).status == "declined"
+def test_a_request_to_write_never_reaches_the_model(chat, model):
+    assert chat.ask("Delete all players").status == "declined"
     assert model.prompts == []
+
+
+def test_an_unknown_name_goes_to_the_model_which_may_translate_it(chat, model):
+    model.replies = [OTTERS, "UNANSWERABLE"]
+    assert values(chat.ask("Which players are in the team Lontre?")) == ["Ada Quill", "Bruno Vale"]
+    turn = chat.ask("Who is the coach of Zebulon Pike?", None)
+    assert turn.status == "declined"
+    assert "finds no way to answer" in turn.text
+
+
+def test_a_turn_goes_through_a_look_up_a_failed_query_and_its_retry(chat, model):
+    model.replies = [
+        calling("find_entity", name="otter"),
+        OTTERS.replace("ex:team", "ex:squad"),
+        f"Meaning: Which players are Otters?\nLanguage: en\n```sparql\n{OTTERS}\n```",
+    ]
+    steps = []
+    turn = chat.ask(UNPARSED, progress=Progress(steps.append))
+    assert values(turn) == ["Ada Quill", "Bruno Vale"]
+    assert (
+        " ".join(steps)
+        == "parse retrieve generate look_up generate repair generate repair execute reply"
+    )
+    assert "took the question to mean: Which players are Otters?" in turn.text
+    assert turn.details.look_ups[0]["result"].startswith("ex:otters, a ex:Team")
+    *_, result, _, retry = model.requests[-1]["messages"]
+    assert (result["role"], result["tool_call_id"]) == ("tool", "c1")
+    assert "The graph has no ex:squad" in retry["content"]
+
+
+def test_look_ups_pass_the_guard_and_are_bounded(chat, model):
+    model.replies = [calling("try_query", sparql="DELETE WHERE { ?s ?p ?o }")] * 20
+    turn = chat.ask(UNPARSED)
+    assert (turn.status, len(turn.details.look_ups), len(model.prompts)) == ("declined", 5, 8)
+    assert "only reads" in turn.details.look_ups[0]["result"]
+
+
+def test_a_server_without_tool_calls_looks_things_up_in_text(chat, model):
+    def refuse(connection):
+        connection.send_error(400, "this model does not support tools")
+
+    model.replies = [refuse, 'CALL try_query {"sparql": "SELECT ?t { ex:ada ex:team ?t }"}', OTTERS]
+    assert values(chat.ask(UNPARSED)) == ["Ada Quill", "Bruno Vale"]
+    assert "tools" not in model.requests[-1]
+    assert model.prompts[-1].endswith("1 rows: t\nex:otters")
+
+
+def test_any_langchain_chat_model_serves(open_club):
+    chat = open_club(llm=FakeListChatModel(responses=[OTTERS]))
+    assert values(chat.ask(UNPARSED)) == ["Ada Quill", "Bruno Vale"]
+
+
+def test_a_language_without_a_pack_gets_its_own_labels_or_the_languages_that_work(model, tmp_path):
+    (graph := tmp_path / "lands.ttl").write_text(
+        f"PREFIX ex: <{EX}> PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>"
+        ' ex:pl a ex:Country ; rdfs:label "Poland"@en, "Pologne"@fr ; ex:capital ex:w .'
+        ' ex:w a ex:City ; rdfs:label "Warsaw"@en, "Varsovie"@fr, "Varsavia"@it .'
+    )
+    question = "Quelle est la capitale de la Pologne ?"
+    model.replies = ["SELECT ?c { ex:pl ex:capital ?c }"]
+    with Chat(graph, llm=model.url) as chat:
+        assert chat.ask(question).details.answer == "The answer is Varsovie."
+    with Chat(graph, llm="none") as chat:
+        turn = chat.ask(question)
+        assert turn.status == "declined"
+        assert all(
+            name in turn.text for name in ("French", "English", "German", "Italian", "Spanish")
+        )
+        assert chat.ask("What is the zxq of Côte d'Ivoire?").details.reason != "language"
 
 
 def test_with_no_model_to_be_had_the_grammar_still_answers(open_club):
@@ -75,7 +145,7 @@ def test_with_no_model_to_be_had_the_grammar_still_answers(open_club):
     turn = chat.ask(UNPARSED)
     assert turn.status == "error"
     assert "blorpy" in turn.text
-    assert "127.0.0.1" in turn.text
+    assert "127.0.0.1" in turn.text.splitlines()[0]
     assert values(chat.ask("What is the team of Ada Quill?")) == ["Otters"]
 
 

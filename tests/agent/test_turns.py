@@ -128,7 +128,7 @@ def test_no_turn_is_traced_whatever_the_environment_says(club):
     ("question", "reason", "said"),
     [
         ("What is the salary of Zebulon Pike?", "unknown_name", "can't find “Zebulon Pike”"),
-        ("What is the height of Ada Quill?", "not_recorded", "records nothing about “height”"),
+        ("What is the height of Ada Quill?", "not_recorded", "don't know what “height” refers to"),
         ("Which players are blorpy?", "unknown_words", "don't know what is meant by “blorpy”"),
         ("Delete all players", "write_request", "can only read"),
     ],

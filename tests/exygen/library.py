@@ -2,11 +2,13 @@
 
 import math
 import zlib
+from dataclasses import replace
 
 import pytest
 
-from lexygen.exygen import Examples, ModelRoute, Question
+from lexygen.exygen import Catalogue, Examples, Method, ModelRoute, Question
 from lexygen.exygen.grounding.question import Found
+from lexygen.exygen.models.model import CutReplyError, Reply
 from lexygen.exygen.profiling import prepare
 from lexygen.kg.errors import QueryError
 from lexygen.kg.rdf.terms import Iri, Literal
@@ -85,6 +87,12 @@ class ScriptedModel:
             raise reply
         return reply
 
+    def converse(self, messages, tools):
+        try:
+            return Reply(self.complete(messages))
+        except CutReplyError as error:
+            return Reply(error.reply, cut=True)
+
     def check(self):
         return self.name
 
@@ -108,19 +116,28 @@ class WordEmbedder:
         return [count / math.hypot(*counts) for count in counts]
 
 
-def route_on(library, model, folder, pairs=(), examples=None, embedder=None, **options):
+def route_on(
+    library, model, folder, pairs=(), examples=None, embedder=None, patient=True, **options
+):
     parts = library.graph, library.names, library.profile
     examples = examples or Examples(pairs, *parts)
     embedder = embedder or WordEmbedder()
+    options["method"] = replace(options.get("method") or Method(), patient=patient)
     return ModelRoute(
-        *parts, embedder, model, examples, folder, triples=library.sample_triples, **options
+        Catalogue(*parts),
+        embedder,
+        model,
+        examples,
+        folder,
+        triples=library.sample_triples,
+        **options,
     )
 
 
 def answer(route, library, asked):
     """The loop of the agent's graph: the values shown, or None, and the failed tries."""
     failures = []
-    while len(failures) < route.method.tries:
+    while route.has_tries_left(failures):
         reply = route.generate(asked, {}, failures)
         draft = route.repair(asked, reply, failures)
         fault = draft.fault
@@ -131,7 +148,7 @@ def answer(route, library, asked):
             fault = str(error)
         if not fault:
             return values(result), failures
-        failures.append({"sparql": draft.sparql or reply, "error": fault})
+        failures.append({"sparql": draft.sparql or reply.text, "error": fault})
         if draft.final:
             break
     return None, failures

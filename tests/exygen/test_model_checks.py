@@ -2,12 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from lexygen.exygen import Question
 from lexygen.exygen.grounding.question import Found
-from lexygen.exygen.models.model import CutReplyError
+from lexygen.exygen.models.model import CutReplyError, Reply
 from lexygen.kg.pairs.loading import Pair
 from lexygen.kg.rdf.terms import Iri
-from tests.exygen.library import ID, PREFIXES, ScriptedModel, answer, question, route_on
+from tests.exygen.library import ID, LIB, PREFIXES, ScriptedModel, answer, question, route_on
 
 BOOKS = "Which books are by Jane Austen?"
 BY_AUSTEN = "SELECT ?b { ?b lib:author id:a1 }"
@@ -16,7 +15,7 @@ ALL_AUTHORS = "SELECT ?a { ?a a lib:Author }"
 
 def fault(library, tmp_path, text, reply, small=False, **known):
     route = route_on(library, ScriptedModel(small=small), tmp_path)
-    return route.repair(question(text, **known), reply).fault
+    return route.repair(question(text, **known), Reply(reply)).fault
 
 
 @pytest.mark.parametrize("small", [False, True])
@@ -24,12 +23,24 @@ def fault(library, tmp_path, text, reply, small=False, **known):
     ("text", "reply", "expected"),
     [
         ("Emma", "SELECT ?x { id:b1 lib:price ?x }", "no lib:price. A lib:Book has rdfs:label"),
+        (BOOKS, 'SELECT ?b { BIND("Emma" AS ?b) }', "reads nothing"),
+        (BOOKS, "SELECT ?b { ?b lib:author id:Zola }", "The graph has no id:Zola"),
+        (BOOKS, "DELETE WHERE { ?s ?p ?o }", "holds no SELECT"),
+        (BOOKS, "SELECT ?b { ?b lib:author }", "not valid SPARQL"),
+    ],
+)
+def test_no_model_may_show_this(library, tmp_path, text, reply, expected, small):
+    assert expected in fault(library, tmp_path, text, reply, small)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "expected"),
+    [
         ("Emma", "SELECT ?x { id:b1 lib:population ?x }", "only lib:Town does. A lib:Book has"),
         ("towns", "SELECT ?t { ?t a lib:Town . ?b lib:author ?t }", "leads to lib:Author"),
         ("books", "SELECT ?b { ?b a lib:Book, lib:Town }", "is also a"),
         ("books", "SELECT ?x { ?b a lib:Book }", "No triple pattern binds ?x"),
         (BOOKS, "SELECT ?b { ?b a lib:Book . id:a1 lib:bornIn ?t }", "not joined"),
-        (BOOKS, 'SELECT ?b { BIND("Emma" AS ?b) }', "reads nothing"),
         (BOOKS, "SELECT ?b { ?b a lib:Book }", 'ignores "Jane Austen"'),
         (BOOKS, "SELECT ?b { ?b a lib:Book OPTIONAL { ?b lib:author id:a1 } }", "ignores"),
         (BOOKS, "ASK { ?b lib:author id:a1 }", "Use SELECT"),
@@ -47,17 +58,6 @@ def fault(library, tmp_path, text, reply, small=False, **known):
             "SELECT ?b { ?b lib:pages ?p } ORDER BY DESC(?p) LIMIT 1",
             "ORDER BY ASC",
         ),
-        (BOOKS, "DELETE WHERE { ?s ?p ?o }", "holds no SELECT"),
-        (BOOKS, "SELECT ?b { ?b lib:author }", "not valid SPARQL"),
-    ],
-)
-def test_no_model_may_show_this(library, tmp_path, text, reply, expected, small):
-    assert expected in fault(library, tmp_path, text, reply, small)
-
-
-@pytest.mark.parametrize(
-    ("text", "reply", "expected"),
-    [
         ("Which books are there?", BY_AUSTEN, "does not name id:a1"),
         (BOOKS, BY_AUSTEN + " LIMIT 1", "Leave out LIMIT"),
         (BOOKS, "SELECT (COUNT(?b) AS ?n) { ?b lib:author id:a1 }", "does not ask for COUNT"),
@@ -115,10 +115,27 @@ def test_a_sound_query_passes(library, tmp_path, text, reply, small):
     assert fault(library, tmp_path, text, reply, small) is None
 
 
-@pytest.mark.parametrize("kind", ["unknown", "lacking"])
-def test_tall_authors_are_not_authors(library, tmp_path, kind):
-    found = fault(library, tmp_path, "tall authors", ALL_AUTHORS, **{kind: ["tall"]})
-    assert 'Nothing in the query stands for "tall"' in found
+@pytest.mark.parametrize(
+    ("text", "reply", "expected"),
+    [
+        ("the ratio for Emma", "SELECT (?p / 2 AS ?r) { id:b1 lib:pages ?p }", ["237"]),
+        (
+            "total pages of Emma and Persuasion",
+            "SELECT (?a + ?b AS ?n) { id:b1 lib:pages ?a . id:b2 lib:pages ?b }",
+            ["723"],
+        ),
+        ("a Bath book", "SELECT ?b { ?b a/rdfs:subClassOf* lib:Work ; lib:pages 90 }", ["b4"]),
+        ("Is Jane Austen by Emma?", "ASK { id:a1 lib:author id:b1 }", False),
+        (
+            "typed things",
+            "CONSTRUCT { id:c3 lib:madeUp ?n } { id:c3 lib:population ?n }",
+            ["94000", "c3", LIB + "madeUp"],
+        ),
+    ],
+)
+def test_a_capable_models_query_is_run_as_written(library, tmp_path, text, reply, expected):
+    route = route_on(library, ScriptedModel(reply, reply), tmp_path)
+    assert answer(route, library, question(text, unknown=["ratio"]))[0] == expected
 
 
 def test_a_small_model_is_asked_only_if_each_word_is_near_a_term(library, tmp_path):
@@ -137,13 +154,9 @@ def test_a_name_inside_a_longer_name_need_not_be_used(library, tmp_path):
     inner = Found("Way", Iri(ID + "c3"), "entity")
     route = route_on(library, ScriptedModel(small=True), tmp_path)
     reply = "SELECT ?a { id:b5 lib:author ?a }"
-    assert route.repair(replace(asked, mentions=[inner, *asked.mentions]), reply).fault is None
-
-
-def test_only_a_capable_model_may_say_that_a_word_sets_no_condition(library, tmp_path):
-    arguments = library, tmp_path, "enumerate authors", ALL_AUTHORS + "\n# no condition: enumerate"
-    assert fault(*arguments, unknown=["enumerate"]) is None
-    assert fault(*arguments, small=True, unknown=["enumerate"])
+    assert (
+        route.repair(replace(asked, mentions=[inner, *asked.mentions]), Reply(reply)).fault is None
+    )
 
 
 def test_a_follow_up_may_use_the_last_turns_entity(library, tmp_path):
@@ -163,12 +176,23 @@ def test_the_cause_goes_back_to_the_model(library, tmp_path):
 BORN_IN_BATH = "SELECT ?a { ?a a lib:Author ; lib:bornIn id:c3 }"
 
 
-def test_no_condition_is_dropped_to_get_rows(library, tmp_path):
-    route = route_on(library, ScriptedModel(BORN_IN_BATH, ALL_AUTHORS, "UNANSWERABLE"), tmp_path)
-    shown, failures = answer(route, library, question("authors born in Bath"))
-    assert shown is None
-    assert "Nothing matches { ?a lib:bornIn id:c3 }" in failures[0]["error"]
-    assert 'ignores "Bath"' in failures[1]["error"]
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        (BORN_IN_BATH, ["{ ?a lib:bornIn id:c3 }", 'id:c1 "Steventon"']),
+        ('SELECT ?b { ?b lib:genre "Gothik" }', ['lib:genre "Gothik"', 'like it: "Gothic"']),
+        ("SELECT ?n { id:b1 lib:author ?a . ?a lib:pages ?n }", ["has only", "lib:bornIn"]),
+        ("SELECT ?b { ?b lib:pages ?p FILTER(?p > 9000) }", ["a filter", '"474"']),
+    ],
+)
+def test_an_empty_result_gets_one_second_look_with_nearby_values(
+    library, tmp_path, reply, expected
+):
+    also_empty = "SELECT ?b { ?b lib:pages 1 }"
+    route = route_on(library, ScriptedModel(reply, also_empty), tmp_path)
+    shown, [second_look] = answer(route, library, question("books"))
+    assert shown == []
+    assert [it for it in expected if it not in second_look["error"]] == []
 
 
 @pytest.mark.parametrize(("small", "expected"), [(False, []), (True, None)])
@@ -207,10 +231,3 @@ def test_a_cut_reply_is_told_in_the_graphs_terms_and_its_repeat_ends_the_turn(li
     assert len(failures) == 2
     assert f"PREFIX id: <{ID}>" in failures[0]["sparql"]
     assert "?b lib:author id:a1" in failures[0]["sparql"]
-
-
-def test_a_question_survives_the_checkpoint():
-    asked = question(
-        "gothic books by Jane Austen", unknown=["x"], lacking=[], history=[Pair("a", "b")]
-    )
-    assert Question.from_json(asked.to_json()) == asked

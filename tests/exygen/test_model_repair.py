@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from lexygen.exygen import Method
 from lexygen.exygen.grounding.superlatives import with_limits, with_ties
+from lexygen.exygen.models.model import Reply
 from tests.exygen.library import LIB, ScriptedModel, answer, question, route_on
 
 BOOKS = "Which books are by Jane Austen?"
@@ -96,7 +97,7 @@ def test_no_reply_raises(library, tmp_path):
     )
     def repair(pieces, at, dropped):
         reply = " ".join([*sound[:at], *pieces, *sound[at + dropped :]])
-        draft = route.repair(question("Emma"), reply)
+        draft = route.repair(question("Emma"), Reply(reply))
         assert draft.fault or draft.sparql
 
     repair()

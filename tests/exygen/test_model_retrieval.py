@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -11,10 +12,13 @@ import pytest
 from lexygen.exygen import Examples, Method
 from lexygen.exygen.grounding.question import Found
 from lexygen.exygen.models.model import PromptTooLongError
+from lexygen.exygen.profiling import prepare
 from lexygen.kg.errors import LexygenError
 from lexygen.kg.pairs.loading import Pair
 from lexygen.kg.rdf.terms import Iri
+from lexygen.kg.support.stopping import Stopped
 from tests.exygen.library import ID, LIB, PREFIXES, ScriptedModel, WordEmbedder, question, route_on
+from tests.exygen.model_server import model_server
 from tests.programs import free_port
 
 PAIRS = [
@@ -44,10 +48,13 @@ def questions_of(context):
 
 
 def test_each_index_has_its_own_k_and_its_own_switch(library, folder):
-    context = route_of(library, folder, method=Method(2, 1, 5, 2)).retrieve(BOOKS)
+    context = route_of(library, folder, method=Method(2, 1, 5, 2).without("grounding")).retrieve(
+        BOOKS
+    )
     assert [len(context[source]) for source in ("void", "shex", "triples", "pairs")] == [2, 1, 5, 2]
-    context = route_of(library, folder, method=Method().only("triples")).retrieve(BOOKS)
-    assert set(context) == {"mentions", "triples"}
+    for source in ("void", "triples"):
+        context = route_of(library, folder, method=Method().only(source)).retrieve(BOOKS)
+        assert {name for name, texts in context.items() if texts} == {"mentions", source}
 
 
 def test_pairs_are_found_by_structure_and_each_structure_comes_once(library, folder):
@@ -57,11 +64,70 @@ def test_pairs_are_found_by_structure_and_each_structure_comes_once(library, fol
     assert questions_of(route.retrieve(BOOKS))[1:] == [PAIRS[2].question, PAIRS[3].question]
 
 
-def test_an_entity_comes_with_its_properties_and_the_shapes_that_connect_it(library, folder):
-    route = route_of(library, folder, method=Method(0, 3, 0, 0))
-    context = route.retrieve(question("towns of Emma"))
-    assert "a lib:Book; has rdfs:label, lib:author, lib:genre" in context["mentions"][0]
-    assert "lib:bornIn" in context["shex"][2]
+def test_a_name_comes_with_its_real_values_and_the_number_of_its_bearers(library, folder):
+    names = "\n".join(
+        route_of(library, folder).retrieve(question("Emma or John Smith"))["mentions"]
+    )
+    assert 'lib:author id:a1 "Jane Austen"' in names
+    assert '"John Smith" is the whole name of 2 things' in names
+
+
+def test_the_whole_schema_is_shown_with_counts_and_values_in_place_of_void(library, folder):
+    context = route_of(library, folder, method=Method(shex_k=1)).retrieve(BOOKS)
+    assert "void" not in context
+    shapes = {text.partition(" ")[0]: text for text in context["shex"]}
+    assert {"lib:Author", "lib:Book", "lib:Town"} <= shapes.keys()
+    assert shapes["lib:Book"].startswith("lib:Book (5, subclass of lib:Work) {")
+    assert 'lib:hand  # 2 have it; one of "left", "right"' in shapes["lib:Author"]
+
+
+def test_in_a_wide_schema_the_class_asked_about_is_shown_in_full(tmp_path):
+    things = (
+        f"id:t{n} a lib:Kind{n} ; " + " ; ".join(f"lib:trait{n}x{m} {m}" for m in range(9)) + " ."
+        for n in range(300)
+    )
+    rare = 'id:z a lib:Zither ; lib:tuning "Viennese" .'
+    (tmp_path / "wide.ttl").write_text(PREFIXES + "\n".join([*things, rare]))
+    with prepare(tmp_path / "wide.ttl", tmp_path / "cache") as wide:
+        route = route_on(wide, ScriptedModel(), tmp_path, patient=False)
+        shapes = route.retrieve(question("How are zithers tuned?"))["shex"]
+        route.close()
+    assert '"Viennese"' in shapes[0]
+    assert sum(map(len, shapes)) < 16_000
+
+
+def test_a_capable_model_waits_for_no_index(library, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexygen.exygen.retrieval.indexes.BACKGROUND_DELAY", 0)
+    released = threading.Event()
+    given = [replace(PAIRS[3], synthetic=False)]
+    options = {"synthetic": lambda: released.wait(60) and PAIRS, "patient": False}
+    route = route_of(library, tmp_path, pairs=given, **options)
+    assert questions_of(route.retrieve(BOOKS)) == [given[0].question]
+    released.set()
+    deadline = time.monotonic() + 60
+    while len(questions_of(route.retrieve(BOOKS))) == 1 and time.monotonic() < deadline:
+        time.sleep(0.1)
+    route.close()
+    assert PAIRS[2].question in questions_of(route.retrieve(BOOKS))
+
+
+def test_an_interrupted_index_is_finished_and_not_begun_again(library, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexygen.exygen.retrieval.index.BATCH", 3)
+
+    class Interrupted(WordEmbedder):
+        def embed(self, texts):
+            if self.texts:
+                raise Stopped
+            return super().embed(texts)
+
+    options = {"method": Method().only("pairs")}
+    with pytest.raises(Stopped):
+        route_of(library, tmp_path, embedder=Interrupted(), **options).prepare()
+    second = WordEmbedder()
+    route = route_of(library, tmp_path, embedder=second, synthetic=list, **options)
+    route.prepare()
+    assert second.texts == ["what is the population of X"]
+    assert len(questions_of(route.retrieve(BOOKS))) == 3
 
 
 def test_labels_are_embedded_and_an_index_is_built_once(library, tmp_path):
@@ -87,11 +153,11 @@ def test_a_taught_pair_is_retrieved_at_once(library, folder):
 
 def test_the_context_fits_the_model_and_shrinks_if_a_server_refuses_it(library, folder):
     model = ScriptedModel(PromptTooLongError(), "ASK {}")
-    model.context_size = 1200
+    model.context_size = 2400
     route = route_of(library, folder, model)
-    assert route.generate(BOOKS, route.retrieve(BOOKS)) == "ASK {}"
+    assert route.generate(BOOKS, route.retrieve(BOOKS)).text == "ASK {}"
     sizes = [sum(model.count_tokens(m["content"]) for m in prompt) for prompt in model.prompts]
-    assert sizes[1] < sizes[0] < 1200
+    assert sizes[1] < sizes[0] < 2400
 
 
 def test_text_from_the_graph_cannot_leave_the_context(library, folder):
@@ -155,6 +221,12 @@ def test_a_fault_in_making_pairs_is_not_blamed_on_the_index(library, tmp_path):
         route_of(library, tmp_path, synthetic=lambda: {}["pairs"]).prepare()
 
 
+def test_a_chroma_url_keeps_its_path(library, tmp_path):
+    with model_server() as proxy, pytest.raises(LexygenError):
+        route_of(library, tmp_path, chroma_url=proxy.url.replace("/v1", "/vectors/")).prepare()
+    assert proxy.paths[0].startswith("/vectors/api/v2/")
+
+
 def test_the_indexes_can_live_on_a_chroma_server(library, tmp_path):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
@@ -173,6 +245,7 @@ def test_the_indexes_can_live_on_a_chroma_server(library, tmp_path):
             context = route_of(library, tmp_path, chroma_url=url, embedder=embedder).retrieve(BOOKS)
         finally:
             server.kill()
-    assert all(context.values())
+    assert context["pairs"]
+    assert context["triples"]
     assert len(set(embedder.texts)) == 2
     assert not (tmp_path / "unused").exists()

@@ -1,0 +1,98 @@
+"""For a capable model: what the words of a question may name, with the real values of each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...kg.names.matches import Match
+from ...kg.profile.partitions import UNTYPED
+from ...kg.rdf.terms import Iri
+from ...kg.support.folding import fold
+from ..grounding.catalogue import Catalogue, quoted
+from ..grounding.descriptions import Describer
+from ..grounding.question import Found, Mention, Question
+
+MAX_NAME_WORDS = 10
+MAX_NAMES = 8
+CANDIDATES = 5
+FIRST_CHARACTERS = 900
+OTHER_CHARACTERS = 300
+SUBCLASSES_SHOWN = 12
+_MARKS = "?!.,;:¿¡\"'“”„«»‘’()"
+
+
+def with_more_names(question: Question, catalogue: Catalogue) -> Question:
+    """With the names that the grammar passed over, or could not see in another language."""
+    words = [it.strip(_MARKS) for it in question.text.replace("'", "' ").split()][:150]
+    spans = [
+        " ".join(words[start:end])
+        for start in range(len(words))
+        for end in range(start + 1, min(start + MAX_NAME_WORDS, len(words)) + 1)
+    ]
+    said = [fold(it.words) for it in question.mentions]
+    # Nearly any short word is the name of something.
+    telling = [it for it in spans if len(it) > 4 or not it.islower()][1:]
+    found = catalogue.names.exact([it for it in telling if not any(fold(it) in w for w in said)])
+    for unknown in (*question.unknown, *question.lacking)[:MAX_NAMES]:
+        if len(unknown) > 3 and not found.get(unknown):
+            found[unknown] = catalogue.names.partial(unknown, 3) or catalogue.names.similar(
+                unknown, 2
+            )
+    more = [_mention(words, it) for words, matches in found.items() for it in matches[:CANDIDATES]]
+    return replace(question, mentions=[*question.mentions, *more])
+
+
+def name_texts(question: Question, catalogue: Catalogue) -> list[str]:
+    describer = Describer(catalogue, question.spoken)
+    groups = question.alternatives("entity", "value", "class", "property")
+    things = {
+        words: kept
+        for words, group in groups.items()
+        if (kept := [it for it in group if it.kind in ("entity", "value")])
+    }
+    ranked = sorted(things, key=lambda it: (groups[it][0] is not things[it][0], -len(it)))
+    texts = [_things(words, things[words], describer) for words in ranked[:MAX_NAMES]]
+    terms = (_terms(words, group, describer) for words, group in groups.items())
+    return [*filter(None, terms), *texts]
+
+
+def _mention(words: str, match: Match) -> Found:
+    kind = "entity" if isinstance(match.term, Iri) else "value"
+    return Found(words, match.term, kind, match.property)
+
+
+def _things(words: str, group: Sequence[Mention], describer: Describer) -> str:
+    names = describer.catalogue.names
+    whole = {it.term for matches in names.exact([words]).values() for it in matches}
+    heading = f"{quoted(words)} is the whole name of {len(whole)} things or values"
+    lines = [
+        f"{heading}. Candidates:" if len(whole) != 1 or len(group) > 1 else f"{quoted(words)}:"
+    ]
+    for at, mention in enumerate(group[:CANDIDATES]):
+        if isinstance(mention.term, Iri):
+            size = OTHER_CHARACTERS if at else FIRST_CHARACTERS
+            lines.append(describer.thing(mention.term.value, size))
+        else:
+            holder = describer.catalogue.explained(mention.property) if mention.property else "?"
+            lines.append(f"{describer.catalogue.written(mention.term)}, a value of {holder}")
+    return "\n- ".join(lines)
+
+
+def _terms(words: str, group: Sequence[Mention], describer: Describer) -> str:
+    terms = [it for it in group if it.kind in ("class", "property")][:3]
+    return " or ".join(_said(terms, describer)) and (
+        f"{quoted(words)} may be {' or '.join(_said(terms, describer))}"
+    )
+
+
+def _said(terms: Sequence[Mention], describer: Describer) -> Iterator[str]:
+    catalogue = describer.catalogue
+    for mention in terms:
+        iri = mention.term.value
+        below = catalogue.subclasses(iri) if mention.kind == "class" else []
+        shown = [
+            *map(catalogue.short, below[:SUBCLASSES_SHOWN]),
+            *"…"[: len(below) > SUBCLASSES_SHOWN],
+        ]
+        narrower = f" (members also have the subclasses {', '.join(shown)})" if below else ""
+        if iri != UNTYPED:
+            yield f"the {mention.kind} {describer.named([mention.term])[0]}{narrower}"
