@@ -28,6 +28,7 @@ from ..repair.terms import TermRepair
 from .notation import Notation
 
 MAX_FAULTS = 2
+_CUT = "The reply was cut off. Write one short query and nothing else."
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,7 @@ class Vetting:
     def _draft(self, reply: Reply, failures: Failures) -> Draft:
         if reply.cut:
             cut = self._in_full(reply.text)
-            fault = "The reply was cut off. Write one short query and nothing else."
-            return Draft(cut, fault, final=self.small and bool(_errors_of(cut, failures)))
+            return Draft(cut, _CUT, final=self.small and bool(_errors_of(cut, failures)))
         if reply.calls:
             return Draft(None, "No more look-ups are possible.")
         if declines(reply.text):
@@ -87,7 +87,7 @@ class Vetting:
         if (sparql := extract_query(reply.text)) is None:
             return Draft(None, "The reply holds no SELECT, ASK, CONSTRUCT or DESCRIBE query.")
         sparql = self._mended(sparql)
-        if earlier := _errors_of(sparql, failures):
+        if earlier := set(_errors_of(sparql, failures)) - {_CUT}:
             if not self.small and all(error.startswith(NO_ROWS) for error in earlier):
                 return Draft(sparql)
             return Draft(sparql, "The model repeated a query that had failed.", final=True)

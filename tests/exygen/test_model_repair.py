@@ -29,17 +29,28 @@ def ask(library, tmp_path, text, *replies, small=False, method=None):
         f"PREFIX a: <{LIB}> PREFIX b: <{LIB}> SELECT ?b {{ ?b a a:Book ; b:author id:a1 }}",
         "SELECT ?b WHERE { ?b library:author id:a1 }",
         "SELECT ?b WHERE { ?b <lib:author> id:a1 }",
-        "SELECT ?b WHERE { ?b a lib:books ; lib:hasAuthor lib:Jane_Austen }",
-        'SELECT ?b WHERE { ?b lib:author "Jane Austen" }',
         'SELECT ?b WHERE { ?b lib:author ?a . ?a rdfs:label "jane austen" }',
-        'SELECT ?b WHERE { ?b lib:author/rdfs:label ?l FILTER(?l == "Jane Austen") }',
-        'SELECT ?b WHERE { ?b lib:author/rdfs:label ?l FILTER(STR(?l) = "JANE AUSTEN") }',
         'SELECT ?b WHERE { ?b lib:author/rdfs:label ?l FILTER(LCASE(STR(?l)) = "jane austen") }',
-        "SELECT ?b WHERE { id:a1 lib:author ?b }",
     ],
 )
 def test_a_slip_is_mended_without_a_retry(library, tmp_path, reply):
     assert ask(library, tmp_path, BOOKS, reply) == (["b1", "b2"], [])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "SELECT ?b WHERE { ?b a lib:books ; lib:hasAuthor lib:Jane_Austen }",
+        'SELECT ?b WHERE { ?b lib:author "Jane Austen" }',
+        'SELECT ?b WHERE { ?b lib:author/rdfs:label ?l FILTER(?l == "Jane Austen") }',
+        'SELECT ?b WHERE { ?b lib:author/rdfs:label ?l FILTER(STR(?l) = "JANE AUSTEN") }',
+        "SELECT ?b WHERE { id:a1 lib:author ?b }",
+    ],
+)
+def test_only_a_small_models_intent_is_guessed_and_a_capable_one_is_told(library, tmp_path, reply):
+    assert ask(library, tmp_path, BOOKS, reply, small=True) == (["b1", "b2"], [])
+    shown, failures = ask(library, tmp_path, BOOKS, reply, QUERY)
+    assert (shown, len(failures)) == (["b1", "b2"], 1)
 
 
 @pytest.mark.parametrize(
