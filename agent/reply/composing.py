@@ -213,7 +213,7 @@ class _Reply:
 
     def _why_unread(self, understanding: Understanding) -> str:
         words = self._replies.all_of([self._replies.quoted(word) for word in understanding.words])
-        return self._say(f"decline.{understanding.outcome}", words=words)
+        return self._say(f"decline.{understanding.outcome}", len(understanding.words), words=words)
 
     def _clarifying(self, understanding: Understanding) -> Turn:
         choices = [reading.distinction for reading in understanding.choices]

@@ -108,8 +108,9 @@ class SchemaContext:
     def _weights(self) -> dict[str, float]:
         """1 or more for a property that the question names."""
         weights = {iri: self._overlap(iri) for iri in self.catalogue.profile.properties}
-        for mention in candidates(self.question, "entity"):
-            links = self.catalogue.names.links(mention.term.value)
+        things = (it.term for it in candidates(self.question, "entity", "value"))
+        for thing in (it for it in things if isinstance(it, Iri)):
+            links = self.catalogue.names.links(thing.value)
             for iri in (links.outgoing | links.incoming) & weights.keys():
                 weights[iri] = max(weights[iri], 0.3)
         values = (it.property or "" for it in candidates(self.question, "value"))
