@@ -20,6 +20,7 @@ from ..kg.stores.graph import Result
 from ..kg.support.stopping import STOP, Stopped
 from .config import limits
 from .config.settings import LANGUAGES, Settings, load_settings
+from .filing import file_graph
 from .knowledge.parts import Knowledge
 from .knowledge.term_search import introduction
 from .reply.answers import labels_for
@@ -57,6 +58,7 @@ class Chat:
             self.storage = opened.enter_context(Storage(self.settings.database))
             self.knowledge = opened.enter_context(Knowledge(self.settings))
             self.knowledge.open()
+            file_graph(self.storage, self.settings, self.knowledge.profile)
             self._opened = opened.pop_all()
         self.teaching = Teaching(self.knowledge, self.storage)
         self.review = Review(self.knowledge, self.storage, self.teaching)

@@ -24,6 +24,7 @@ _COMMANDS = {
     "lessons": "steward:lessons",
     "failures": "steward:failures",
     "users": "users:users",
+    "graphs": "graphs:graphs",
     "mcp": "serve:mcp",
     "doctor": "doctor:doctor",
 }

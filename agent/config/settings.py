@@ -161,7 +161,7 @@ def _named_by(graph: str) -> dict[str, Any]:
         )
     if (path / FILE_NAME).is_file():
         return _read(path / FILE_NAME)
-    return _read(path) if path.suffix.lower() == ".toml" else {"graph": str(path.resolve())}
+    return _read(path) if path.suffix.lower() == ".toml" else {"graph": str(_as_given(path))}
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -210,7 +210,7 @@ def _value(key: str, value: Any, folder: Path) -> Any:
     if key == "graph" and is_url(value):
         return TypeAdapter(Url).validate_python(value)
     if key == "graph":
-        return str(_resolved(Path(value), folder))
+        return str(_as_given(folder / Path(value).expanduser()))
     return _resolved(value, folder) if key == "void" else value
 
 
@@ -222,3 +222,11 @@ def _is_chat_model(value: object) -> bool:
 
 def _resolved(path: Path, folder: Path) -> Path:
     return (folder / path.expanduser()).resolve()
+
+
+def _as_given(path: Path) -> Path:
+    """Absolute, with its links kept: one that is pointed at a new dump is still the same graph."""
+    parts = path.absolute().parts
+    # What ".." means depends on the links before it.
+    climb = max((place + 1 for place, part in enumerate(parts) if part == ".."), default=0)
+    return Path(*parts[:climb]).resolve().joinpath(*parts[climb:]) if climb else Path(*parts)

@@ -211,7 +211,7 @@ def model_of(settings: Settings) -> LanguageModel:
 
 def graph_source(settings: Settings) -> Path | Endpoint:
     if not is_url(settings.graph):
-        return Path(settings.graph)
+        return Path(settings.graph).resolve()
     return Endpoint(
         settings.graph,
         settings.default_graphs,

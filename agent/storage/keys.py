@@ -23,3 +23,8 @@ def failure_id(question: str, kind: str) -> str:
 def lesson_id(graph: str, kind: str, text: str, target: str, language: str, owner: str) -> str:
     """Short, since people type it."""
     return row_id(graph, kind, text, target, language, owner)[:12]
+
+
+def lessons_revision(graph: str) -> str:
+    """The name of the fact that changes with the graph's lessons."""
+    return f"lessons {graph}"

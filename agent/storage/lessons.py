@@ -8,7 +8,7 @@ from typing import Literal
 from sqlalchemy import select, update
 
 from .database import Storage, now
-from .keys import lesson_id
+from .keys import lesson_id, lessons_revision
 from .tables import facts, lessons
 
 
@@ -34,7 +34,7 @@ class Lessons:
     def __init__(self, storage: Storage, graph: str) -> None:
         self._storage = storage
         self._graph = graph
-        self._revision = f"lessons {graph}"
+        self._revision = lessons_revision(graph)
 
     def revision(self) -> str | None:
         """Changes whenever any process approves or removes a lesson."""
