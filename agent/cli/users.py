@@ -22,9 +22,13 @@ def users() -> None:
 @users.command()
 @with_graph
 @click.argument("name")
-@click.option("--steward", is_flag=True, help="May approve what is taught.")
-def add(settings: Settings, name: str, steward: bool) -> None:
-    """Make an account, or set its password and role anew.
+@click.option(
+    "--steward/--no-steward",
+    default=None,
+    help="Whether the user may approve what is taught. An account keeps its role by default.",
+)
+def add(settings: Settings, name: str, steward: bool | None) -> None:
+    """Make an account, or set its password anew, which ends its API tokens and sign-ins.
 
     The password is asked for, or read from standard input.
     """
@@ -33,8 +37,11 @@ def add(settings: Settings, name: str, steward: bool) -> None:
     else:
         password = sys.stdin.readline().rstrip("\r\n")
     with _accounts(settings) as accounts:
+        existed = accounts.user(name) is not None
         user = accounts.add(name, password, steward=steward)
-    click.echo(f"{user.name} can sign in{', as a steward' if steward else ''}.", err=True)
+    ended = " Earlier API tokens and sign-ins have ended." if existed else ""
+    role = ", as a steward" if user.steward else ""
+    click.echo(f"{user.name} can sign in{role}.{ended}", err=True)
 
 
 @users.command()
@@ -59,7 +66,7 @@ def revoke(settings: Settings, name: str) -> None:
 @with_graph
 @click.argument("name")
 def remove(settings: Settings, name: str) -> None:
-    """End an account and its tokens. Its chats and lessons stay."""
+    """End an account and its tokens. Its chats and lessons stay, but pass to no new account."""
     with _accounts(settings) as accounts:
         accounts.remove(name)
 

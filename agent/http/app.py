@@ -3,11 +3,14 @@
 import json
 from collections.abc import Callable
 from importlib.metadata import version
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi_offline import FastAPIOffline
+from starlette.routing import BaseRoute, Route
+from starlette.types import Receive, Scope, Send
 
 from ...kg.errors import LexygenError
 from ..access.accounts import Accounts
@@ -16,6 +19,14 @@ from .callers import Callers
 from .gate import Gate
 from .metadata import metadata_routes
 from .questions import question_routes
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    401: {"description": "No valid token, on a server with sign-in"},
+    403: {"description": "A foreign Host or Origin"},
+    413: {"description": "The request is too large"},
+    429: {"description": "Too many requests. Retry-After gives the seconds to wait"},
+    503: {"description": "The graph or the database is down"},
+}
 
 
 def create_app(chat: Chat, accounts: Accounts | None = None) -> FastAPI:
@@ -30,8 +41,13 @@ def create_app(chat: Chat, accounts: Accounts | None = None) -> FastAPI:
     )
     app.add_middleware(Gate, loopback_only=accounts is None)
     callers = Callers(accounts, chat.settings.requests_per_minute)
-    app.include_router(question_routes(chat, callers))
-    app.include_router(metadata_routes(chat.knowledge, callers))
+    routers = [question_routes(chat, callers), metadata_routes(chat, callers)]
+    for router in routers:
+        app.include_router(router, responses=_REFUSALS)
+    # Or the chat, which is mounted at the root, would answer these with its page.
+    unknown = _UnknownRequest([route for router in routers for route in router.routes])
+    for path in ("/api", "/api/{rest:path}", "/text2sparql"):
+        app.router.routes.append(Route(path, unknown, include_in_schema=False))
 
     @app.get("/health", tags=["Health"], responses={503: {"description": "A part is down"}})
     def health() -> JSONResponse:
@@ -51,6 +67,18 @@ def create_app(chat: Chat, accounts: Accounts | None = None) -> FastAPI:
         )
 
     return app
+
+
+class _UnknownRequest:
+    def __init__(self, routes: list[BaseRoute]) -> None:
+        self._routes = [route for route in routes if isinstance(route, Route)]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        for route in self._routes:
+            if route.path_regex.match(scope["path"]):
+                allowed = ", ".join(sorted(route.methods or ()))
+                raise HTTPException(405, f"This route takes {allowed}.", {"Allow": allowed})
+        raise HTTPException(404, "There is no such route. /docs lists them.")
 
 
 async def _unavailable(request: Request, error: LexygenError) -> Response:

@@ -11,8 +11,8 @@ from ...exygen.profiling.sampling import STRATEGIES, Sampling, sample
 from ...exygen.profiling.shex import write_shex
 from ...exygen.profiling.void import write_void
 from ...kg.errors import LexygenError
+from ..chat import Chat
 from ..config import limits
-from ..knowledge.parts import Knowledge
 from .callers import Callers
 
 
@@ -29,23 +29,24 @@ class SampleOptions(BaseModel):
     seed: int = Sampling.seed
 
 
-def metadata_routes(knowledge: Knowledge, callers: Callers) -> APIRouter:
+def metadata_routes(chat: Chat, callers: Callers) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["Metadata"], dependencies=[Depends(callers)])
     sampling = threading.Lock()
 
     @routes.get("/void", response_class=PlainTextResponse)
     def void() -> Response:
         """The graph's classes and properties with their counts, as VoID in Turtle."""
-        return Response(write_void(knowledge.profile), media_type="text/turtle")
+        return Response(write_void(chat.knowledge.profile), media_type="text/turtle")
 
     @routes.get("/shex", response_class=PlainTextResponse)
     def shex() -> Response:
         """A shape for each class, in ShExC."""
-        return Response(write_shex(knowledge.profile), media_type="text/shex")
+        return Response(write_shex(chat.knowledge.profile), media_type="text/shex")
 
     @routes.get("/sample", response_class=PlainTextResponse)
     def draw_sample(options: Annotated[SampleOptions, Query()]) -> Response:
         """A sample of the graph as N-Triples. Its coverage is in the headers."""
+        knowledge = chat.knowledge
         try:
             how = Sampling(**options.model_dump(), budget=knowledge.settings.timeout)
         except LexygenError as error:

@@ -56,9 +56,19 @@ def question_routes(chat: Chat, callers: Callers) -> APIRouter:
     @routes.post("/api/ask", response_model=Answer)
     def ask(asked: Asked, user: caller) -> Response:
         """One turn. A question that was declined, or that failed, is told by `status`."""
-        conversation = None if asked.conversation in (None, "") else f"api {asked.conversation}"
+        conversation = None if asked.conversation in (None, "") else _named(asked.conversation)
         turn = chat.ask(asked.question, conversation, user=user, id=asked.id)
         return Response(json.dumps(dict(turn)), media_type="application/json")
+
+    @routes.delete(
+        "/api/conversations/{name:path}",
+        status_code=204,
+        responses={404: {"description": "You have no conversation of that name"}},
+    )
+    def delete_conversation(name: str, user: caller) -> None:
+        """Delete one of your conversations, and what the steward's queue holds of it."""
+        if not chat.forget(_named(name), user):
+            raise HTTPException(404, "You have no conversation of that name.")
 
     @routes.get("/text2sparql", responses={404: {"description": "Another dataset"}})
     def text2sparql(dataset: str, question: str, user: caller) -> Translation:
@@ -71,6 +81,11 @@ def question_routes(chat: Chat, callers: Callers) -> APIRouter:
         return Translation(dataset=dataset, question=question, query=turn.sparql or "")
 
     return routes
+
+
+def _named(conversation: object) -> str:
+    """Apart from the names of the web chat's conversations."""
+    return f"api {conversation}"
 
 
 def _dataset_iri(settings: Settings) -> str:

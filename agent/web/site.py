@@ -83,7 +83,13 @@ class _Gate:
             await JSONResponse({"detail": "Not Found"}, 404)(scope, receive, send)
             return
         connection = HTTPConnection(scope)
-        signed_in = await self._check_credentials(connection)
+        token = get_token_from_cookies(connection.cookies)
+        signed_in = await self._check_credentials(connection, token)
+        if scope["type"] == "websocket" and not self._visitors.are_local:
+            self._visitors.watch_tabs()
+            receive = self._while_signed_in(receive, token)
+        # Another sign-in replaces the cookie, but not the sockets of the tabs that are open.
+        ends_session = scope.get("method") == "POST" and scope["path"] in ("/login", "/logout")
         # Chainlit knows de-DE, and gives de-CH English.
         if tag := connection.query_params.get("language"):
             language = self._language or interface_language(tag)
@@ -93,6 +99,8 @@ class _Gate:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
+                if ends_session and message["status"] == 200:
+                    await self._visitors.sign_out(token)
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if not scope["path"].startswith("/assets/"):
@@ -103,9 +111,21 @@ class _Gate:
 
         await self._site(scope, receive, send_with_headers)
 
-    async def _check_credentials(self, connection: HTTPConnection) -> bool:
-        """Chainlit trusts a token until it expires, even after its account is removed."""
-        user = await self._visitors.holder(get_token_from_cookies(connection.cookies))
+    def _while_signed_in(self, receive: Receive, token: str | None) -> Receive:
+        """Chainlit checks a socket's token only when it connects."""
+
+        async def checked() -> Message:
+            message = await receive()
+            if message["type"] != "websocket.receive" or await self._visitors.holder(token):
+                return message
+            await self._visitors.clear_ended_tabs()
+            return {"type": "websocket.disconnect", "code": 1008}
+
+        return checked
+
+    async def _check_credentials(self, connection: HTTPConnection, token: str | None) -> bool:
+        """Chainlit trusts a token until it expires, even after its session has ended."""
+        user = await self._visitors.holder(token)
         unwanted = {b"authorization"} if user else {b"authorization", b"cookie"}
         headers = connection.scope["headers"]
         connection.scope["headers"] = [header for header in headers if header[0] not in unwanted]

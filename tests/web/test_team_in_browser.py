@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -192,7 +193,6 @@ def test_only_a_steward_approves(first, signed_in):
 def test_a_new_password_ends_an_open_chat(signed_in, storage):
     visitor = signed_in("second").arrive()
     Accounts(storage).add("second", PASSWORD)
-    visitor.send(TOOLS)
     expect(visitor.page.locator("#password")).to_be_visible()
 
     for _ in range(SIGN_INS_PER_MINUTE):
@@ -210,3 +210,22 @@ def test_a_removed_account_is_out_at_once(signed_in, storage):
     Accounts(storage).remove("leaver")
     assert {request.get(path).status for path in paths} == {401}
     assert request.post("/auth/header").status == 400
+
+
+def test_signing_out_ends_the_cookie_and_clears_open_tabs(signed_in, server):
+    visitor, elsewhere = signed_in("steward").arrive(), signed_in("steward")
+    visitor.ask(TOOLS)
+    cookies = {each["name"]: each["value"] for each in visitor.context.cookies()}
+    assert httpx.post(f"{server.url}/logout", cookies=cookies).status_code == 200
+    assert httpx.get(f"{server.url}/chat/lessons", cookies=cookies).status_code == 401
+    expect(visitor.page.locator("#password")).to_be_visible()
+    assert elsewhere.context.request.get("/chat/lessons").ok
+
+
+def test_an_open_tab_does_not_go_on_as_the_user_before(signed_in):
+    visitor = signed_in("steward").arrive()
+    visitor.ask(TOOLS)
+    form = {"username": "first", "password": PASSWORD}
+    assert visitor.context.request.post("/login", form=form).ok
+    expect(visitor.answers).to_have_count(0)
+    assert visitor.context.request.get("/user").json()["identifier"] == "first"
