@@ -36,5 +36,9 @@ class QueryTimeoutError(QueryError):
         )
 
 
+class BusyError(QueryTimeoutError):
+    """A query never ran, because others held every slot. The graph is not down."""
+
+
 class EndpointError(QueryError):
     """An endpoint could not be reached, or refused access: no other query would do better."""

@@ -8,12 +8,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from ..errors import LexygenError, QueryError, QueryTimeoutError
 from ..sparql.guard import admit
+from ..support.fairness import QuerySlots
 from ..support.stopping import POLL_SECONDS, raise_if_stopped
 from .graph import ROW_LIMIT, TIMEOUT, Result
 
@@ -84,7 +86,7 @@ def loading(
 
 
 class EmbeddedStore:
-    """Workers start at need, up to `workers`. One that times out or aborts is replaced."""
+    """A worker starts when a query finds none idle. One that times out or aborts is replaced."""
 
     def __init__(
         self,
@@ -96,7 +98,7 @@ class EmbeddedStore:
         self._folder = folder
         self._timeout = timeout
         self._service_hosts = service_hosts
-        self._slots = threading.Semaphore(workers)
+        self._slots = QuerySlots(workers)
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
@@ -111,36 +113,29 @@ class EmbeddedStore:
     ) -> Result:
         if not trusted:
             admit(sparql, self._service_hosts)
-        seconds = timeout or self._timeout
-        with self._worker(seconds) as worker:
-            worker.send({"sparql": sparql, "row_limit": row_limit})
-            reply = worker.receive(seconds)
-            if reply is None:
-                raise QueryError(
-                    "The query engine aborted on this query. It may have run out of memory, or"
-                    " have had to sort values of mixed types."
-                )
+        request = {"sparql": sparql, "row_limit": row_limit}
+        reply = self._slots.run(partial(self._reply, request), timeout or self._timeout)
         if "error" in reply:
             raise QueryError(reply["error"])
         return Result(reply["json"], reply["cut"])
 
-    @contextmanager
-    def _worker(self, patience: float) -> Iterator[_Worker]:
-        if not self._slots.acquire(timeout=patience):
-            raise QueryTimeoutError(f"The graph was busy with other queries for {patience:g} s.")
+    def _reply(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+        worker = self._take()
         try:
-            worker = self._take()
-            try:
-                yield worker
-            except BaseException:
-                worker.stop()
-                raise
-            finally:
-                with self._lock:
-                    self._busy.discard(worker)
-                    self._idle.append(worker)
+            worker.send(request)
+            if (reply := worker.receive(seconds)) is None:
+                raise QueryError(
+                    "The query engine aborted on this query. It may have run out of memory, or"
+                    " have had to sort values of mixed types."
+                )
+            return reply
+        except BaseException:
+            worker.stop()
+            raise
         finally:
-            self._slots.release()
+            with self._lock:
+                self._busy.discard(worker)
+                self._idle.append(worker)
 
     def _take(self) -> _Worker:
         with self._lock:

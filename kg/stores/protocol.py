@@ -17,6 +17,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from ..endpoint import Endpoint
 from ..errors import EndpointError, QueryError, QueryTimeoutError
+from .connections import InterruptibleHandler
 from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
 
 USER_AGENT = "Lexygen/0.1 (a chat agent for knowledge graphs) SPARQLWrapper"
@@ -67,7 +68,7 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-_OPENER = build_opener(_NoRedirects)
+_OPENER = build_opener(_NoRedirects, InterruptibleHandler)
 
 
 def exchange(

@@ -2,14 +2,11 @@
 
 import json
 import re
-import threading
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +17,8 @@ from ..errors import EndpointError, QueryError, QueryTimeoutError
 from ..rdf.cells import TRIPLE_COLUMNS, to_cell
 from ..sparql.guard import admit
 from ..sparql.tokens import Token, outer_keywords, tokenize
-from ..support.stopping import POLL_SECONDS, raise_if_stopped
+from ..support.fairness import QuerySlots
+from .connections import awaited
 from .graph import ROW_LIMIT, TIMEOUT, Result
 from .protocol import RESULTS_JSON, Reply, appended_failure, exchange
 
@@ -46,7 +44,7 @@ class RemoteGraph:
         self.endpoint = endpoint
         self._timeout = timeout
         self._service_hosts = service_hosts
-        self._slots = threading.Semaphore(endpoint.concurrency)
+        self._slots = QuerySlots(endpoint.concurrency)
         # The most rows that the store gives, if it cuts results without a sign.
         self.row_cap: int | None = None
 
@@ -132,6 +130,9 @@ class RemoteGraph:
         return _table(TRIPLE_COLUMNS, rows, row_limit, capped)
 
     def _run(self, sparql: str, tokens: list[Token], accept: str, seconds: float) -> Reply:
+        return self._slots.run(partial(self._run_now, sparql, tokens, accept), seconds)
+
+    def _run_now(self, sparql: str, tokens: list[Token], accept: str, seconds: float) -> Reply:
         parameters = self._dataset(tokens)
         if self._is_virtuoso:
             # So that the server gives up soon after we do. It ignores less than a second.
@@ -160,35 +161,8 @@ class RemoteGraph:
     def _send(
         self, sparql: str, parameters: list[tuple[str, str]], accept: str, seconds: float
     ) -> Reply:
-        if not self._slots.acquire(timeout=seconds):
-            raise QueryTimeoutError(f"The graph was busy with other queries for {seconds:g} s.")
-
-        def send() -> Reply:
-            try:
-                return exchange(self.endpoint, sparql, parameters, accept, seconds)
-            finally:
-                self._slots.release()
-
-        return _awaited(send, seconds)
-
-
-def _awaited(work: Callable[[], Reply], seconds: float) -> Reply:
-    """Work in a thread that can be left behind, since nothing interrupts a blocked socket."""
-    future: Future[Reply] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    deadline = time.monotonic() + seconds
-    threading.Thread(target=run, daemon=True).start()
-    while not wait([future], POLL_SECONDS).done:
-        raise_if_stopped()
-        if time.monotonic() > deadline:
-            raise QueryTimeoutError.after(seconds)
-    return future.result()
+        sent = partial(exchange, self.endpoint, sparql, parameters, accept, seconds)
+        return awaited(sent, seconds)
 
 
 def _decode(reply: Reply) -> dict[str, Any]:
