@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from ...kg.rdf.terms import XSD, Literal
+from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
@@ -123,7 +124,7 @@ def tested_or_more(c: Composer, number: Decimal, attribute: Attribute, operator:
 @action
 def compared_in(c: Composer, operator: str, attribute: Attribute, other: Phrase | Decimal) -> Made:
     for test, _ in test_against(c, operator, other):
-        yield Constraint(attribute, test=test, counting=True), 0.1
+        yield Constraint(attribute, test=test, counting=True), feature("amount.compared_count")
 
 
 def test_against(c: Composer, operator: str, other: Phrase | Decimal | Literal | str) -> Made:
@@ -205,7 +206,7 @@ def _tested_measure(
     if not constraint.counting or not test.sorts & c.schema.numbers or not _can_count(c, found):
         return None
     year_like = any(len(value.value) == 4 for value in find(test.things, Literal))
-    return _counting(found)._replace(cost=found.cost + 1.2 * year_like)
+    return _counting(found)._replace(cost=found.cost + feature("amount.year_as_count", year_like))
 
 
 def _extremes(
@@ -280,7 +281,7 @@ def _resolve(c: Composer, test: Things, measure: Expression, head: Phrase) -> Th
                 things = head.classes_only().closed
             elif not other.sorts & c.schema.nodes:
                 return test if other.sorts & c.schema.ordered else None
-            elif c.fit(other, measure.path) != 0:
+            elif not c.fits(other, measure.path):
                 return None
             if measure.function and not (other.named and summary != _AVERAGE):
                 return None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
@@ -20,6 +21,11 @@ from ..schema.sorts import Sorts
 from .composer import Composer
 from .phrases import Attribute, Degree, Lexeme, Made, Phrase
 from .registry import action
+
+# Of a cost that is paid in full later, this share steers the beam now.
+_FORETASTE = 0.01
+# These prune the search: beyond the best sense, and for longer paths where a sense fits well.
+_BEAM, _GOOD_ENOUGH = 0.7, 0.5
 
 
 class Found(NamedTuple):
@@ -39,7 +45,7 @@ def attribute(c: Composer, noun: Lexeme | None = None, things: Phrase | None = N
 @action
 def owned(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
     if not owner.open and not owner.parts and (found := noun_relations(c, noun, owner)):
-        yield Attribute(noun=noun, owner=owner), min(cost for _, cost in found) * 0.01
+        yield Attribute(noun=noun, owner=owner), min(cost for _, cost in found) * _FORETASTE
 
 
 @action
@@ -85,8 +91,12 @@ def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Path,
         return []
     if not direct:
         turned = ((inverse(u.relation), u.cost) for u in noun.usages if u.entry.source)
-        direct = [(r, cost + 0.6) for r, cost in turned if owner.links and c.fit(owner, r) == 0]
-    if any(cost < 0.5 and relation != SELF for relation, cost in direct):
+        direct = [
+            (r, cost + feature("noun.turned_round"))
+            for r, cost in turned
+            if owner.links and c.fits(owner, r)
+        ]
+    if any(cost < _GOOD_ENOUGH and relation != SELF for relation, cost in direct):
         return _best(direct)
     bridged = [
         (relation, cost + usage.cost)
@@ -99,7 +109,7 @@ def noun_relations(c: Composer, noun: Lexeme, owner: Phrase) -> list[tuple[Path,
 
 def _best(relations: list[tuple[Path, float]]) -> list[tuple[Path, float]]:
     ranked = sorted(relations, key=lambda found: found[1])
-    return [found for found in ranked[:4] if found[1] < ranked[0][1] + 0.7]
+    return [found for found in ranked[:4] if found[1] < ranked[0][1] + _BEAM]
 
 
 def bridged_relations(c: Composer, owner: Phrase, relation: Path) -> Iterator[tuple[Path, float]]:
@@ -119,11 +129,11 @@ def bridged_relations(c: Composer, owner: Phrase, relation: Path) -> Iterator[tu
         if route == inverse(relation) and paths.is_single_valued(relation):
             continue
         if one_to_one and nameless:
-            yield chain(route, relation), cost * 0.3
+            yield chain(route, relation), cost * 0.3 + feature("noun.of_twin_row")
         elif not quantity or (
             path[0].inverse and not owner.named and not paths.is_single_valued(route)
         ):
-            yield chain(route, relation), cost + 0.25
+            yield chain(route, relation), cost + feature("noun.of_linked_thing")
 
 
 def columns_for(c: Composer, attribute: Attribute, head: Phrase) -> list[Found]:
@@ -142,7 +152,11 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
         else:
             # Of what a thing has one of at most, nobody asks how many it has.
             idle = head.named and c.world.paths.is_single_valued(column.path)
-            yield Found(applying(Function.COUNT, column), sorts, cost + 0.05 + idle)
+            yield Found(
+                applying(Function.COUNT, column),
+                sorts,
+                cost + feature("amount.counted_column") + feature("amount.count_of_one", idle),
+            )
     elif (measured := as_measure(c, found, head)) and not (
         attribute.function in (Function.SUM, Function.AVERAGE)
         and measured.sorts & (c.world.kinds.identifiers | c.schema.dates)

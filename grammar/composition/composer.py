@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import pairwise
 from typing import Any
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import SKOS, Iri, Term
+from ..costs import Cost, feature
 from ..meaning.nodes import ANYTHING, Condition, IsA, OneOf, Ranking, Related, Things, binds
 from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse
 from ..meaning.trees import find
@@ -21,15 +24,23 @@ from .world import World
 
 Relations = list[tuple[Path, float]]
 
-# An entity of the right class that lacks the property: the answer is then "nothing".
-_LACKING_COST = 0.45
-_UNTYPED_COST = 1.0
 # Finding the widest of more classes takes long, and they are never all of a few kinds.
 _MOST_CLASSES = 60
-_CLASS_MISMATCH_COST = 0.55
-_RIVAL_MARGIN = 0.2
-_RIVAL_COST = 0.2
-_PREPOSITION_BONUS = 0.22
+# Paths this close are rivals, so that taking one is a guess. Those past the beam are dropped.
+_RIVAL_MARGIN, _BEAM = 0.2, 0.5
+# From this share of a property's holders up, a class is typical of it.
+_TYPICAL = 1 / 3
+
+
+class Fit(Enum):
+    """How well a relation can start at a phrase."""
+
+    EXACT = auto()
+    # In a sprawling graph, few members of the phrase's class have the property.
+    ODD = auto()
+    # An entity of the right class that lacks the property: the answer is then "nothing".
+    LACKING = auto()
+    UNTYPED = auto()
 
 
 @dataclass
@@ -64,11 +75,11 @@ class Composer:
         for column in self.last.columns:
             if column.path != SELF and not column.function:
                 things = Things((Related(inverse(column.path), head.closed),))
-                found.append((self.world.phrase(things), 0.2))
+                found.append((self.world.phrase(things), feature("pronoun.for_column")))
         for named in find(head.closed, OneOf):
             phrase = self.world.phrase(Things((named,)))
             if phrase.named:
-                found.append((phrase, 0.0 if self.last.yes_no else 0.3))
+                found.append((phrase, feature("pronoun.for_name", not self.last.yes_no)))
         return found[self.last.yes_no :]
 
     def gendered(self, phrase: Phrase, word: Lexeme) -> Phrase | None:
@@ -89,39 +100,57 @@ class Composer:
                 ):
                     yield Related(Path.of(step), Things((OneOf((match.term,)),)))
 
+    def fits(self, phrase: Phrase, relation: Path) -> bool:
+        """Whether the relation can start at the phrase, with no doubt about it."""
+        return self._fitting(phrase, relation) is Fit.EXACT
+
     def fit(self, phrase: Phrase, relation: Path) -> float | None:
         """What it costs for the relation to start at the phrase, or None if it cannot."""
+        match self._fitting(phrase, relation):
+            case Fit.EXACT:
+                return 0.0
+            case Fit.LACKING:
+                return feature("fit.lacking")
+            case Fit.UNTYPED:
+                return feature("fit.untyped")
+            case Fit.ODD if (share := self._typicality(phrase, relation)) is not None:
+                return feature("fit.odd_class", 1 - (share / _TYPICAL) ** 0.5)
+            case Fit.ODD:
+                return feature("fit.unknown_class")
+        return None
+
+    def _fitting(self, phrase: Phrase, relation: Path) -> Fit | None:
         if relation == SELF:
-            return 0.0
+            return Fit.EXACT
         schema = self.schema
         domain = schema.domain(relation)
         if phrase.links is None:
             if domain & phrase.sorts:
-                return self._oddness(phrase, relation)
+                return (
+                    Fit.EXACT if (self._typicality(phrase, relation) or 0) >= _TYPICAL else Fit.ODD
+                )
             # The verb of "who runs it" tells that its subject acts, whatever class it has.
             if phrase.wildcard == "who" and domain & schema.nodes & ~self.world.kinds.places:
-                return _LACKING_COST
+                return Fit.LACKING
             unstated = schema.is_sprawling and phrase.classes and domain & schema.untyped
-            return _LACKING_COST if unstated else None
+            return Fit.LACKING if unstated else None
         has_it = not relation.first_steps.isdisjoint(phrase.links)
         if has_it and (domain & phrase.sorts or schema.profile.sampled):
-            return 0.0
+            return Fit.EXACT
         # The concepts of a thesaurus share a class, whether they are materials or nations.
         if phrase.sorts == schema.sort_of(SKOS + "Concept"):
             return None
         if domain & phrase.sorts & ~schema.untyped:
-            return _LACKING_COST
-        return _UNTYPED_COST if domain & phrase.sorts else None
+            return Fit.LACKING
+        return Fit.UNTYPED if domain & phrase.sorts else None
 
-    def _oddness(self, phrase: Phrase, relation: Path) -> float:
+    def _typicality(self, phrase: Phrase, relation: Path) -> float | None:
         """Where some member of any class has any property, it counts how many do."""
         typed = phrase.classes or phrase.wildcard in ("who", "where")
         if not self.schema.is_sprawling or not typed:
-            return 0.0
-        kinds = self.world.kinds
-        sorts = kinds.agents if phrase.wildcard == "who" else phrase.sorts
-        share = self.world.paths.typicality(relation.first, sorts)
-        return 0.1 if share is None else 0.4 * (1 - min(1.0, 3 * share) ** 0.5)
+            return 1.0
+        sorts = self.world.kinds.agents if phrase.wildcard == "who" else phrase.sorts
+        return self.world.paths.typicality(relation.first, sorts)
 
     def fit_usage(self, phrase: Phrase, usage: Usage) -> float | None:
         cost = self.fit(phrase, usage.relation)
@@ -135,7 +164,7 @@ class Composer:
             self.schema.members_of_any(classes) | self.schema.untyped
         ):
             return 0.0
-        return _CLASS_MISMATCH_COST if phrase.sorts & self.schema.nodes else 0.0
+        return feature("fit.other_class", bool(phrase.sorts & self.schema.nodes))
 
     def reach(self, relation: Path, start: Sorts) -> Sorts:
         return self.schema.follow(relation, start) or self.schema.range(relation)
@@ -208,15 +237,15 @@ class Composer:
         if not senses:
             for usage in written.get(self.words.pack.locative, ()):
                 senses += [
-                    (usage.relation, usage.cost + 0.15),
-                    (inverse(usage.relation), usage.cost + 0.2),
+                    (usage.relation, usage.cost + feature("link.locative_for_other")),
+                    (inverse(usage.relation), usage.cost + feature("link.locative_turned")),
                 ]
         for relation, cost in senses:
             ways = [p for p in relation.options if self.schema.follow(p, start.sorts) & goal.sorts]
             if ways:
                 paths = either(p for p in ways if p.length == min(way.length for way in ways))
                 ends = (self.fit(start, paths) or 0) + (self.fit(goal, inverse(paths)) or 0)
-                yield paths, cost + 0.6 * ends + 0.15
+                yield paths, cost + 0.6 * ends + feature("link.written")
 
     def _searched(self, start: Phrase, goal: Phrase, preposition: str) -> Relations:
         schema = self.schema
@@ -233,20 +262,30 @@ class Composer:
         )
         for cost, path in found:
             first, last = self.fit(start, path), self.fit(goal, inverse(path))
-            if first is not None and last is not None and _UNTYPED_COST not in (first, last):
+            untyped = Fit.UNTYPED in (
+                self._fitting(start, path),
+                self._fitting(goal, inverse(path)),
+            )
+            if first is not None and last is not None and not untyped:
+                cost = _as_features(cost, path)
                 cost += self.precision_cost(path, goal)
                 # A town's buildings are not just its oldest one.
-                cost += 0.4 * sum(s.property in self.world.kinds.superlatives for s in path.steps)
+                cost += feature(
+                    "link.through_superlative",
+                    sum(s.property in self.world.kinds.superlatives for s in path.steps),
+                )
                 # An invoice "of May" is dated May, whenever it is due.
                 own_time = path.is_step and path.first in self.world.kinds.own_times
-                bonus = _PREPOSITION_BONUS * ((path.first in hinted) + own_time)
-                scored.append((cost + 0.4 * (first + last) - bonus, path))
+                cost += feature("link.suits_preposition", path.first in hinted) + feature(
+                    "link.own_time", own_time
+                )
+                scored.append((cost + 0.4 * (first + last), path))
         scored.sort()
         if len(scored) > 1 and scored[1][0] - scored[0][0] < _RIVAL_MARGIN:
             for _, path in scored[:3]:
                 self.guessed.setdefault(path, preposition)
-            scored = [(cost + _RIVAL_COST, path) for cost, path in scored]
-        return [(path, cost) for cost, path in scored[:3] if cost < scored[0][0] + 0.5]
+            scored = [(cost + feature("guess.rival_link"), path) for cost, path in scored]
+        return [(path, cost) for cost, path in scored[:3] if cost < scored[0][0] + _BEAM]
 
     def _attested(self, start: Phrase, goal: Phrase, preposition: str) -> list[Route]:
         """In a sprawling graph some path joins any two types, so a link needs better evidence."""
@@ -256,17 +295,26 @@ class Composer:
                 counts = self.world.neighbours.steps(members.classes, terms)
                 most = max(counts.values(), default=0)
                 return [
-                    Route(0.9 - 0.5 * count / most, Path.of(step.reversed() if turned else step))
+                    Route(
+                        feature("link.attested") + feature("link.attested_share", count / most),
+                        Path.of(step.reversed() if turned else step),
+                    )
                     for step, count in counts.items()
                 ]
         kinds = self.world.kinds
         if start.links is not None and goal.links is not None:
             shared = start.links & {step.reversed() for step in goal.links}
-            return [Route(0.45, Path.of(step)) for step in kinds.categories if step in shared]
+            return [
+                Route(feature("link.category"), Path.of(step))
+                for step in kinds.categories
+                if step in shared
+            ]
         if preposition not in ("", self.words.pack.locative) or not goal.sorts & kinds.places:
             return []
         return [
-            Route(0.45 + 0.03 * rank, Path.of(step))
+            Route(
+                feature("link.whereabouts") + feature("link.whereabouts_rank", rank), Path.of(step)
+            )
             for rank, step in enumerate(kinds.whereabouts)
             if self.schema.take(step, start.sorts) & goal.sorts
         ]
@@ -274,7 +322,10 @@ class Composer:
     def precision_cost(self, relation: Path, end: Phrase) -> float:
         """A year is sooner put to a property of years, which more things have than a full date."""
         by_year = is_test(end) and end.sorts & self.schema.years
-        return 0.25 if by_year and not self.schema.range(relation) & self.schema.years else 0.0
+        return feature(
+            "link.year_on_date",
+            bool(by_year) and not self.schema.range(relation) & self.schema.years,
+        )
 
     def onward(self, relation: Path, end: Phrase) -> Relations:
         """The relation, carried on to a wider thing: born in a town, and so in its country."""
@@ -282,7 +333,7 @@ class Composer:
         if not middle.sorts or end.wildcard in ("who", "what"):
             return []
         return [
-            (chain(relation, route), cost + 0.15)
+            (chain(relation, route), cost + feature("link.carried_on"))
             for route, cost in self.routes(middle, end)
             if route.length <= 2 and self._leads_outward(route.options[0])
         ][:2]
@@ -300,3 +351,14 @@ class Composer:
             return relation
         holder = self.world.paths.held_number(reached)
         return chain(relation, holder) if holder else None
+
+
+def _as_features(cost: float, path: Path) -> float:
+    """A path's cost grows with its length, and with how few things take its steps."""
+    turns = sum(step.inverse != onward.inverse for step, onward in pairwise(path.steps))
+    return (
+        (cost if isinstance(cost, Cost) else feature("link.path", cost))
+        + feature("link.vague")
+        + feature("link.further_steps", path.length - 1)
+        + feature("link.turns", turns)
+    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...kg.rdf.terms import Literal
+from ..costs import feature
 from ..language.entry import Sense
 from ..meaning.nodes import (
     ANYTHING,
@@ -62,7 +63,7 @@ def _describe(c: Composer, head: Phrase, word: Lexeme) -> Phrases:
             holders = c.reach(
                 inverse(sense.relation), c.world.sorts(Things((OneOf((sense.value,)),)))
             )
-            cost += 0.0 if holders & head.sorts else 0.4
+            cost += feature("degree.value_of_others", not holders & head.sorts)
         yield c.add(head, condition, sorts=sorts), cost
 
 
@@ -131,7 +132,7 @@ def _measures(
     elif degree.kind == "size":
         # With one quantity only, there is no doubt what "largest" measures.
         if column := sole_quantity(c, head):
-            yield column, True, 0.7
+            yield column, True, feature("degree.sole_quantity")
     elif degree.kind == "time":
         for relation, cost in time_relations(c, head, Phrase(ANYTHING, c.schema.times)):
             yield _along_what_was_said(head, relation), True, cost
@@ -181,5 +182,5 @@ def _compare(
                 )
                 yield (
                     c.add(head, *conditions, sorts=c.schema.domain(relation)),
-                    cost + 0.8 * bool(unlike),
+                    cost + feature("degree.unlike_things", bool(unlike)),
                 )

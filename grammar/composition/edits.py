@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from ...kg.rdf.terms import XSD, Iri, Literal
+from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     COUNT,
@@ -143,20 +144,22 @@ def _counterparts(c: Composer, last: Table, new: Phrase) -> Iterator[tuple[objec
         if named is None or not find(named, OneOf) or find(named, Ranking):
             continue
         old = c.world.sorts(Things((named,))) & admitted
-        cost = 0.02 * position + (0.0 if new.named or new.links else 0.3)
+        cost = feature("edit.later_slot", position) + feature(
+            "edit.description_for_name", not (new.named or new.links)
+        )
         if position == 0 and last.yes_no and new.sorts & old:
             yield named, Among(new.things) if not new.named else new.things.conditions[0], cost
         elif new.sorts & old:
             yield things, new.things, cost
         elif (new.named and position and new.sorts & admitted) or (
-            new.named and not position and all(c.fit(new, k.path) == 0 for k in last.columns)
+            new.named and not position and all(c.fits(new, k.path) for k in last.columns)
         ):
-            yield things, new.things, cost + 0.3
+            yield things, new.things, cost + feature("edit.other_kind")
     if new.is_bare and not new.named:
         for old_class in (k for k in last.head.things.conditions if isinstance(k, IsA)):
             rest = last.head.keeping(lambda k: not isinstance(k, IsA))
             if c.world.sorts(rest.closed) & new.sorts and rest.closed != ANYTHING:
-                yield old_class, new.things.conditions[0], 0.2
+                yield old_class, new.things.conditions[0], feature("edit.other_class")
 
 
 def _test_counterparts(
@@ -187,7 +190,10 @@ def _new_degree(c: Composer, last: Table, degree: Degree) -> Tables:
     if degree.kind != "count":
         for head, cost in rank(c, last.head.unranked(), degree):
             overall = last.aggregates and not last.grouped
-            yield Table(head) if overall else replace(last, head=head), cost + 0.1
+            yield (
+                Table(head) if overall else replace(last, head=head),
+                cost + feature("edit.new_degree"),
+            )
     yield from has_the_most(c, degree)
 
 
@@ -218,7 +224,7 @@ def replace_modifier(c: Composer, modifier: Modifier) -> Made:
             topics = {_topic(k) for k in said.things.conditions if k not in bare.things.conditions}
             kept = last.head.keeping(partial(_is_off_topic, topics))
             kept = kept.unranked() if said.ranking else kept
-            yield replace(last, head=c.add(kept, said.things)), cost + 0.1
+            yield replace(last, head=c.add(kept, said.things)), cost + feature("edit.new_modifier")
 
 
 @action

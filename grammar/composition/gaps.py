@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..costs import feature
 from ..meaning.paths import SELF, inverse
 from .attributes import noun_relations
 from .composer import Composer
@@ -97,7 +98,10 @@ def _whereabouts(c: Composer, head: Phrase, subject: Phrase, preposition: str) -
         for relation, cost in c.routes(subject, goal, c.words.pack.locative):
             if relation.length == 1 and not relation.first.inverse:
                 part = head.wildcard == "where" and paths.is_single_valued(inverse(relation))
-                yield c.related(head, inverse(relation), subject), cost + 0.6 * part
+                yield (
+                    c.related(head, inverse(relation), subject),
+                    cost + feature("link.where_is_a_part", part),
+                )
     elif preposition and not head.open:
         for relation, cost in c.routes(subject, head, preposition):
             yield c.related(head, inverse(relation), subject), cost
@@ -112,6 +116,8 @@ def _circumstance(
     if head.wildcard in ("who", "what") or verb.vague == "unknown":
         return
     for event, cost in list(act(c, object, verb, subject, "", False))[:2]:
-        for relation, more in [(head.open, 0.3)] if head.open else c.routes(event, head)[:1]:
-            if relation.length == 1 and not relation.first.inverse and c.fit(event, relation) == 0:
+        for relation, more in (
+            [(head.open, feature("verb.circumstance"))] if head.open else c.routes(event, head)[:1]
+        ):
+            if relation.length == 1 and not relation.first.inverse and c.fits(event, relation):
                 yield c.related(head, inverse(relation), event), cost + more

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...kg.rdf.terms import XSD, Literal
+from ..costs import feature
 from ..meaning.nodes import ANYTHING, Not, OneOf, Ranking, Related, Things, Value, Where, narrowed
 from ..meaning.paths import NO_PATH, SELF, Path, chain, inverse
 from ..meaning.trees import find
@@ -39,7 +40,10 @@ def link(
         return
     if other.open and not other.sorts & ~c.schema.flags and c.fit(head, other.open) is not None:
         true = Things((OneOf((Literal("true", XSD + "boolean"),)),))
-        yield c.add(head, Related(other.open, true), sorts=c.schema.domain(other.open)), -0.1
+        yield (
+            c.add(head, Related(other.open, true), sorts=c.schema.domain(other.open)),
+            feature("link.flag"),
+        )
         return
     if other.open and (fit := c.fit(head, other.open)) is not None:
         relations = [(other.open, fit)]
@@ -49,7 +53,9 @@ def link(
     else:
         relations = c.routes(_narrowed(c, head), other, preposition)
     # "With their price" asks for a column; that there is one at all is seldom the question.
-    vacuous = 0.3 * bool(other.open and other.things == ANYTHING and (having or not head.open))
+    vacuous = feature(
+        "link.vacuous", bool(other.open and other.things == ANYTHING and (having or not head.open))
+    )
     for relation, cost in relations:
         yield (
             _having(c, head, relation, other) if having else c.related(head, relation, other),
@@ -58,7 +64,7 @@ def link(
 
 
 def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:
-    """What is in the holder, if one kind of thing clearly is."""
+    """What is in the holder. Where several kinds of thing are, each is a rival reading."""
     if holder.links is None or c.schema.is_sprawling:
         return
     paths = c.world.paths
@@ -66,10 +72,11 @@ def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:
     inward = [
         route
         for route in paths.between(holder.sorts, things.sorts)[:4]
-        if route.path.first.inverse and c.fit(holder, route.path) == 0
+        if route.path.first.inverse and c.fits(holder, route.path)
     ]
-    if inward and all(rival.cost > inward[0].cost + 0.3 for rival in inward[1:]):
-        yield c.related(head, inverse(inward[0].path), holder), inward[0].cost + 0.2
+    for cost, path in inward[:3]:
+        doubt = feature("link.contents") + feature("guess.rival_link", len(inward) > 1)
+        yield c.related(head, inverse(path), holder), feature("link.path", cost) + doubt
 
 
 def _narrowed(c: Composer, head: Phrase) -> Phrase:
@@ -172,8 +179,8 @@ def made_by(c: Composer, maker: Phrase) -> Made:
 def _be_made_by(c: Composer, head: Phrase, maker: Phrase) -> Phrases:
     for rank, step in enumerate(c.world.kinds.makers):
         relation = Path.of(step)
-        if c.fit(head, relation) == 0 and c.fit(maker, inverse(relation)) == 0:
-            yield c.related(head, relation, maker), 0.02 * rank
+        if c.fits(head, relation) and c.fits(maker, inverse(relation)):
+            yield c.related(head, relation, maker), feature("link.maker_rank", rank)
 
 
 @action

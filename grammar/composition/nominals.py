@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...kg.rdf.terms import Iri, Term
+from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
@@ -25,7 +26,6 @@ from .links import link
 from .phrases import Attribute, Constraint, Degree, Lexeme, Made, Modifier, Phrase, is_test
 from .registry import action
 
-_FINITE_COST = 0.4
 # Two things are not linked by sharing a value, so little can be said of values that have an owner.
 _OF_VALUES = ("_contain", "rank", "constrain")
 
@@ -38,10 +38,11 @@ def same(c: Composer, it: object) -> Made:
 @action
 def bare_noun(c: Composer, noun: Lexeme) -> Made:
     doubt = (
-        0.12
-        + 1.0 * noun.superlative
-        + 0.3 * c.schema.is_sprawling
-        + noun.names_class * (0.6 if noun.usages[0].cost >= 0.1 else 0.25)
+        feature("noun.bare")
+        + feature("noun.bare_superlative", noun.superlative)
+        + feature("noun.bare_if_sprawling", c.schema.is_sprawling)
+        + feature("noun.also_a_class", noun.names_class)
+        + feature("noun.rather_a_class", noun.names_class and not noun.usages[0].is_own_name)
     )
     for usage in noun.usages:
         sorts = c.schema.range(usage.relation)
@@ -72,21 +73,27 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
         return
     typed = name.sorts & kind.sorts
     if kind.open and kind.is_bare:
-        if c.fit(name, inverse(kind.open)) == 0:
+        if c.fits(name, inverse(kind.open)):
             yield replace(name, sorts=typed or name.sorts, open=kind.open), 0.0
     elif kind.is_bare and (typed or name.sorts == c.schema.untyped):
         fitting = [t for t in _terms(name) if c.world.sorts(Things((OneOf((t,)),))) & typed]
         if fitting and name.links is not None:
             name = replace(name, things=Things((OneOf(tuple(fitting)),)))
-        yield replace(name, sorts=typed or name.sorts), 0.5 * (not typed) + 0.6 * kind.plural
+        yield (
+            replace(name, sorts=typed or name.sorts),
+            feature("apposition.untyped", not typed) + feature("apposition.plural", kind.plural),
+        )
     elif kind.classes and kind.is_bare and name.links is None and not kind.plural:
         # "Flight XY12": a value that no two of them share.
         for step in map(Step, c.schema.terms(name.sorts & ~c.schema.nodes)):
             relation = Path.of(step)
-            if c.fit(kind, relation) == 0 and c.world.paths.is_single_valued(inverse(relation)):
-                yield c.related(kind, relation, name), 0.1
+            if c.fits(kind, relation) and c.world.paths.is_single_valued(inverse(relation)):
+                yield c.related(kind, relation, name), feature("apposition.key")
     elif typed and not kind.open:
-        yield replace(name, things=conjoin(name.things, kind.things.conditions)), 0.5
+        yield (
+            replace(name, things=conjoin(name.things, kind.things.conditions)),
+            feature("apposition.described"),
+        )
 
 
 @action
@@ -114,7 +121,13 @@ def qualified(c: Composer, name: Phrase, place: Phrase) -> Made:
             [relation] = [k.relation for k in phrase.things.conditions if isinstance(k, Related)]
             # What is unique to the thing would not be given beside its name.
             if not relation.first.inverse:
-                yield phrase, cost * 0.7 + 0.7 * c.world.paths.is_single_valued(inverse(relation))
+                yield (
+                    phrase,
+                    cost * 0.7
+                    + feature(
+                        "apposition.unique_place", c.world.paths.is_single_valued(inverse(relation))
+                    ),
+                )
 
 
 @action
@@ -124,9 +137,12 @@ def instances(c: Composer, kind: Phrase) -> Made:
         return
     for step in c.world.kinds.categories:
         relation = Path.of(step)
-        if c.fit(kind, inverse(relation)) == 0:
+        if c.fits(kind, inverse(relation)):
             sorts = c.reach(inverse(relation), kind.sorts)
-            yield Phrase(Things((Related(relation, kind.things),)), sorts, plural=True), 0.3
+            yield (
+                Phrase(Things((Related(relation, kind.things),)), sorts, plural=True),
+                feature("members.of_category"),
+            )
     if kind.plural and not c.schema.is_sprawling:
         values = map(Step, c.schema.terms(kind.sorts & ~c.schema.nodes & ~c.world.kinds.names))
         steps = (
@@ -139,7 +155,10 @@ def instances(c: Composer, kind: Phrase) -> Made:
         for step in sorted(s for s in steps if not is_builtin(s.property))[:6]:
             sorts = c.reach(Path.of(step.reversed()), kind.sorts)
             things = Things((Related(Path.of(step), kind.things),))
-            yield Phrase(things, sorts, plural=True), 0.35 + 0.15 * (not sorts & persons)
+            yield (
+                Phrase(things, sorts, plural=True),
+                feature("members.of_value") + feature("members.not_people", not sorts & persons),
+            )
 
 
 @action
@@ -151,7 +170,7 @@ def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
         repeats = modifier.things == head.things
         yield (
             c.add(head, modifier.things, sorts=modifier.sorts),
-            -0.3 if repeats else 0.1,
+            feature("compound.same_class") if repeats else feature("compound.two_classes"),
         )
     elif modifier.open and not head.open and modifier.sorts & head.sorts & c.schema.nodes:
         yield c.add(replace(head, open=modifier.open), *modifier.things.conditions), 0.0
@@ -170,7 +189,9 @@ def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
         head.open or head.sorts & c.schema.nodes or modifier.function.__name__ in _OF_VALUES
     ):
         return
-    extra = _FINITE_COST * modifier.finite + 0.6 * (head.named and len(_terms(head)) == 1)
+    extra = feature("modifier.finite", modifier.finite) + feature(
+        "modifier.of_one_thing", head.named and len(_terms(head)) == 1
+    )
     for phrase, cost in c.apply(modifier, head):
         yield phrase, cost + extra
 
@@ -213,7 +234,10 @@ def either(c: Composer, left: Phrase, right: Phrase) -> Made:
             things, left.sorts | right.sorts, False, left.open, plural=True, links=links
         )
         lopsided = left.is_bare != right.is_bare or (left.named != right.named and not links)
-        yield phrase, 0.7 * (not alike) + 0.7 * lopsided
+        yield (
+            phrase,
+            feature("coordination.unlike", not alike) + feature("coordination.lopsided", lopsided),
+        )
 
 
 @action
@@ -237,11 +261,11 @@ def different(c: Composer, head: Phrase) -> Made:
 def numbered(c: Composer, number: Decimal, head: Phrase) -> Made:
     """The three longest rivers; all 27 members."""
     if (extreme := head.ranking) and extreme.count is None and is_count(number):
-        yield c.add(head.unranked(), replace(extreme, count=int(number))), 0.05
+        yield c.add(head.unranked(), replace(extreme, count=int(number))), feature("amount.top")
     elif not head.named and any(
         abs(c.schema.size(k) - number) < number / 20 for k in c.schema.terms(head.sorts)
     ):
-        yield head, 0.1
+        yield head, feature("amount.size_of_class")
 
 
 def is_count(number: Decimal) -> bool:

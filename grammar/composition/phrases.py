@@ -33,6 +33,18 @@ class Usage:
     cost: float
     # Plain prepositions; "" stands for a direct object.
     prepositions: frozenset[str] = frozenset()
+    # Whether the word has a written entry, or a class of that name, that comes before this one.
+    outranked: bool = False
+
+    @property
+    def is_own_name(self) -> bool:
+        """Whether the entry is written, or has the term's own name."""
+        return self.entry.doubt < 0.1 and not self.outranked
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it has at least a close synonym of that name."""
+        return self.entry.doubt < 0.3 and not self.outranked
 
     @property
     def relation(self) -> Path:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     AnyOf,
@@ -47,7 +48,7 @@ def _serve(c: Composer, head: Phrase, noun: Lexeme, owners: Constraint) -> Phras
     things = owners.attribute.things
     assert things is not None
     for relation, cost in noun_relations(c, noun, things):
-        if relation != SELF and c.fit(head, inverse(relation)) == 0:
+        if relation != SELF and c.fits(head, inverse(relation)):
             found = column_to(c, inverse(relation), things)._replace(cost=cost)
             yield from constrain_column(c, head, owners, found)
 
@@ -62,17 +63,20 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
         if shared and head.wildcard not in ("where", "when"):
             yield replace(other, asked=True), 0.0
         elif head.wildcard == "who" and other.sorts & c.schema.nodes & ~c.world.kinds.places:
-            yield replace(other, asked=True), 0.3
+            yield replace(other, asked=True), feature("be.who_for_thing")
         elif shared and head.wildcard == "when":
-            yield other, 0.2
+            yield other, feature("be.when")
         elif shared and not other.open and (other.ranking or not other.classes):
             # "Where is her birthplace?" and "the highest point of Peru" are answered by naming it.
-            yield other, 0.3 if find(other.things, OneOf) else 0.6
+            yield (
+                other,
+                feature("be.where") + feature("be.where_unnamed", not find(other.things, OneOf)),
+            )
     elif shared and not is_test(other):
         things = other.closed if head.is_bare else scoped(other.closed)
         yield c.add(head, things, sorts=shared), 0.0
     elif other.open and other.is_bare and c.fit(head, inverse(other.open)) is not None:
-        yield c.add(head, Related(inverse(other.open))), 0.3
+        yield c.add(head, Related(inverse(other.open))), feature("be.role")
     elif not other.open and not head.wildcard:
         # Two rows of two tables can be one person.
         for route, cost in c.routes(head, other)[:1]:
@@ -101,7 +105,7 @@ def aged(c: Composer, test: Phrase) -> Made:
 
 def _be_aged(c: Composer, head: Phrase, test: Phrase) -> Phrases:
     for relation in c.world.kinds.ages:
-        if c.fit(head, relation) == 0:
+        if c.fits(head, relation):
             for conditions in put_test(c, test, Value(relation), head):
                 yield c.add(head, *conditions), 0.0
 
@@ -121,7 +125,7 @@ def _measure(c: Composer, head: Phrase, test: Phrase, unit: str, scale: Lexeme |
         or unit in kinds.measured_in.get(step.property, ())
     ]
     if scale:
-        fitting = [usage.relation for usage in scale.usages if c.fit(head, usage.relation) == 0][:1]
+        fitting = [usage.relation for usage in scale.usages if c.fits(head, usage.relation)][:1]
     for relation in fitting if len(fitting) == 1 else ():
         for conditions in put_test(c, test, Value(relation), head):
             yield c.add(head, *conditions, sorts=c.schema.domain(relation)), 0.0
@@ -175,7 +179,7 @@ def _contain(c: Composer, head: Phrase, test: Contains, attribute: Attribute | N
     elif not head.sorts & c.schema.nodes:
         yield c.add(head, test), 0.0
     elif naming := c.world.paths.naming(head.sorts):
-        yield c.add(head, Related(naming, Things((test,)))), 0.2
+        yield c.add(head, Related(naming, Things((test,)))), feature("modifier.text_of_name")
 
 
 @action
@@ -194,7 +198,10 @@ def _valued(c: Composer, head: Phrase, noun: Lexeme, value: Phrase) -> Phrases:
 
 @action
 def relative_clause(c: Composer, modifier: Modifier) -> Made:
-    yield replace(modifier, finite=False), 0.0 if modifier.finite else 0.1
+    yield (
+        replace(modifier, finite=False),
+        feature("modifier.relative_without_verb", not modifier.finite),
+    )
 
 
 @action

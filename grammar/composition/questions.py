@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..costs import feature
 from ..meaning.nodes import ANYTHING, OneOf, Ranking, Related, Things, Value
 from ..meaning.paths import Path, inverse
 from .amounts import constrain
@@ -36,7 +37,7 @@ def asked(c: Composer, head: Phrase) -> Made:
 @action
 def asked_amount(c: Composer, head: Phrase) -> Made:
     if not is_test(head):
-        yield replace(head, asked=True, counted=True), 1.0 * head.named
+        yield replace(head, asked=True, counted=True), feature("question.count_of_name", head.named)
 
 
 @action
@@ -52,14 +53,17 @@ def question_word(c: Composer, word: str) -> Made:
         "amount": schema.numbers | schema.durations,
     }[word]
     wildcard = {"whom": "who", "year": "when"}.get(word, word)
-    yield Phrase(ANYTHING, sorts, wildcard=wildcard, oblique=word == "whom", asked=True), 0.05
+    yield (
+        Phrase(ANYTHING, sorts, wildcard=wildcard, oblique=word == "whom", asked=True),
+        feature("question.word"),
+    )
 
 
 @action
 def main_predicate(c: Composer, head: Phrase, modifier: Modifier) -> Made:
     if head.asked and (modifier.finite or head.wildcard):
         for phrase, cost in c.apply(modifier, head):
-            yield phrase, cost + 0.15 * (not modifier.finite)
+            yield phrase, cost + feature("question.no_verb", not modifier.finite)
 
 
 @action
@@ -140,7 +144,10 @@ def whether(c: Composer, subject: Phrase, modifier: Modifier, statement: str = "
     start = replace(subject, things=scoped(subject.things))
     for phrase, cost in c.apply(modifier, start):
         if not phrase.ranking:
-            yield Table(phrase, yes_no=True), cost + 0.3 * (not _is_definite(subject))
+            yield (
+                Table(phrase, yes_no=True),
+                cost + feature("question.indefinite_subject", not _is_definite(subject)),
+            )
 
 
 @action
@@ -149,9 +156,12 @@ def whether_is(c: Composer, subject: Phrase, other: Phrase) -> Made:
         return
     start = replace(subject, things=scoped(subject.things))
     if other.named and other.sorts & subject.sorts:
-        yield Table(c.add(start, other.things), yes_no=True), 0.7 * subject.named
+        yield (
+            Table(c.add(start, other.things), yes_no=True),
+            feature("question.two_names", subject.named),
+        )
     elif other.is_bare and not other.open and subject.named and not other.sorts & subject.sorts:
-        yield Table(c.add(start, other.things), yes_no=True), 0.6
+        yield Table(c.add(start, other.things), yes_no=True), feature("question.other_class")
     for phrase, cost in be(c, start, other):
         yield Table(phrase, yes_no=True), cost
 
@@ -198,7 +208,7 @@ def about(c: Composer, thing: Phrase, word: str = "what") -> Made:
 def asked_maker(c: Composer, word: str, work: Phrase) -> Made:
     """Who is it by?"""
     for step in c.world.kinds.makers if word in ("who", "whom") else ():
-        if c.fit(work, Path.of(step)) == 0:
+        if c.fits(work, Path.of(step)):
             things = Things((Related(Path.of(step.reversed()), work.closed),))
             yield Phrase(things, c.reach(Path.of(step), work.sorts)), 0.0
             return

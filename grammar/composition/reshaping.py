@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from ..costs import feature
 from ..meaning.nodes import ITSELF, Function, Related, applying, plain
 from ..meaning.paths import SELF, Step, inverse
 from .attributes import is_quantity
@@ -47,7 +48,10 @@ def new_columns(c: Composer, columns: Attributes, amount: str = "", each: str = 
                 standalone = any(a.owner or a.things for a in columns)
                 yield (
                     replace(table, order=order, limit=last.limit),
-                    cost + more + 0.3 * standalone + 0.2 * (not own),
+                    cost
+                    + more
+                    + feature("edit.could_stand_alone", standalone)
+                    + feature("edit.columns_of_others", not own),
                 )
 
 
@@ -142,7 +146,11 @@ def ask_again(c: Composer, head: Phrase) -> Made:
                     for table, cost in listing(c, c.related(head, inverse(relation), owner)):
                         yield (
                             table,
-                            cost + 0.05 * (c.schema.range(relation) & ~head.sorts).bit_count(),
+                            cost
+                            + feature(
+                                "edit.wider_sense",
+                                (c.schema.range(relation) & ~head.sorts).bit_count(),
+                            ),
                         )
 
 

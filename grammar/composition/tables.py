@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...kg.rdf.terms import Iri
+from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     COUNT,
@@ -34,8 +35,7 @@ from .verbs import senses
 
 Attributes = tuple[Attribute, ...]
 _MAX_COLUMNS = 12
-# A noun with no owner, as in "the population?", is sooner a follow-up than a question about all.
-_OWNERLESS_COST = 0.45
+_RIVAL_SENSE = 0.4
 
 
 @action
@@ -57,7 +57,7 @@ def listing(c: Composer, head: Phrase) -> Made:
     table = _by_owner(c, head)
     ownerless = bool(head.open) and head.is_bare and not head.sorts & c.schema.nodes
     if not bound.counted:
-        yield table, _OWNERLESS_COST * ownerless
+        yield table, feature("table.ownerless", ownerless)
     elif (
         table.columns != (ITSELF,)
         and is_quantity(c, head.sorts)
@@ -69,9 +69,15 @@ def listing(c: Composer, head: Phrase) -> Made:
     else:
         yield (
             Table(head, (COUNT,)),
-            0.05
-            + (0.4 if ownerless or head.distinct else 1.0) * is_quantity(c, head.sorts)
-            + 1.4 * (not head.sorts & ~c.schema.times and not head.distinct),
+            feature("table.count")
+            + feature("table.count_of_figures", is_quantity(c, head.sorts))
+            + feature(
+                "table.count_of_own_figures",
+                is_quantity(c, head.sorts) and not (ownerless or head.distinct),
+            )
+            + feature(
+                "table.count_of_times", not head.sorts & ~c.schema.times and not head.distinct
+            ),
         )
 
 
@@ -140,12 +146,13 @@ def _implied_owners(c: Composer, columns: Attributes) -> Iterator[tuple[Phrase, 
         # "Name and age of the oldest" has its owner after all its columns.
         yield (
             phrase,
-            0.02 * position + 0.1 * (columns[0].owner is None and columns[0].things is None),
+            feature("table.later_owner", position)
+            + feature("table.owner_at_end", columns[0].owner is None and columns[0].things is None),
         )
     first = next((a.noun for a in columns if a.noun and not a.owner), None)
     for usage in first.usages[:6] if first and not any(a.owner for a in columns) else ():
         if usage.relation != SELF:
-            yield Phrase(ANYTHING, c.schema.domain(usage.relation)), _OWNERLESS_COST * 0.8
+            yield Phrase(ANYTHING, c.schema.domain(usage.relation)), feature("table.implied_owner")
 
 
 def resolve(c: Composer, head: Phrase, attributes: Attributes) -> list[Found] | None:
@@ -155,9 +162,17 @@ def resolve(c: Composer, head: Phrase, attributes: Attributes) -> list[Found] | 
 
 
 def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
-    found = resolve(c, owner, attributes)
-    if found is None:
-        return
+    """With each column's best sense; and, as rivals, with the second best for one of them."""
+    senses = [sorted(columns_for(c, a, owner), key=lambda found: found.cost) for a in attributes]
+    if all(senses):
+        best = [found[0] for found in senses]
+        yield from _tabulated(c, owner, best)
+        for at, found in enumerate(senses):
+            if found[1:] and found[1].cost < found[0].cost + _RIVAL_SENSE:
+                yield from _tabulated(c, owner, [*best[:at], found[1], *best[at + 1 :]])
+
+
+def _tabulated(c: Composer, owner: Phrase, found: list[Found]) -> Tables:
     head = replace(owner, each=False, asked=False, parts=())
     for one in found:
         head = replace(head, sorts=head.sorts & c.schema.domain(one.column.path) or head.sorts)
@@ -232,7 +247,9 @@ def table_beside(c: Composer, head: Phrase, columns: Attributes) -> Made:
     if not head.counted and not is_test(head) and (bound := c.bound(head)):
         things = Table(replace(bound, asked=False, each=False, wildcard=""))
         # "With a kennel" narrows the things, where "with price" shows more of them.
-        narrows = 0.3 * any(column.things and not column.function for column in columns)
+        narrows = feature(
+            "table.things_beside", any(column.things and not column.function for column in columns)
+        )
         yield from ((made, cost + narrows) for made, cost in widened(c, things, columns))
 
 
@@ -256,10 +273,10 @@ def grouped(c: Composer, table: Table, key: Attribute) -> Made:
         members = c.world.phrase(split(table.columns[-1].path)[1])
         keys = [*columns_for(c, key, table.head), *columns_for(c, key, members)]
         if any(found.sorts & table.head.sorts for found in keys):
-            yield table, 0.05
+            yield table, feature("table.key_repeated")
         return
     head, owners = table.head, key.things
-    if head.open and owners and owners.sorts & head.sorts and c.fit(owners, head.open) == 0:
+    if head.open and owners and owners.sorts & head.sorts and c.fits(owners, head.open):
         # "The neighbours for each country" are that country's.
         by_owner = Value(narrowed(inverse(head.open), owners.closed))
         freed = replace(table, head=replace(head, open=NO_PATH))
@@ -346,7 +363,7 @@ def _sort_keys(
         numeric = [column for column in shown if c.schema.range(column.path) & c.schema.ordered]
         earlier = [order.column for order in table.order]
         likely = earlier or figures or ranked or (numeric if len(numeric) == 1 else shown)
-        yield by_name((likely or table.columns)[0]), 0.05
+        yield by_name((likely or table.columns)[0]), feature("table.implied_sort_key")
         return
     for found in columns_for(c, key, table.head):
         yield by_name((as_measure(c, found, table.head) or found).column), found.cost

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...kg.profile.partitions import UNTYPED
+from ..costs import feature
 from ..meaning.nodes import ANYTHING, Function, IsA, Related, Things, Value
 from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import substitute
@@ -26,11 +27,8 @@ from .phrases import (
 )
 from .registry import action
 
-_LIGHT_COST = 0.15
-_GUESS_COST = 0.7
-_CLEAR_MARGIN = 0.3
-_TURNED_COST = 0.65
-_WRONG_CASE_COST = 0.6
+# Where a sense fits this well, no longer path is sought.
+_GOOD_ENOUGH = 0.7
 _ANYTHING = Phrase(ANYTHING, -1)
 
 
@@ -56,11 +54,13 @@ def _preposition_cost(
         elsewhere = (
             complement.wildcard == "where" and c.words.pack.locative not in usage.prepositions
         )
-        return 0.1 * bool(preposition) + 0.2 * elsewhere
+        return feature("verb.adverbial", bool(preposition)) + feature(
+            "verb.where_without_locative", elsewhere
+        )
     # "What did she die of?" does not ask for the place that she died in.
     if complement.wildcard in ("what", "who") and preposition:
-        return None if complement.wildcard == "what" else 0.6
-    return 0.1 if adverbial else 0.35
+        return None if complement.wildcard == "what" else feature("verb.other_preposition_for_who")
+    return feature("verb.adverbial") if adverbial else feature("verb.other_preposition")
 
 
 def senses(
@@ -81,18 +81,22 @@ def senses(
             )
             exact.append((relation, base + ends + classes * 0.5, usage))
         # Lexica often state a direction the wrong way round.
-        doubted = usage.entry.source and ends != 0
-        if doubted and _fit_ends(c, inverse(relation), subject, complement) == 0:
-            exact.append((inverse(relation), base + _TURNED_COST, usage))
+        doubted = usage.entry.source and not _joins(c, relation, subject, complement)
+        if doubted and _joins(c, inverse(relation), subject, complement):
+            exact.append((inverse(relation), base + feature("verb.turned_round"), usage))
         if ends is None:
             stretched.append((usage, base))
-    if not exact or min(cost for _, cost, _ in exact) > 0.7:
+    if not exact or min(cost for _, cost, _ in exact) > _GOOD_ENOUGH:
         exact += [
             (relation, base + cost, usage)
             for usage, base in stretched[:10]
             for relation, cost in _stretch(c, usage.relation, subject, complement)
         ]
     return sorted(exact, key=lambda found: found[1])[:5]
+
+
+def _joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:
+    return c.fits(start, relation) and c.fits(end, inverse(relation))
 
 
 def _fit_ends(c: Composer, relation: Path, start: Phrase, end: Phrase) -> float | None:
@@ -119,7 +123,7 @@ def _stretch(
         and not _is_personal(c, relation)
     ):
         for longer, more in c.onward(inverse(relation), start):
-            yield inverse(longer), cost + more + 0.2
+            yield inverse(longer), cost + more + feature("verb.subject_carried_on")
 
 
 def _is_personal(c: Composer, relation: Path) -> bool:
@@ -135,7 +139,7 @@ def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
         c.fit(title, u.relation) is None for u in verb.usages
     ):
         for route, cost in c.routes(persons, title)[:1]:
-            yield c.related(persons, route, title), cost * 0.6
+            yield c.related(persons, route, title), cost * 0.6 + feature("verb.prize_for_winners")
 
 
 def _repeating_type(c: Composer, phrase: Phrase, relation: Path, usage: Usage) -> Phrase:
@@ -183,18 +187,18 @@ def act(
     found = senses(c, verb, subject, complement, preposition)
     if not found and as_subject and is_test(other):
         yield from _guess_time(c, head, verb, other)
-    elif not found and other is not _ANYTHING and all(u.cost > 0.3 for u in verb.usages):
+    elif not found and other is not _ANYTHING and not any(u.is_sure for u in verb.usages):
         # It has only far-fetched senses, and none of them fits.
         yield from _act_vaguely(c, head, replace(verb, vague="unknown"), other, "")
     for relation, cost, usage in found:
         relation = relation if as_subject else inverse(relation)
         for phrase, _ in _join(c, _repeating_type(c, head, relation, usage), relation, other):
-            yield phrase, cost + _WRONG_CASE_COST * (as_subject and head.oblique)
+            yield phrase, cost + feature("verb.wrong_case", as_subject and head.oblique)
     if as_subject and not verb.finite and preposition:
         # "Goals scored in 1990": the head is the participle's object.
         for done, cost in act(c, head, verb, _ANYTHING, "", False):
             for phrase, more in link(c, done, other, preposition):
-                yield phrase, cost + more + 0.3
+                yield phrase, cost + more + feature("verb.head_as_object")
 
 
 def _act_vaguely(
@@ -206,16 +210,15 @@ def _act_vaguely(
         for phrase, cost in link(
             c, head, other, preposition, having=not preposition and not head.open
         ):
-            yield phrase, cost + _LIGHT_COST
+            yield phrase, cost + feature("verb.light")
     elif is_test(other):
         yield from _guess_time(c, head, verb, other)
     elif not head.wildcard and not head.open and not other.wildcard:
-        routes = c.routes(head, other)
-        clear = routes and all(cost > routes[0][1] + _CLEAR_MARGIN for _, cost in routes[1:])
-        # A guess that the entity cannot even bear out is not worth making.
-        if clear and routes[0][1] < 1.6 and _fit_ends(c, routes[0][0], head, other) == 0:
-            c.guessed[routes[0][0]] = verb.text
-            yield c.related(head, routes[0][0], other), routes[0][1] + _GUESS_COST
+        for route, cost in c.routes(head, other)[:2]:
+            # A guess that the entity cannot even bear out is not worth making.
+            if route.length <= 2 and _joins(c, route, head, other):
+                c.guessed[route] = verb.text
+                yield c.related(head, route, other), cost + feature("guess.verb")
 
 
 def _guess_time(c: Composer, head: Phrase, verb: Lexeme, time: Phrase) -> Phrases:
@@ -225,7 +228,7 @@ def _guess_time(c: Composer, head: Phrase, verb: Lexeme, time: Phrase) -> Phrase
     dates = [relation for relation, _ in c.routes(head, time) if relation.length == 1]
     if len(dates) == 1:
         c.guessed[dates[0]] = verb.text
-        yield from ((phrase, _GUESS_COST) for phrase, _ in _join(c, head, dates[0], time))
+        yield from ((phrase, feature("guess.verb")) for phrase, _ in _join(c, head, dates[0], time))
 
 
 def _act_on_constraint(
@@ -241,7 +244,7 @@ def _act_on_constraint(
         known = verb.vague == "light"
         if known or (constraint.attribute.things and not head.wildcard):
             for phrase, cost in constrain(c, head, constraint):
-                yield phrase, cost + (_LIGHT_COST if known else _GUESS_COST)
+                yield phrase, cost + feature("verb.light" if known else "guess.verb")
         return
     counted = list(_counted_things(c, constraint.attribute))
     counted += [
@@ -266,7 +269,7 @@ def _counted_things(c: Composer, attribute: Attribute) -> Phrases:
         if usage.relation != SELF:
             yield (
                 Phrase(ANYTHING, c.schema.range(usage.relation), open=usage.relation),
-                usage.cost + 0.1,
+                usage.cost + feature("verb.counts_a_noun"),
             )
 
 
@@ -321,7 +324,7 @@ def acting(c: Composer, verb: Lexeme, role: str = "") -> Made:
     if role != "object":
         yield Modifier(act, (verb, _ANYTHING, "", True), verb.finite), 0.0
     if not verb.finite:
-        yield Modifier(act, (verb, _ANYTHING, "", False)), 0.0 if role else 0.05
+        yield Modifier(act, (verb, _ANYTHING, "", False)), feature("verb.passive_alone", not role)
 
 
 @action
@@ -366,7 +369,7 @@ def held_count(c: Composer, verb: Lexeme, owner: Phrase, noun: Lexeme | None = N
         [usage.relation for usage in noun.usages] if noun else sorted(map(inverse, meant))
     ):
         sorts = c.schema.range(relation)
-        if inverse(relation) in meant and sorts & c.schema.numbers and c.fit(owner, relation) == 0:
+        if inverse(relation) in meant and sorts & c.schema.numbers and c.fits(owner, relation):
             things = Things((Related(inverse(relation), owner.closed),))
             yield Phrase(things, sorts, asked=True, counted=True), 0.0
 

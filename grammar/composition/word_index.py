@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...kg.support.folding import fold
+from ..costs import feature
 from ..language.entry import Entry, Form, Frame, Word
 from ..language.inflection import inflector
 from ..language.pack import Pack
@@ -18,7 +19,6 @@ from .phrases import Lexeme, Usage
 
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
 _NOT_FINITE = {Form.PARTICIPLE, Form.GERUND}
-_OUTRANKED_COST = 0.6
 _MAX_SENSES = 40
 _CATEGORIES = {
     Frame.CLASS_NOUN: "class",
@@ -60,7 +60,7 @@ class WordIndex:
         plain = {self.pack.preposition(word) for word in entry.word.prepositions}
         usage = Usage(
             entry,
-            entry.doubt,
+            _cost(entry, self.pack.language),
             frozenset(plain | {""} if entry.frame is Frame.TRANSITIVE else plain),
         )
         if entry.frame is Frame.PREPOSITION:
@@ -92,7 +92,7 @@ class WordIndex:
                 grouped[_CATEGORIES.get(usage.entry.frame, form.value)][usage].add(form)
         written = {c for c, senses in grouped.items() if any(u.entry.source for u in senses)}
         # A word that is one class's own name is hardly a loose word for something else.
-        taken = any(usage.cost < 0.12 for usage in grouped.get("class", ()))
+        taken = any(usage.entry.doubt < 0.12 for usage in grouped.get("class", ()))
         found = []
         for category, senses in grouped.items():
             forms = set[Form]().union(*senses.values())
@@ -140,17 +140,37 @@ class WordIndex:
         """The other senses of the verbs that can mean this step."""
         relations: dict[Path, None] = {}
         for (_, frame, _), usages in self._by_word.items():
-            sure = [usage for usage in usages if usage.cost < 0.3]
+            sure = [usage for usage in usages if usage.is_sure]
             if frame in _VERBS and any(usage.relation == Path.of(step) for usage in sure):
                 relations |= dict.fromkeys(usage.relation for usage in sure)
         return iter(relations)
 
 
+def _cost(entry: Entry, language: str) -> float:
+    return _features(entry.doubt, bool(entry.source), entry.language != language, entry.frame)
+
+
+@lru_cache(5_000)
+def _features(doubt: float, written: bool, foreign: bool, frame: Frame) -> float:
+    grade = (
+        "written" if written else "own_name" if doubt < 0.1 else "close" if doubt < 0.3 else "loose"
+    )
+    return (
+        feature("sense.doubt", doubt)
+        + feature(f"sense.{grade}")
+        + feature(f"sense.{grade}_{frame}", grade == "loose")
+        + feature("sense.foreign", foreign)
+    )
+
+
 def _ranked(usages: Iterable[Usage], written: bool, taken: bool) -> tuple[Usage, ...]:
     def outranked(usage: Usage) -> bool:
-        return not usage.entry.source and (written or (taken and usage.cost > 0.28))
+        return not usage.entry.source and (written or (taken and usage.entry.doubt > 0.28))
 
-    scored = [replace(u, cost=u.cost + _OUTRANKED_COST) if outranked(u) else u for u in usages]
+    scored = [
+        replace(u, cost=u.cost + feature("sense.outranked"), outranked=True) if outranked(u) else u
+        for u in usages
+    ]
     best: dict[object, Usage] = {}
     for usage in sorted(scored, key=lambda usage: usage.cost):
         best.setdefault((usage.entry.sense, usage.prepositions), usage)

@@ -14,6 +14,7 @@ from ...kg.rdf.terms import Iri
 from ...kg.support.folding import fold
 from ..composition.phrases import Phrase
 from ..composition.world import World
+from ..costs import feature
 from ..language.concepts import concept_index
 from ..language.entry import Frame
 from ..language.inflection import inflector
@@ -29,18 +30,9 @@ from .name_translation import content_words, in_english, individuals, translatio
 Span = tuple[int, int]
 
 _MAX_NAME_WORDS = 16
-_KIND_COSTS = {
-    MatchKind.LABEL: 0.0,
-    MatchKind.ALIAS: 0.12,
-    MatchKind.VALUE: 0.1,
-    MatchKind.PART: 0.35,
-    MatchKind.ACRONYM: 0.5,
-    MatchKind.TYPO: 0.8,
-}
-_PROMINENCE_COST = 0.4
-_ORDINARY_WORD_COST = 0.9
 _GROUPS_KEPT = 8
-_UNLIKELY_COST = 1.45
+# These prune the names of a sprawling graph: any, and those spelled with ordinary words alone.
+_BEAM, _BEAM_OF_ORDINARY = 1.45, 1.05
 
 
 @dataclass
@@ -83,14 +75,18 @@ class EntityFinder:
         for leaf in leaves:
             plain = [cased and tokens[i].text.islower() for i in (leaf.start, leaf.end - 1)]
             ordinary = all(sentence.known[leaf.start : leaf.end])
-            if not (all(plain) and leaf.guess) and not (ordinary and leaf.cost > 1.05):
-                doubt = 0.7 * (plain[0] and sentence.known[leaf.start] and not ordinary)
-                doubt += 0.5 * (leaf.value.links is None) + 0.4 * (ordinary and bool(leaf.guess))
+            if not (all(plain) and leaf.guess) and not (ordinary and leaf.cost > _BEAM_OF_ORDINARY):
+                doubt = feature(
+                    "name.opens_with_plain_word",
+                    plain[0] and sentence.known[leaf.start] and not ordinary,
+                )
+                doubt += feature("name.value_if_sprawling", leaf.value.links is None)
+                doubt += feature("name.guess_from_plain_words", ordinary and bool(leaf.guess))
                 scored.append(replace(leaf, cost=leaf.cost + doubt))
         return [
             leaf
             for leaf in scored
-            if leaf.cost < _UNLIKELY_COST and not any(_outshines(other, leaf) for other in scored)
+            if leaf.cost < _BEAM and not any(_outshines(other, leaf) for other in scored)
         ]
 
     def _whole_names(self) -> None:
@@ -131,7 +127,9 @@ class EntityFinder:
         typed = self._sentence.words(*span)
         if len(typed) > 3 or not match.name.isupper() or typed.isupper():
             return 0.0
-        return 0.25 if self._sentence.text.islower() else 0.8
+        return feature("name.code_in_lower_case") + feature(
+            "name.code_among_capitals", not self._sentence.text.islower()
+        )
 
     def _spans(self) -> Iterator[tuple[Span, float]]:
         sentence, tokens = self._sentence, self._sentence.tokens
@@ -146,9 +144,13 @@ class EntityFinder:
                     yield (start, end), 0.0
                 elif not all(sentence.functional[start:end]):
                     plain = not marked or self._pack.capitalises_nouns
-                    yield (start, end), (0.2 + _ORDINARY_WORD_COST * plain) / (end - start)
+                    yield (
+                        (start, end),
+                        (feature("name.known_words") + feature("name.known_words_unmarked", plain))
+                        / (end - start),
+                    )
                 elif marked and len(sentence.words(start, end)) > 1:
-                    yield (start, end), 0.3
+                    yield (start, end), feature("name.function_words")
 
     def _spellings(self, start: int, end: int) -> Iterator[tuple[str, float]]:
         sentence, language = self._sentence, self._pack.language
@@ -163,11 +165,11 @@ class EntityFinder:
             return
         for ending in self._pack.name_endings:
             if key.endswith(ending) and len(key) > len(ending) + 3:
-                yield key.removesuffix(ending), 0.2
+                yield key.removesuffix(ending), feature("name.with_ending")
         typed = sentence.words(start, end)
         for lemma in inflector(language).lemmas(typed.lower(), Frame.CLASS_NOUN)[:1]:
             if fold(lemma) != key and len(lemma) > 2:
-                yield fold(lemma), 0.25
+                yield fold(lemma), feature("name.inflected")
         if end - start > 1 and all(len(token.key) == 1 for token in sentence.tokens[start:end]):
             typed = key.replace(" ", "")
             yield typed, 0.0
@@ -239,10 +241,21 @@ class EntityFinder:
                 m for m in names.partial(spelling) if self._is_short_name(fold(spelling), typed, m)
             ]:
                 # Ordinary words that many names share describe rather than name.
-                vague = 0.8 * (len(found) > 12 and any(sentence.known[slice(*span)]))
-                whole = [(m, cost + 0.3 * bool(m.property)) for m, cost in self._found[span]]
+                vague = feature(
+                    "name.shared_by_many", len(found) > 12 and any(sentence.known[slice(*span)])
+                )
+                whole = [
+                    (m, cost + feature("name.value_beside_part", bool(m.property)))
+                    for m, cost in self._found[span]
+                ]
                 self._found[span] = whole + [
-                    (m, vague + 0.3 * (1 - m.similarity) + 0.5 * bool(m.property)) for m in found
+                    (
+                        m,
+                        vague
+                        + feature("name.part_missing", 1 - m.similarity)
+                        + feature("name.part_of_value", bool(m.property)),
+                    )
+                    for m in found
                 ]
                 return
         # Where the writer capitalises, a word in lower case is no mistyped name.
@@ -260,7 +273,7 @@ class EntityFinder:
             ):
                 least = 0.84 if span[1] - span[0] > 1 else 0.82
                 self._found[span] += [
-                    (m, 2 * (1 - m.similarity))
+                    (m, feature("name.typo_distance", 1 - m.similarity))
                     for m in names.similar(typed)
                     if m.similarity >= least
                 ]
@@ -301,7 +314,7 @@ class EntityFinder:
                 )
                 grouping = match.similarity >= 0.5 and sorts & groups & ~self._world.schema.untyped
                 if grouping or self._rest_names_class(name, match):
-                    self._found[span].append((match, 0.1))
+                    self._found[span].append((match, feature("name.translated_part")))
 
     def _rest_names_class(self, key: str, match: Match) -> bool:
         """The "Faculty of Law" is the faculty called "law"."""
@@ -348,7 +361,7 @@ class EntityFinder:
             )
             obscurity = 0.5 if match.property else 1 - math.log(2 + match.prominence) / top
             groups[sorts].append(
-                (cost + _KIND_COSTS[match.kind] + _PROMINENCE_COST * obscurity, match)
+                (cost + feature(f"name.{match.kind}") + feature("name.obscurity", obscurity), match)
             )
         ranked = sorted(
             ((s, sorted(g, key=lambda x: x[0])) for s, g in _merged(groups).items()),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...kg.support.folding import fold
+from ..costs import feature
 from ..language.concepts import INDIVIDUALS, concept_index
 from ..language.entry import Form, Frame
 from ..language.inflection import inflector
@@ -15,14 +16,23 @@ def translations(concept: str, *languages: str) -> Iterator[tuple[str, float]]:
     """A graph labelled in English holds "Physik" as "Physics", and "French" as "France"."""
     for other in dict.fromkeys((LANGUAGES[0], *languages)):
         if words := vocabulary(other).get(concept):
-            for expressions, cost in ((words.nouns, 0.15), (words.adjectives, 0.2)):
+            for expressions, cost in (
+                (words.nouns, feature("name.translated")),
+                (words.adjectives, feature("name.translated_adjective")),
+            ):
                 for position, expression in enumerate(expressions):
                     if not expression.weak:
-                        yield fold(expression.word.lemma), cost + 0.03 * position
+                        yield (
+                            fold(expression.word.lemma),
+                            cost + feature("name.later_translation", position),
+                        )
             # A category is often named in the plural.
             for noun in () if concept.startswith(INDIVIDUALS) else words.nouns[:2]:
                 forms = inflector(other).forms(noun.word, Frame.CLASS_NOUN)
-                yield from ((fold(form), 0.25) for form in forms.get(Form.PLURAL, ())[:1])
+                yield from (
+                    (fold(form), feature("name.translated_plural"))
+                    for form in forms.get(Form.PLURAL, ())[:1]
+                )
 
 
 def in_english(word: str, language: str) -> str | None:

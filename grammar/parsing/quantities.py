@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+from ..costs import feature
 from ..language.pack import Pack
 from ..language.tokens import Token
 from .chart import Leaf
 
-_ARTICLE_COST = 0.8
 _DIGITS = re.compile(r"-?[0-9]{1,30}([.,][0-9]{1,30})*")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*")
 _ORDINAL = re.compile(r"([0-9]{1,4})([^\W\d]{1,2})")
@@ -71,7 +71,7 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     # "Un" and "ein" are mostly articles, unless something is compared with them.
     is_article = end == start + 1 and pack.value(token.key, "article") is not None
     doubt = is_article and not _is_compared(tokens, start, pack)
-    yield Leaf(start, end, "number", number, _ARTICLE_COST * doubt)
+    yield Leaf(start, end, "number", number, feature("word.article_as_number", doubt))
     if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
         yield Leaf(start, end, "year", int(number))
 

@@ -7,6 +7,7 @@ from ...kg.support.folding import fold
 from ..composition.composer import Composer
 from ..composition.degrees import sense_condition
 from ..composition.phrases import Lexeme, Phrase, Usage
+from ..costs import feature
 from ..language.concepts import concept_index
 from ..language.entry import Frame
 from ..language.inflection import inflector
@@ -29,7 +30,6 @@ _OPEN_CLASSES = {
     *("greatest", "times", "ordinal", "number_of", "number_word", "people", "breakdown"),
 }
 _QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
-_TYPO_COST = 0.7
 
 
 @dataclass
@@ -47,7 +47,7 @@ class WordLeaf(Leaf):
 
     @property
     def is_sure(self) -> bool:
-        return bool(self.usages) and self.usages[0].cost < 0.3
+        return bool(self.usages) and self.usages[0].is_sure
 
 
 class Scanner:
@@ -178,7 +178,9 @@ class Scanner:
                     # "Number of rooms" counts, unless the graph has that very name.
                     pair = " ".join(token.key for token in self._tokens[start : start + 2])
                     counts = self._pack.value(pair, "number_of") is not None
-                    yield from self._word_leaves(start, end, key, 0.7 * counts)
+                    yield from self._word_leaves(
+                        start, end, key, feature("word.number_of_as_term", counts)
+                    )
 
     def _counts_times(self, position: int) -> bool:
         """In "ten times", no property called time is meant."""
@@ -236,8 +238,12 @@ class Scanner:
                 size = rest.count(" ") + 1
                 for position in range(start + 2, len(keys) - size + 1):
                     if " ".join(keys[position : position + size]) == rest:
-                        content += self._word_leaves(start, start + 1, whole, 0.05)
-                        yield Leaf(position, position + size, "particle", None, 0.05)
+                        content += self._word_leaves(
+                            start, start + 1, whole, feature("word.split_verb")
+                        )
+                        yield Leaf(
+                            position, position + size, "particle", None, feature("word.split_verb")
+                        )
 
     def _pronouns(self, function: list[Leaf]) -> Iterator[Leaf]:
         anaphors = [leaf for leaf in function if leaf.category == "anaphor"]
@@ -248,7 +254,11 @@ class Scanner:
                 if phrase.sorts & wanted.get(leaf.value, -1):
                     value = replace(phrase, wildcard="there") if leaf.value == "place" else phrase
                     # "Each of them" sooner asks for a figure for each, if it can.
-                    doubt = 0.4 if leaf.value == "each" else 0.05
+                    doubt = (
+                        feature("pronoun.each")
+                        if leaf.value == "each"
+                        else feature("pronoun.plain")
+                    )
                     yield Leaf(leaf.start, leaf.end, "pronoun", value, cost + doubt)
 
     def _possessors(self, leaves: list[Leaf]) -> Iterator[Leaf]:
@@ -267,9 +277,9 @@ class Scanner:
             return
         for key in self._words.corrections(token.key):
             guess = Guess("typo", token.text, key)
-            yield from self._word_leaves(position, position + 1, key, _TYPO_COST, guess)
+            yield from self._word_leaves(position, position + 1, key, feature("word.typo"), guess)
             for category, value in self._pack.function_words.get(key, ()):
-                yield Leaf(position, position + 1, category, value, _TYPO_COST, guess)
+                yield Leaf(position, position + 1, category, value, feature("word.typo"), guess)
 
     def _guessed_verbs(self, unknown: list[int]) -> Iterator[Leaf]:
         index = concept_index(self._pack.language)
