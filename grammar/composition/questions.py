@@ -96,8 +96,12 @@ def how(c: Composer, scale: Lexeme, owner: Phrase, verb: Lexeme | None = None) -
 
 
 @action
-def how_much(c: Composer, value: Phrase) -> Made:
-    if value.sorts & (c.schema.numbers | c.schema.durations) and not is_test(value):
+def how_much(c: Composer, value: Phrase | Table) -> Made:
+    if isinstance(value, Table):
+        figures = (k.function or c.schema.range(k.path) & c.schema.ordered for k in value.columns)
+        if any(figures):
+            yield value, 0.0
+    elif value.sorts & (c.schema.numbers | c.schema.durations) and not is_test(value):
         yield value, 0.0
 
 

@@ -246,7 +246,7 @@ class Chart:
                     )
 
 
-def _cost(scored: tuple[float, Any, Any]) -> float:
+def _cost(scored: Item | tuple[float, Any, Any]) -> float:
     return scored[0]
 
 

@@ -125,16 +125,7 @@ class Scanner:
     def _unshadowed(self, leaves: list[Leaf]) -> list[Leaf]:
         """ "At least" holds no superlative, and "after" before a year is no mere preposition."""
         fixed = [k for k in leaves if k.category == "comparator" and k.end - k.start > 1]
-        dating = [
-            k
-            for k in leaves
-            if k.category == "time_comparator"
-            and self._tokens[k.end : k.end + 1]
-            and (
-                self._tokens[k.end].text[:4].isdigit()
-                or self._pack.value(self._tokens[k.end].key, "month")
-            )
-        ]
+        dating = [k for k in leaves if k.category == "time_comparator" and self._dates(k.end)]
 
         def shadowed(leaf: Leaf) -> bool:
             if leaf.category in ("most", "greatest"):
@@ -147,6 +138,14 @@ class Scanner:
             )
 
         return [leaf for leaf in leaves if not shadowed(leaf)]
+
+    def _dates(self, position: int) -> bool:
+        """Whether a time follows, as in "1990", "May", "the year 1990" or "the season 1990"."""
+        following = self._tokens[position : position + 3]
+        tokens = [token for token in following if self._pack.value(token.key, "article") is None]
+        if tokens and self._pack.value(tokens[0].key, "month"):
+            return True
+        return any(token.text[:4].isdigit() for token in tokens[:2])
 
     def _counts_from(self, most: Leaf, comparator: Leaf) -> bool:
         """In "più di un", the first word is no superlative."""
