@@ -24,7 +24,7 @@ STEPS = 10
 
 
 def method_of(settings: Settings) -> Method:
-    return settings.method or Method.of(getattr(settings, "retrieval", {}))
+    return settings.method or Method.of(settings.retrieval)
 
 
 def _contexts(settings: Settings, entries: Sequence[Entry]) -> Variants:

@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, PositiveInt, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    TypeAdapter,
+    ValidationError,
+)
 
 from ...grammar.language.entry import Entry
 from ...kg.errors import LexygenError
@@ -78,6 +85,9 @@ class Settings:
     model_size: Literal["small", "large"] | None = None
     context_size: Annotated[int, Field(ge=1024)] | None = None
     embedder: str | None = None
+    retrieval: dict[Literal["void", "shex", "triples", "pairs"], NonNegativeInt] = field(
+        default_factory=dict
+    )
 
     timeout: Seconds = 30.0
     row_limit: PositiveInt = ROW_LIMIT

@@ -166,7 +166,7 @@ class Knowledge:
             self.examples,
             self.prepared.folder / "retrieval",
             lambda: self.grammar.synthetic_pairs(_SYNTHETIC_PAIRS, LANGUAGES, 0),
-            settings.method or Method(),
+            settings.method or Method.of(settings.retrieval),
             settings.chroma,
             self.prepared.sample_triples,
             graph_version=self.prepared.fingerprint,

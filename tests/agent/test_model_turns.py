@@ -116,6 +116,14 @@ def test_a_server_without_tool_calls_looks_things_up_in_text(chat, model):
     assert model.prompts[-1].endswith("1 rows: t\nex:otters")
 
 
+def test_the_table_retrieval_switches_a_source_off(open_club, model):
+    model.replies = [OTTERS]
+    assert (
+        "shex"
+        not in open_club(llm=model.url, retrieval={"shex": 0}).ask(UNPARSED).details.retrieved
+    )
+
+
 def test_any_langchain_chat_model_serves(open_club):
     chat = open_club(llm=FakeListChatModel(responses=[OTTERS]))
     assert values(chat.ask(UNPARSED)) == ["Ada Quill", "Bruno Vale"]
