@@ -19,7 +19,7 @@ class Memory(TypedDict, total=False):
     language: str
     context: Context
     # The last answered turns, for the model: each a stand-alone question and its query.
-    history: list[tuple[str, str]]
+    history: list[list[str]]
     # The whole question of the last answer, if a pair gave it.
     pair_question: str | None
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from random import Random
 
@@ -26,6 +27,7 @@ from .learning.trials import with_entries
 from .lexicon.rules import rules_of
 from .meaning.questions import Meaning
 from .ranking.explanations import explanation
+from .ranking.judging import sparql_of
 from .schema.neighbours import Neighbours
 from .schema.paths import Paths
 from .schema.sorts import Schema
@@ -81,6 +83,17 @@ class Grammar:
             self._speakers = {}
             vars(self).pop("_suggestions", None)
             vars(self).pop("_evidence", None)
+
+    def trying(self, language: str, entries: Iterable[Entry]) -> "Grammar":
+        """A copy that reads as this one would after `add`. This one stays as it is."""
+        words = WordIndex(pack(language), [*entries, *self._words(language).entries])
+        _ = self._world
+        trial = copy(self)
+        trial._indexes, trial._speakers = {language: words}, {}
+        return trial
+
+    def query(self, meaning: Meaning) -> str:
+        return sparql_of(self._world, meaning)
 
     def entries(self, language: str) -> list[Entry]:
         """The written entries of a language, then the induced ones."""

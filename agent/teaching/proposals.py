@@ -1,14 +1,18 @@
 """Anyone proposes a pair or a word; it takes effect when a steward approves it."""
 
 import threading
+from dataclasses import replace
 from typing import TextIO
 
 from ...exygen.reuse.words import keys_of
 from ...grammar.language.detection import likely_languages
+from ...grammar.lexicon.notation import write_relation
+from ...grammar.lexicon.taught import WordKind, word_kinds
+from ...grammar.meaning.paths import Path
 from ...kg.errors import LexygenError
 from ...kg.pairs.loading import Pair, write_pairs
 from ...kg.sparql.guard import admit, looks_like_sparql
-from ...kg.sparql.prefixes import declare_prefixes
+from ...kg.sparql.prefixes import declare_prefixes, shorten
 from ...kg.support.folding import fold
 from ..config import limits
 from ..config.settings import LANGUAGES
@@ -18,7 +22,9 @@ from ..storage.database import Storage
 from ..storage.lessons import Lesson, Lessons
 from ..turn_record import Turn
 from ..users import LOCAL_USER, User
-from .taught_words import entries_of
+from .taught_words import entries_of, target_of
+
+_TERMS_SEEN = 200
 
 
 class NotAllowedError(LexygenError):
@@ -52,22 +58,73 @@ class Teaching:
         language = likely_languages(question, language)[0]
         return self._added(Lesson("pair", question, sparql, language, user.name))
 
-    def propose_word(self, word: str, language: str, iri: str, user: User = LOCAL_USER) -> Lesson:
+    def propose_word(
+        self,
+        word: str,
+        language: str,
+        target: str,
+        user: User = LOCAL_USER,
+        *,
+        kind: WordKind | None = None,
+        thing: str | None = None,
+    ) -> Lesson:
+        """`target` is a term's IRI, or a path as a lexicon writes it. `thing` has it."""
+        lesson = self.draft_word(word, language, target, kind=kind, thing=thing)
+        return self._added(replace(lesson, owner=user.name))
+
+    def draft_word(
+        self,
+        word: str,
+        language: str,
+        target: str,
+        *,
+        kind: WordKind | None = None,
+        thing: str | None = None,
+    ) -> Lesson:
+        """The lesson that `propose_word` would store."""
+        knowledge = self._knowledge
         if language not in LANGUAGES:
             raise LexygenError(f"The language must be one of {', '.join(LANGUAGES)}.")
         if not fold(word):
             raise LexygenError("A word needs a letter or a digit.")
         word = _one_line(word, "word", limits.WORD_LENGTH)
-        if kind_of(self._knowledge, iri) is None:
-            raise LexygenError(f"{iri} is no class, property or entity of this graph.")
-        lesson = Lesson("word", word, iri, language, user.name)
+        target = _one_line(target, "term or path", limits.QUESTION_LENGTH)
+        if (found := target_of(knowledge, target)) is None:
+            raise LexygenError(f"{target} is no class, property or entity of this graph.")
+        if kind and kind not in (kinds := word_kinds(word, language, found, knowledge.profile)):
+            raise LexygenError(f"For this term, the kind of word is one of {', '.join(kinds)}.")
+        if isinstance(found, Path) and not kind_of(knowledge, target):
+            # Prefixes and bare names may come to mean something else.
+            target = write_relation(found, {})
+        thing = thing if thing and kind_of(knowledge, thing) == "entity" else None
+        details = {name: value for name, value in (("word_kind", kind), ("thing", thing)) if value}
+        lesson = Lesson("word", word, target, language, "", details=details)
         # A word that gives no entry must fail now, and not every turn after its approval.
-        entries_of(self._knowledge, lesson)
-        return self._added(lesson)
+        entries_of(knowledge, lesson)
+        return lesson
 
-    def terms(self, text: str, language: str, limit: int = 8) -> list[TermChoice]:
+    def short_target(self, lesson: Lesson) -> str:
+        """A word's term or path, with the graph's prefixes."""
+        prefixes = self._knowledge.profile.prefixes
+        is_path = lesson.target.startswith(("<", "^", "("))
+        found = target_of(self._knowledge, lesson.target) if is_path else lesson.target
+        if isinstance(found, Path):
+            return write_relation(found, prefixes)
+        return shorten(found, prefixes) if found else lesson.target
+
+    def terms(
+        self, text: str, language: str, limit: int = 8, kind: str | None = None
+    ) -> list[TermChoice]:
         """What a word could be tied to."""
-        return find_terms(self._knowledge, text[: limits.QUESTION_LENGTH], language, limit)
+        text = text[: limits.QUESTION_LENGTH]
+        found = find_terms(self._knowledge, text, language, _TERMS_SEEN if kind else limit)
+        return [term for term in found if kind in (None, term.kind)][:limit]
+
+    def lesson(self, id: str, user: User = LOCAL_USER, *, removed: bool = False) -> Lesson:
+        for lesson in self.lessons(user, removed=removed):
+            if lesson.id == id:
+                return lesson
+        raise LexygenError(f"There is no {'removed ' * removed}lesson {id} for this graph.")
 
     def lessons(self, user: User = LOCAL_USER, *, removed: bool = False) -> list[Lesson]:
         """A proposal, or a lesson that was removed, is seen by its owner and by stewards alone."""
@@ -92,13 +149,13 @@ class Teaching:
     def approve(self, id: str, user: User = LOCAL_USER) -> Lesson:
         if not user.steward:
             raise NotAllowedError("Only a steward can approve what is taught.")
-        self._lessons.approve(self._found(id, user).id, user.name)
+        self._lessons.approve(self.lesson(id, user).id, user.name)
         self.catch_up()
-        return self._found(id, user)
+        return self.lesson(id, user)
 
     def remove(self, id: str, user: User = LOCAL_USER) -> Lesson:
         """Undo a lesson, or reject or withdraw a proposal."""
-        lesson = self._found(id, user)
+        lesson = self.lesson(id, user)
         if lesson.approved_by and not user.steward:
             raise NotAllowedError("Only a steward can undo what was approved.")
         self._lessons.remove(id)
@@ -107,7 +164,7 @@ class Teaching:
 
     def restore(self, id: str, user: User = LOCAL_USER) -> Lesson:
         """Bring back what `remove` took, as it stood."""
-        lesson = self._found(id, user, removed=True)
+        lesson = self.lesson(id, user, removed=True)
         if not lesson.approved_by:
             self._lessons.propose_again(id)
         elif user.steward:
@@ -115,7 +172,7 @@ class Teaching:
         else:
             raise NotAllowedError("Only a steward can restore what was approved.")
         self.catch_up()
-        return self._found(id, user)
+        return self.lesson(id, user)
 
     def export_pairs(self, stream: TextIO) -> None:
         """As a file for --examples."""
@@ -167,13 +224,7 @@ class Teaching:
         # Neither has any effect now, so either is a new proposal.
         if id in removed | self.overridden():
             self._lessons.propose_again(id)
-        return self._found(id, owner)
-
-    def _found(self, id: str, user: User, *, removed: bool = False) -> Lesson:
-        for lesson in self.lessons(user, removed=removed):
-            if lesson.id == id:
-                return lesson
-        raise LexygenError(f"There is no {'removed ' * removed}lesson {id} for this graph.")
+        return self.lesson(id, owner)
 
 
 def _pair(lesson: Lesson) -> Pair:

@@ -24,7 +24,7 @@ def remembered(grammar: Grammar, state: State) -> Memory:
         memory["pair_question"] = turn.details.stand_alone if plan.reuse else None
         question = turn.details.understood or plan.meaning
         question = question or ("" if plan.route == "user" else state["message"])
-        history = [*before.get("history", []), (question, plan.sparql)]
+        history = [*before.get("history", []), [question, plan.sparql]]
         # Older turns are no help with a query too long to show.
         fits = len(plan.sparql) <= _QUERY_LENGTH_KEPT
         memory["history"] = history[-_TURNS_KEPT:] if fits else []

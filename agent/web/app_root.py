@@ -70,6 +70,7 @@ def _translation(texts: dict[str, Any]) -> str:
     translation["auth"]["login"]["title"] = texts["sign_in"]
     translation["auth"]["login"]["form"]["email"] = texts["name"]
     translation["auth"]["login"]["errors"]["unauthorized"] = texts["wrong_password"]
+    translation["auth"]["login"]["errors"]["credentialssignin"] = texts["wrong_password"]
     # The page looks an error up by the reason phrase of its HTTP status.
     too_many = texts["too_many_tries"].format(limit=SIGN_INS_PER_MINUTE)
     translation["auth"]["login"]["errors"]["too many requests"] = too_many

@@ -1,16 +1,20 @@
 """The opening and each turn as plain data, from which the page draws a card."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...grammar.language.replies import replies
 from ...kg.sparql.prefixes import shorten
 from ..chat import Chat
+from ..knowledge.parts import Knowledge
+from ..knowledge.title import graph_title
 from ..reply.answers import above_table
 from ..reply.columns import Columns
 from ..turn_record import Turn
 from .chart import chart_of
 from .class_picture import class_picture
 from .facts import facts_of
+from .history import StoredTurn
 from .messages import Card
 from .sparql_layout import lay_out
 from .table import Table, table_of
@@ -21,28 +25,47 @@ from .texts import all_texts
 _FIRST_ROWS = 50
 _STARTERS = 6
 _CELLS_IN_A_SENTENCE = 4
+_UNFINISHED = ("stopped", "interrupted")
+
+STILL_RUNNING: Card = {"kind": "working", "step": "wait"}
+
+
+@dataclass
+class _Prepared:
+    """What is kept for each language, while the graph stays the same."""
+
+    knowledge: Knowledge
+    openings: dict[str, Card] = field(default_factory=dict)
+    term_names: dict[str, TermNames] = field(default_factory=dict)
 
 
 class Cards:
     def __init__(self, chat: Chat) -> None:
         self._chat = chat
-        self._openings: dict[str, Card] = {}
-        self._term_names: dict[str, TermNames] = {}
+        self._last = _Prepared(chat.knowledge)
+
+    @property
+    def _prepared(self) -> _Prepared:
+        if self._last.knowledge is not self._chat.knowledge:
+            self._last = _Prepared(self._chat.knowledge)
+        return self._last
 
     def term_names(self, language: str) -> TermNames:
-        if language not in self._term_names:
-            self._term_names[language] = TermNames(self._chat.knowledge, language)
-        return self._term_names[language]
+        prepared = self._prepared
+        if language not in prepared.term_names:
+            prepared.term_names[language] = TermNames(prepared.knowledge, language)
+        return prepared.term_names[language]
 
     def opening(self, language: str) -> Card:
-        if language not in self._openings:
-            self._openings[language] = {
+        openings = self._prepared.openings
+        if language not in openings:
+            openings[language] = {
                 "kind": "opening",
-                "title": self._chat.settings.display_title,
+                "title": graph_title(self._chat.knowledge, language),
                 "introduction": self._introduction(language),
                 "picture": class_picture(self._chat.knowledge.profile, self.term_names(language)),
             }
-        return self._openings[language] | {"starters": self._chat.suggestions(language, _STARTERS)}
+        return openings[language] | {"starters": self._chat.suggestions(language, _STARTERS)}
 
     def _introduction(self, language: str) -> str:
         """Without the classes, which the picture shows."""
@@ -69,7 +92,13 @@ class Cards:
         label = names.term(iri) if iri in names.terms else mention["label"]
         return {**mention, "label": label, "short": self.short(iri)}
 
+    def stored(self, stored: StoredTurn) -> Card:
+        return STILL_RUNNING if stored.running else self.answer(stored.turn)
+
     def answer(self, turn: Turn) -> Card:
+        if turn.details.reason in _UNFINISHED:
+            notice = {"notice": turn.details.reason, "question": turn.question}
+            return {"kind": "notice", "language": turn.language, **notice}
         details, table = turn.details, self.table(turn)
         return {
             "kind": "answer",
@@ -82,7 +111,9 @@ class Cards:
             "choices": details.choices,
             "suggestions": details.suggestions,
             "unknownWords": details.unknown_words,
-            "standAlone": details.stand_alone,
+            "standAlone": details.picked_for or details.stand_alone,
+            "pickedFor": details.picked_for,
+            "understood": details.understood,
             "table": table and _first_rows(table, turn),
             "facts": details.describes
             and facts_of(turn, self.columns(turn), self.term_names(turn.language)),
@@ -95,6 +126,7 @@ class Cards:
                 for each in details.backlinks
             ],
             "mentions": [self._mention(each, turn.language) for each in details.mentions],
+            "lookUps": details.look_ups,
             "retrieved": details.retrieved,
             "failures": [
                 {"sparql": lay_out(attempt["sparql"]), "error": attempt["error"]}

@@ -14,6 +14,7 @@ from .history import History, Thread
 from .messages import card_element, exchange
 
 _PAGE_LIMIT = 100
+_SEARCH_LIMIT = 1_000
 
 
 class DataLayer(BaseDataLayer):
@@ -40,14 +41,14 @@ class DataLayer(BaseDataLayer):
     async def list_threads(
         self, pagination: Pagination, filters: ThreadFilter
     ) -> PaginatedResponse[ThreadDict]:
-        count = max(1, min(pagination.first, _PAGE_LIMIT))
-        found = await to_thread.run_sync(
-            self._history.threads,
-            filters.userId or "",
-            count + 1,
-            pagination.cursor,
-            filters.search,
-        )
+        owner, count = filters.userId or "", max(1, min(pagination.first, _PAGE_LIMIT))
+        if filters.search and filters.search.strip():
+            # The search box asks for 20, and never for a second page.
+            found = await to_thread.run_sync(self._history.search, owner, filters.search)
+            count = _SEARCH_LIMIT
+        else:
+            listing = self._history.threads
+            found = await to_thread.run_sync(listing, owner, count + 1, pagination.cursor)
         page = found[:count]
         cursors = (page[0].updated, page[-1].updated) if page else (None, None)
         return PaginatedResponse(PageInfo(len(found) > count, *cursors), list(map(_outline, page)))
@@ -75,9 +76,9 @@ class DataLayer(BaseDataLayer):
         if not (thread := self._history.thread(thread_id)):
             return None
         whole, turns = _outline(thread), self._history.turns(thread_id)
-        for turn in turns:
-            whole["steps"] += exchange(turn.id, thread.owner, turn.question)
-        whole["elements"] = [card_element(turn.id, self._cards.answer(turn)) for turn in turns]
+        for each in turns:
+            whole["steps"] += exchange(each.turn.id, thread.owner, each.turn.question)
+        whole["elements"] = [card_element(each.turn.id, self._cards.stored(each)) for each in turns]
         return whole
 
     async def _unused(self, *arguments: Any, **options: Any) -> Any:

@@ -2,24 +2,24 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import (
-    ColumnElement,
-    and_,
-    delete,
-    insert,
-    or_,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, and_, delete, insert, select, update
 
+from ...kg.stores.graph import Result
+from ...kg.support.folding import fold
 from ..storage.database import Storage, now
 from ..storage.tables import chat_threads as _threads
 from ..storage.tables import chat_turns as _turns
 from ..turn_record import Turn
 
+# A running turn gives a sign of life this often. After several are missed, its process is gone.
+PULSE_SECONDS = 1.0
+_SILENCE = timedelta(seconds=6)
 _NAME_LENGTH = 120
+_SEARCHED_ROWS = 200
+_SEARCHED_LENGTH = 20_000
+_SEARCH_WORDS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,13 @@ class Thread:
     owner: str
     name: str
     updated: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTurn:
+    turn: Turn
+    thread: str
+    running: bool
 
 
 class History:
@@ -55,65 +62,108 @@ class History:
     def thread(self, thread: str) -> Thread | None:
         return next(iter(self._threads(self._is(thread), 1)), None)
 
-    def threads(
-        self, owner: str, count: int, before: str | None, search: str | None
-    ) -> list[Thread]:
+    def threads(self, owner: str, count: int, before: str | None = None) -> list[Thread]:
         """The latest first. `before` is a value of `updated`."""
-        wanted = [_threads.c.graph == self._graph, _threads.c.owner == owner]
-        if before:
-            wanted.append(_threads.c.updated < before)
-        if search:
-            asked = select(_turns.c.thread).where(_holds(_turns.c.question, search))
-            wanted.append(or_(_holds(_threads.c.name, search), _threads.c.id.in_(asked)))
-        return self._threads(and_(*wanted), count)
+        earlier = [_threads.c.updated < before] if before else []
+        return self._threads(and_(self._of(owner), *earlier), count)
 
-    def add(self, thread: str, owner: str, turn: Turn) -> None:
-        """Nothing is added to a thread that was deleted meanwhile, or is another user's."""
+    def search(self, owner: str, text: str) -> list[Thread]:
+        """Those that hold each of the words, in their name, a question or an answer."""
+        words = fold(text).split()[:_SEARCH_WORDS]
+        found = self._threads(self._of(owner), None) if words else []
+        with self._storage.reading() as connection:
+            for word in words:
+                holding = select(_turns.c.thread).where(
+                    self._owned_by(owner), _turns.c.words.contains(word)
+                )
+                ids = set(connection.scalars(holding.distinct()))
+                found = [each for each in found if each.id in ids or word in fold(each.name)]
+        return found
+
+    def start(self, thread: str, owner: str, unfinished: Turn) -> None:
+        """`unfinished` is what stays if `finish` never comes. Another user's thread takes none."""
         touch = update(_threads).where(self._is(thread), _threads.c.owner == owner)
         row = insert(_turns).values(
-            id=turn.id,
+            id=unfinished.id,
             graph=self._graph,
             thread=thread,
             created=now(),
-            question=_storable(turn.question),
-            turn=json.dumps(turn.to_stored()),
+            question=_storable(unfinished.question),
+            alive=now(),
+            **_content(unfinished),
         )
+        self.begin(thread, owner, unfinished.question)
         with self._storage.writing() as connection:
             if connection.execute(touch.values(updated=now())).rowcount:
                 connection.execute(row)
 
-    def turns(self, thread: str) -> list[Turn]:
+    def finish(self, turn: Turn) -> None:
+        self._change(turn.id, alive=None, **_content(turn))
+
+    def pulse(self, turn: str) -> bool:
+        """Show that the turn still runs. True if it was asked to stop, or its chat is gone."""
+        its = _turns.c.id == turn
+        with self._storage.writing() as connection:
+            connection.execute(
+                update(_turns).where(its, _turns.c.alive.is_not(None)).values(alive=now())
+            )
+            row = connection.execute(select(_turns.c.stop).where(its)).first()
+        return row is None or row.stop is not None
+
+    def ask_to_stop(self, turn: str) -> None:
+        """For a turn that another connection, and maybe another process, runs."""
+        self._change(turn, stop=now())
+
+    def turns(self, thread: str) -> list[StoredTurn]:
         return self._turns(self._in(thread))
 
-    def turn(self, turn: str, owner: str) -> Turn | None:
-        owned = select(_threads.c.id).where(
-            _threads.c.graph == self._graph, _threads.c.owner == owner
-        )
-        wanted = and_(
-            _turns.c.id == turn, _turns.c.graph == self._graph, _turns.c.thread.in_(owned)
-        )
-        return next(iter(self._turns(wanted)), None)
+    def turn(self, turn: str, owner: str) -> StoredTurn | None:
+        return next(iter(self._turns(and_(_turns.c.id == turn, self._owned_by(owner)))), None)
+
+    def _change(self, id: str, **values: str | None) -> None:
+        with self._storage.writing() as connection:
+            connection.execute(update(_turns).where(_turns.c.id == id).values(values))
 
     def _is(self, thread: str) -> ColumnElement[bool]:
         return and_(_threads.c.graph == self._graph, _threads.c.id == thread)
 
+    def _of(self, owner: str) -> ColumnElement[bool]:
+        return and_(_threads.c.graph == self._graph, _threads.c.owner == owner)
+
     def _in(self, thread: str) -> ColumnElement[bool]:
         return and_(_turns.c.graph == self._graph, _turns.c.thread == thread)
 
-    def _threads(self, wanted: ColumnElement[bool], count: int) -> list[Thread]:
+    def _owned_by(self, owner: str) -> ColumnElement[bool]:
+        owned = select(_threads.c.id).where(self._of(owner))
+        return and_(_turns.c.graph == self._graph, _turns.c.thread.in_(owned))
+
+    def _threads(self, wanted: ColumnElement[bool], count: int | None) -> list[Thread]:
         statement = select(*_threads.c["id", "owner", "name", "updated"]).where(wanted)
         with self._storage.reading() as connection:
             rows = connection.execute(statement.order_by(_threads.c.updated.desc()).limit(count))
             return [Thread(*row) for row in rows]
 
-    def _turns(self, wanted: ColumnElement[bool]) -> list[Turn]:
-        statement = select(_turns.c.turn).where(wanted).order_by(_turns.c.created)
+    def _turns(self, wanted: ColumnElement[bool]) -> list[StoredTurn]:
+        statement = select(*_turns.c["turn", "thread", "alive"]).where(wanted)
         with self._storage.reading() as connection:
-            return [Turn.from_stored(json.loads(turn)) for turn in connection.scalars(statement)]
+            rows = connection.execute(statement.order_by(_turns.c.created)).all()
+        return [
+            StoredTurn(Turn.from_stored(json.loads(turn)), thread, _is_recent(alive))
+            for turn, thread, alive in rows
+        ]
 
 
-def _holds(column: ColumnElement[Any], search: str) -> ColumnElement[bool]:
-    return column.icontains(_storable(search), autoescape=True)
+def _is_recent(time: str | None) -> bool:
+    return time is not None and datetime.now(UTC) - datetime.fromisoformat(time) < _SILENCE
+
+
+def _content(turn: Turn) -> dict[str, str]:
+    rows = Result(turn.results or {}).bindings[:_SEARCHED_ROWS]
+    values = (str(cell["value"]) for row in rows for cell in row.values())
+    texts = [turn.question, turn.details.answer, turn.details.understood or ""]
+    texts += [turn.labels.get(value, value) for value in values]
+    words = fold(" ".join(text[:_SEARCHED_LENGTH] for text in texts)[: 3 * _SEARCHED_LENGTH])
+    return {"turn": json.dumps(turn.to_stored()), "words": words}
 
 
 def _storable(words: str) -> str:

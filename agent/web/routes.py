@@ -1,6 +1,5 @@
-"""What the cards fetch: more rows, downloads and lessons."""
+"""What the cards fetch: more rows, downloads and other readings."""
 
-import io
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
@@ -10,13 +9,12 @@ from fastapi import APIRouter, Body, Depends, Header, HTTPException, Request, Re
 
 from ...kg.support.folding import fold
 from ..chat import Chat
-from ..config.limits import QUESTION_LENGTH
-from ..config.settings import Language
 from ..turn_record import Turn
 from ..users import User
 from .cards import Cards
+from .clicks import Clicks
 from .download import result_csv, result_xlsx
-from .history import History
+from .history import History, StoredTurn
 from .sign_in import Visitors
 from .table import Cell
 
@@ -26,7 +24,7 @@ _MEDIA_TYPES = {
 }
 
 
-def _signed_in(visitors: Visitors) -> Callable[[Request], Awaitable[User]]:
+def signed_in(visitors: Visitors) -> Callable[[Request], Awaitable[User]]:
     async def user(request: Request) -> User:
         if found := await visitors.holder(get_token_from_cookies(request.cookies)):
             return found
@@ -35,19 +33,24 @@ def _signed_in(visitors: Visitors) -> Callable[[Request], Awaitable[User]]:
     return user
 
 
-def _attachment(content: bytes, name: str, media_type: str) -> Response:
+def attachment(content: bytes, name: str, media_type: str) -> Response:
     disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, media_type=media_type, headers=disposition)
 
 
 def turn_routes(chat: Chat, history: History, cards: Cards, visitors: Visitors) -> APIRouter:
     routes = APIRouter(prefix="/chat/turns/{id}")
-    visitor = Depends(_signed_in(visitors))
+    visitor = Depends(signed_in(visitors))
 
-    def own_turn(id: str, user: User = visitor) -> Turn:
-        if turn := history.turn(id, user.name):
-            return turn
+    def own(id: str, user: User = visitor) -> StoredTurn:
+        if stored := history.turn(id, user.name):
+            return stored
         raise HTTPException(404, "You have no such turn. Its chat may have been deleted.")
+
+    owned = Depends(own)
+
+    def own_turn(stored: StoredTurn = owned) -> Turn:
+        return stored.turn
 
     asked = Depends(own_turn)
 
@@ -55,6 +58,18 @@ def turn_routes(chat: Chat, history: History, cards: Cards, visitors: Visitors) 
     def rows(turn: Turn = asked) -> list[list[Cell]]:
         table = cards.table(turn)
         return table.rows if table else []
+
+    @routes.post("/dislike")
+    def dislike(stored: StoredTurn = owned, user: User = visitor) -> None:
+        chat.review.dislike(stored.turn, stored.thread, user)
+
+    @routes.get("/readings")
+    def other_readings(words: str = "", turn: Turn = asked, user: User = visitor) -> dict[str, Any]:
+        offered = Clicks(chat, history).other_readings(turn, words, user.name)
+        return {
+            "readings": [reading.distinction for reading in offered.choices],
+            "model": chat.knowledge.uses_model and turn.route != "llm",
+        }
 
     @routes.get("/{format}")
     def download(
@@ -70,65 +85,12 @@ def turn_routes(chat: Chat, history: History, cards: Cards, visitors: Visitors) 
         name = "-".join(words)[:80] or "result"
         # A file that lacks rows says so in the one place that is not a cell.
         name += f"-first-{len(result.bindings)}-rows" if result.cut else ""
-        return _attachment(content, f"{name}.{format}", _MEDIA_TYPES[format])
+        return attachment(content, f"{name}.{format}", _MEDIA_TYPES[format])
 
     @routes.post("/pair")
     def propose_pair(
         question: Annotated[str, Body(embed=True)] = "", turn: Turn = asked, user: User = visitor
     ) -> dict[str, Any]:
         return asdict(chat.teaching.propose_pair(turn, user, question))
-
-    return routes
-
-
-def lesson_routes(chat: Chat, cards: Cards, visitors: Visitors) -> APIRouter:
-    routes = APIRouter(prefix="/chat")
-    visitor = Depends(_signed_in(visitors))
-
-    @routes.get("/lessons")
-    def lessons(user: User = visitor) -> dict[str, Any]:
-        listed = [
-            asdict(lesson) | {"short": lesson.kind == "word" and cards.short(lesson.target)}
-            for lesson in chat.teaching.lessons(user)
-        ]
-        return {
-            "user": asdict(user),
-            "local": visitors.are_local,
-            "language": chat.settings.lang,
-            "lessons": listed,
-        }
-
-    @routes.get("/terms")
-    def terms(words: str, language: Language, user: User = visitor) -> list[dict[str, Any]]:
-        found = chat.teaching.terms(words[:QUESTION_LENGTH], language)
-        return [asdict(term) | {"short": cards.short(term.iri)} for term in found]
-
-    @routes.post("/words")
-    def propose_word(
-        word: Annotated[str, Body()],
-        language: Annotated[Language, Body()],
-        iri: Annotated[str, Body()],
-        user: User = visitor,
-    ) -> dict[str, Any]:
-        return asdict(chat.teaching.propose_word(word, language, iri, user))
-
-    @routes.post("/lessons/{id}/approval")
-    def approve(id: str, user: User = visitor) -> None:
-        chat.teaching.approve(id, user)
-
-    @routes.delete("/lessons/{id}")
-    def remove(id: str, user: User = visitor) -> None:
-        chat.teaching.remove(id, user)
-
-    @routes.get("/export/{name}")
-    def export(name: Literal["pairs.jsonl", "words.csv"], user: User = visitor) -> Response:
-        stream = io.StringIO()
-        if name == "pairs.jsonl":
-            chat.teaching.export_pairs(stream)
-            return _attachment(stream.getvalue().encode(), name, "application/jsonl")
-        chat.teaching.export_words(stream)
-        return _attachment(
-            stream.getvalue().removeprefix("\ufeff").encode("utf-8-sig"), name, "text/csv"
-        )
 
     return routes

@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...kg.errors import LexygenError
@@ -20,10 +21,12 @@ from ..chat import Chat
 from ..users import LOCAL_USER
 from .app_root import FRONTEND
 from .cards import Cards
+from .chat_links import ChatLinks
 from .conversation import Conversations
 from .data_layer import DataLayer
 from .history import History
-from .routes import lesson_routes, turn_routes
+from .lesson_routes import lesson_routes
+from .routes import turn_routes
 from .sign_in import Visitors
 from .texts import interface_language
 
@@ -59,6 +62,7 @@ def build_site(chat: Chat, accounts: Accounts | None) -> ASGIApp:
     site = FastAPI(openapi_url=None, exception_handlers={LexygenError: _explain})
     site.include_router(turn_routes(chat, history, cards, visitors))
     site.include_router(lesson_routes(chat, cards, visitors))
+    site.router.routes.append(Route("/thread/{id}", ChatLinks(chainlit_app, history, visitors)))
     site.mount(
         "/assets", GZipMiddleware(StaticFiles(directory=FRONTEND / "assets"), compresslevel=1)
     )

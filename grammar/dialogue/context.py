@@ -51,6 +51,13 @@ def after_asking(context: Context, language: str, choices: list[Choice]) -> Cont
     return {**context, "language": language, "pending": pending}
 
 
+def pointing_at(context: Context, language: str, text: str, iri: str) -> Context:
+    """A context in which `text` asks about this very thing, whoever else bears its name."""
+    about = to_json(About(Things((OneOf((Iri(iri),)),))))
+    pending = [{"text": text, "entity": iri, "meaning": about}]
+    return {**context, "language": language, "pending": pending}
+
+
 def after_result(context: Context, result: Result, has_tree: bool) -> Context:
     """A query with no tree is known to the next turn by the entities that it found."""
     columns = zip(*result.rows()[: _ROWS_KEPT + 1], strict=True)

@@ -1,46 +1,120 @@
-"""An entry for a word that someone tied to a term of the graph, without saying its kind."""
+"""An entry for a word that someone tied to a term of the graph, or to a path."""
 
-from dataclasses import replace
+from typing import Literal
 
 from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import Iri
+from ..language.concepts import concept_index
 from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import Inflector, inflector
+from ..language.pack import pack
 from ..meaning.paths import NO_PATH, Path, inverse
+from ..schema.values import ValueKind, value_type
 from .words import checked, plain_prepositions, without_article
+
+# A verb's subject is where the path starts, and a reverse verb's is where it ends. "more" and
+# "less" are adjectives for a high and for a low value.
+WordKind = Literal["class", "name", "noun", "verb", "reverse_verb", "more", "less"]
+
+_VERB_ROLES = {"verbs", "agent_verbs"}
+_TIMES = (ValueKind.DATE, ValueKind.YEAR)
+_ORDERED = (*_TIMES, ValueKind.NUMBER, ValueKind.DURATION)
 
 
 def taught_entry(
-    word: str, language: str, iri: str, profile: Profile, source: str = "taught"
+    word: str,
+    language: str,
+    target: str | Path,
+    profile: Profile,
+    source: str = "taught",
+    kind: WordKind | None = None,
 ) -> Entry:
-    """A class noun, a relational noun or verb, or a name. LexygenError if `word` is no word."""
+    """Of the likeliest kind, unless one is given. LexygenError if `word` is no word."""
     rules, text = inflector(language), checked(word.replace("|", " "))
-    if iri in profile.properties:
-        frame, lemma = _relational(text, rules)
-        relation = Path.along(iri)
-        # "painted by" starts at what is painted, and so does the property that it was tied to.
-        if frame is Frame.INTRANSITIVE_PP and lemma.prepositions == (rules.agent,):
-            active = replace(lemma, prepositions=())
-            return Entry(language, Frame.TRANSITIVE, active, Sense(inverse(relation)), source)
-        return Entry(language, frame, lemma, Sense(relation), source)
-    if iri in profile.classes or any(
-        iri in about.parents for about in profile.descriptions.values()
-    ):
+    kind = kind or word_kinds(word, language, target, profile)[0]
+    if isinstance(target, str) and kind == "class":
+        sense = Sense(NO_PATH, (target,))
+        return Entry(language, Frame.CLASS_NOUN, _noun(text, (), rules), sense, source)
+    if isinstance(target, str) and kind == "name":
+        return Entry(language, Frame.NAME, Word(text), Sense(value=Iri(target)), source)
+    path = Path.along(target) if isinstance(target, str) else target
+    start, prepositions = _without_preposition(text, rules)
+    if kind == "noun":
         return Entry(
-            language, Frame.CLASS_NOUN, _noun(text, (), rules), Sense(NO_PATH, (iri,)), source
+            language, Frame.NOUN_PP, _noun(start, prepositions, rules), Sense(path), source
         )
-    return Entry(language, Frame.NAME, Word(text), Sense(value=Iri(iri)), source)
+    if kind in ("more", "less"):
+        # A word that ends like a comparative may be none, so a known lemma alone replaces it.
+        lemmas = filter(concept_index(language).has_lemma, rules.lemmas(text, Frame.GRADABLE))
+        sense = Sense(path, covariant=kind == "more")
+        return Entry(language, Frame.GRADABLE, Word(next(lemmas, text)), sense, source)
+    # "painted by" starts at what is painted, and so does the property that it was tied to.
+    if prepositions == (rules.agent,):
+        prepositions, kind = (), "reverse_verb"
+    elif not prepositions and kind == "verb" and is_time(path, profile):
+        prepositions = (pack(language).locative,)
+    frame = Frame.INTRANSITIVE_PP if prepositions else Frame.TRANSITIVE
+    sense = Sense(path if kind == "verb" else inverse(path))
+    return Entry(language, frame, _verb(start, frame, prepositions, rules), sense, source)
 
 
-def _relational(text: str, rules: Inflector) -> tuple[Frame, Word]:
+def word_kinds(word: str, language: str, target: str | Path, profile: Profile) -> list[WordKind]:
+    """What the word could be, by its spelling and by what it leads to. The likeliest first."""
+    if isinstance(target, str) and target not in profile.properties:
+        is_class = target in profile.classes or any(
+            target in about.parents for about in profile.descriptions.values()
+        )
+        return ["class" if is_class else "name"]
+    rules, path = inflector(language), Path.along(target) if isinstance(target, str) else target
+    text, prepositions = _without_preposition(checked(word.replace("|", " ")), rules)
+    if prepositions:
+        is_noun = prepositions == (rules.genitive,) and not rules.looks_like_verb(text)
+        if prepositions == (rules.agent,) and not is_noun:
+            return ["reverse_verb", "noun"]
+        return ["noun", "verb"] if is_noun else ["verb", "reverse_verb", "noun"]
+    value = _value_kind(path, profile)
+    roles = _roles(text, language)
+    verbs: list[WordKind] = ["verb"] if value else ["verb", "reverse_verb"]
+    if "agent_verbs" in roles and "verbs" not in roles:
+        verbs.reverse()
+    is_verb = rules.looks_like_verb(text) or (roles & _VERB_ROLES and "nouns" not in roles)
+    kinds: list[WordKind] = [*verbs, "noun"] if is_verb else ["noun", *verbs]
+    if value not in _ORDERED:
+        return kinds
+    degrees: list[WordKind] = ["less", "more"] if "less" in roles else ["more", "less"]
+    # Nothing is done to a number, so a participle describes the thing that has it.
+    describes = roles & {"more", "less", "adjectives"} or (
+        value not in _TIMES and rules.is_participle(text) and rules.looks_like_verb(text)
+    )
+    return [*degrees, *kinds] if describes and "nouns" not in roles else [*kinds, *degrees]
+
+
+def is_only_a_noun(word: str, language: str) -> bool:
+    """As far as the general vocabulary knows the word, or the last word of a compound."""
+    roles = _roles(word, language) or _roles(word.split()[-1], language)
+    return "nouns" in roles and roles <= {"nouns", "owners"}
+
+
+def _roles(text: str, language: str) -> set[str]:
+    return {evoked.field for evoked in concept_index(language).evoked(text)}
+
+
+def is_time(path: Path, profile: Profile) -> bool:
+    return _value_kind(path, profile) in _TIMES
+
+
+def _value_kind(path: Path, profile: Profile) -> ValueKind | None:
+    """None if the path ends at a node."""
+    used = profile.properties.get(path.last.property)
+    if path.last.inverse or not used or not used.datatypes:
+        return None
+    return value_type(profile, path.last.property).kind
+
+
+def _without_preposition(text: str, rules: Inflector) -> tuple[str, tuple[str, ...]]:
     start, _, last = text.rpartition(" ")
     prepositions = plain_prepositions([last], rules)
-    if not start or prepositions[0] not in rules.links:
-        start, prepositions = text, ()
-    if prepositions in ((), (rules.genitive,)) and not rules.looks_like_verb(start):
-        return Frame.NOUN_PP, _noun(start, prepositions, rules)
-    frame = Frame.INTRANSITIVE_PP if prepositions else Frame.TRANSITIVE
-    return frame, _verb(start, frame, prepositions, rules)
+    return (start, prepositions) if start and prepositions[0] in rules.links else (text, ())
 
 
 def _noun(text: str, prepositions: tuple[str, ...], rules: Inflector) -> Word:

@@ -225,7 +225,7 @@ def test_what_a_person_vouched_for_wins(open_club, tmp_path):
     words.write_text("word,kind,meaning\nteam,noun,ex:team\n")
     chat = open_club(examples=pairs, lexicon=words)
     assert values(chat.ask("what is the team of ada quill", None)) == ["by pair"]
-    assert values(chat.ask("What is the team of Edda Wren?", None)) == ["Herons"]
+    assert values(chat.ask("What is the team of Edda Wren?", None)) == ["by pair"]
     reworded = chat.ask("What is the salary of Edda Wren?", None)
     assert (reworded.route, values(reworded)) == ("example", ["by pair"])
     assert "I put “Edda Wren” in place of “Ada Quill”" in reworded.text

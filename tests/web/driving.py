@@ -42,9 +42,9 @@ class Server:
 
 
 class Visitor:
-    def __init__(self, browser, server, locale="en-US", **options):
+    def __init__(self, browser, server, locale="en-US", context=None, **options):
         self.server = server
-        self.context = browser.new_context(
+        self.context = context or browser.new_context(
             base_url=server.url, locale=locale, reduced_motion="reduce", **options
         )
         self.page = self.context.new_page()
@@ -59,6 +59,16 @@ class Visitor:
         self.page.goto("/")
         expect(self.opening).to_be_visible()
         return self
+
+    def in_another_tab(self):
+        other = Visitor(None, self.server, context=self.context)
+        other.page.goto(f"/thread/{self.thread()}")
+        expect(other.answers).to_have_count(self.answers.count())
+        return other
+
+    def lessons(self):
+        self.page.locator("#lessons-button").click()
+        return self.page.get_by_role("dialog")
 
     def sign_in(self, name, password):
         self.page.goto("/login")

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -9,12 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexygen.agent.reply.columns import Columns
+from lexygen.agent.web.app_root import FRONTEND
 from lexygen.agent.web.chart import chart_of
 from lexygen.agent.web.class_picture import class_picture
 from lexygen.agent.web.download import result_csv, result_xlsx
 from lexygen.agent.web.sparql_layout import lay_out
 from lexygen.agent.web.table import table_of
-from lexygen.agent.web.texts import all_texts
+from lexygen.agent.web.texts import WEB, all_texts
 from lexygen.grammar.induction.numbers import Numbers
 from lexygen.kg.profile.partitions import ClassPartition, Profile, PropertyPartition
 from lexygen.kg.rdf.terms import OWL, XSD
@@ -192,3 +194,13 @@ def test_every_language_has_every_text():
         {(part, key) for part in texts for key in texts[part]} for texts in all_texts().values()
     ]
     assert len(keys) == 4 and all(each == keys[0] for each in keys)
+
+
+def test_one_file_holds_chainlits_selectors_and_chainlit_has_them():
+    public = WEB / "public"
+    adapter = (public / "cards" / "chainlit.js").read_text("utf-8")
+    ids = set(re.findall(r"#([a-z]+(?:-[a-z]+)+)", adapter))
+    bundle = "".join(file.read_text("utf-8") for file in FRONTEND.glob("assets/index-*.js"))
+    assert len(ids) > 5 and [id for id in ids if f'"{id}"' not in bundle] == []
+    others = [file for file in public.rglob("*.[jc]s*") if file.name != "chainlit.js"]
+    assert [f.name for f in others if any(f"#{id}" in f.read_text("utf-8") for id in ids)] == []

@@ -58,6 +58,100 @@ def test_a_clarifying_choice(visitor):
     expect(card.locator(".lx-answer")).to_contain_text("824,340")
 
 
+def test_a_second_choice_on_the_same_card_answers_the_same_question(visitor):
+    card = visitor.ask("What is the population of Valencia?")
+    visitor.answer_to(card.get_by_role("button", name="Spain").click)
+    second = visitor.answer_to(card.get_by_role("button", name="Venezuela").click)
+    expect(second.locator(".lx-answer")).to_contain_text("1,619,470")
+
+
+def test_a_clicked_name_is_that_very_thing_and_a_sorted_table_is_as_it_is_seen(visitor):
+    card = visitor.ask("Which cities are in Venezuela, with their population?")
+    card.locator("th", has_text="Population").click()
+    expect(column(card, 1).first).to_have_text("Caracas")
+    expect(visitor.ask("The first one")).to_contain_text("Caracas")
+    facts = visitor.answer_to(card.get_by_role("link", name="Valencia").click)
+    expect(facts).to_contain_text("1,619,470")
+
+
+def test_a_double_click_acts_once(visitor):
+    visitor.answer_to(visitor.opening.locator(".lx-question").first.dblclick)
+    expect(visitor.page.locator('[data-step-type="user_message"]')).to_have_count(1)
+    for word in ("blorp", "snerk"):
+        lesson = {
+            "word": word,
+            "language": "en",
+            "target": "https://example.org/demo/vocabulary#Country",
+        }
+        assert visitor.context.request.post("/chat/words", data=lesson).ok
+    lessons = visitor.lessons()
+    expect(lessons.locator(".lx-waiting .lx-sample")).to_contain_text(["There are 250."] * 2)
+    for action, section in [("Approve", "approved"), ("Undo", "removed"), ("Restore", "approved")]:
+        before = lessons.locator(f".lx-{section} article").count()
+        button(lessons, action).first.dblclick(delay=60)
+        expect(lessons.locator(f".lx-{section} article")).to_have_count(before + 1)
+    expect(lessons.locator(".lx-waiting article")).to_have_count(1)
+    button(lessons, "Withdraw").click()
+    button(lessons, "Close").click()
+
+
+def test_a_thumbs_down_reaches_the_steward_who_corrects_the_query(visitor):
+    card = visitor.ask("Which languages are spoken in Spain?")
+    card.get_by_role("button", name="This is wrong").click()
+    expect(card.get_by_role("status")).to_have_text("Noted for the steward.")
+    lessons = visitor.lessons()
+    entry = lessons.locator(".lx-review article", has_text="spoken in Spain")
+    button(entry, "Correct the query").click()
+    spain = "<https://example.org/demo/country/Spain>"
+    entry.locator("textarea").fill(f"SELECT ?l {{ {spain} demo:officialLanguage ?l }}")
+    button(entry, "Run").click()
+    expect(entry.locator(".lx-sample")).to_contain_text("Spanish")
+    button(entry, "Approve").click()
+    expect(entry).to_have_count(0)
+    button(lessons, "Close").click()
+    answer = visitor.ask("Which languages are spoken in Italy?")
+    expect(answer.locator(".lx-route")).to_contain_text("Saved query")
+
+
+def test_each_tab_goes_on_from_what_it_shows_and_stops_only_its_own(visitor):
+    first = visitor.ask("Which countries border Austria?")
+    other = visitor.in_another_tab()
+    other.ask("Which countries border Spain?")
+    expect(visitor.ask("How many?").locator(".lx-answer")).to_have_text("There are 8.")
+
+    visitor.send(RUNAWAY)
+    other.send(RUNAWAY)
+    for tab in (visitor, other):
+        expect(tab.page.locator(".lx-working")).to_be_visible()
+    inspector = inspect(first)
+    button(inspector, "Edit").click()
+    inspector.locator("textarea").fill("ASK {}")
+    button(inspector, "Run").click()
+    expect(inspector.get_by_role("alert")).to_contain_text("under way")
+    visitor.page.locator("#stop-button").click()
+    expect(visitor.page.locator(".lx-notice")).to_contain_text("Stopped")
+    expect(other.page.locator(".lx-working")).to_be_visible()
+    other.page.locator("#stop-button").click()
+    expect(other.page.locator(".lx-notice")).to_contain_text("Stopped")
+    other.page.close()
+    expect(visitor.answer_to(button(inspector, "Run").click)).to_contain_text("Yes.")
+
+
+def test_a_chats_address_opens_it_and_back_leaves_it(visitor):
+    visitor.ask("What is the capital of Peru?")
+    thread, page = visitor.thread(), visitor.page
+    visitor.requests.clear()
+    page.goto(f"/thread/{thread}")
+    expect(visitor.answers).to_contain_text("Lima")
+    # Chainlit's two connections each wait for this request, and so could end in either order.
+    assert not [url for url in visitor.requests if "set-session-cookie" in url]
+    visitor.new_chat().page.locator(f'a[href="/thread/{thread}"]').click()
+    expect(visitor.answers).to_contain_text("Lima")
+    page.go_back()
+    expect(visitor.opening).to_be_visible()
+    expect(visitor.answers).to_have_count(0)
+
+
 def test_a_name_in_a_table_leads_on(visitor):
     link = visitor.ask("Which countries border Spain?").get_by_role("link", name="Portugal")
     expect(link).to_have_attribute("href", "https://example.org/demo/country/Portugal")
@@ -122,18 +216,19 @@ def test_a_taught_word_counts_from_its_approval_until_it_is_undone(visitor):
     button(card, "Teach “zorble”").click()
     card.get_by_role("searchbox").fill("currency")
     card.get_by_role("button", name=re.compile("property · demo:currency$")).click()
-    expect(card.get_by_role("status")).to_contain_text("Proposed")
-    expect(visitor.page.locator("#lessons-button .lx-badge")).to_have_text("1")
+    kind = card.locator(".lx-kind").first
+    expect(kind).to_contain_text(re.compile(r"noun.*What is the zorble of .*The answer is"))
     expect(visitor.ask(question).locator(".lx-declined")).to_be_visible()
 
-    button(card, "Approve").click()
+    button(kind, "Approve").click()
     expect(visitor.answer_to(button(card, "Ask again").click)).to_contain_text("Japanese Yen")
 
     visitor.page.locator("#lessons-button").click()
     lessons = visitor.page.get_by_role("dialog")
     assert b"zorble" in visitor.download(button(lessons, "Export words"))
     button(lessons.locator("article", has_text="zorble"), "Undo").click()
-    expect(lessons).not_to_contain_text("zorble")
+    expect(lessons.locator(".lx-removed")).to_contain_text("zorble")
+    expect(card.get_by_role("status")).to_contain_text("Removed")
     button(lessons, "Close").click()
     expect(visitor.ask(question).locator(".lx-declined")).to_be_visible()
 
@@ -144,10 +239,12 @@ def test_a_thumbs_up_on_a_follow_up_proposes_the_whole_question(visitor):
     card.get_by_role("button", name="This is right").click()
     button(card, "Approve").click()
     expect(card.get_by_role("status")).to_contain_text("Learned")
-    pair = json.loads(visitor.context.request.get("/chat/export/pairs.jsonl").text())
+    pair = json.loads(
+        visitor.context.request.get("/chat/export/pairs.jsonl").text().splitlines()[-1]
+    )
     assert "capital" in pair["question"] and "Kenya" in pair["question"]
     button(card, "Undo").click()
-    expect(card.get_by_role("status")).to_have_count(0)
+    expect(card.get_by_role("status")).to_contain_text("Removed")
 
 
 def test_a_typed_query_can_be_taught_under_a_question(visitor):
@@ -161,7 +258,7 @@ def test_a_typed_query_can_be_taught_under_a_question(visitor):
     expect(answer).to_contain_text("Gold")
     expect(answer.locator(".lx-route")).to_contain_text("Saved query")
     button(card, "Undo").click()
-    expect(card.get_by_role("status")).to_have_count(0)
+    expect(card.get_by_role("status")).to_contain_text("Removed")
 
 
 def test_slow_work_shows_its_step_blocks_no_one_and_stops(visitor, browser):
@@ -173,6 +270,10 @@ def test_slow_work_shows_its_step_blocks_no_one_and_stops(visitor, browser):
     other = Visitor(browser, visitor.server, "de-CH", **screen).arrive()
     expect(other.opening).to_contain_text("Die Länder der Welt")
     expect(other.page.locator("html")).to_have_class("dark")
+    expect(other.opening.locator(".lx-question").first).to_be_in_viewport()
+    other.page.locator("#sidebar-trigger-button").click()
+    other.page.locator("#new-chat-button").last.click()
+    expect(other.page.get_by_role("dialog")).to_have_count(0)
     card = other.ask(CITIES)
     box = card.locator(".lx-scroll").bounding_box()
     assert box["x"] + box["width"] <= 375
@@ -191,6 +292,8 @@ def test_a_chat_is_resumed_after_a_crash(visitor):
     visitor.ask("SELECT ?year (COUNT(*) AS ?count) { ?e demo:discoveryYear ?year } GROUP BY ?year")
     visitor.ask("Which countries border Austria?")
     thread = visitor.thread()
+    visitor.send(RUNAWAY)
+    expect(visitor.page.locator(".lx-working")).to_have_text("Running the query…")
     visitor.page.goto("about:blank")
     visitor.server.crash_and_restart()
 
@@ -199,4 +302,5 @@ def test_a_chat_is_resumed_after_a_crash(visitor):
     expect(visitor.answers.first.locator(".lx-course")).to_be_attached()
     expect(visitor.answers.last.locator("td")).to_have_count(8)
     expect(inspect(visitor.answers.last)).to_contain_text("demo:borders")
+    expect(visitor.page.locator(".lx-notice")).to_contain_text("Interrupted")
     expect(visitor.ask("How many?").locator(".lx-answer")).to_have_text("There are 8.")

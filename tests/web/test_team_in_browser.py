@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -63,6 +64,7 @@ def first(browser, server):
     visitor = Visitor(browser, server)
     visitor.sign_in("first", "a wrong password")
     expect(visitor.page.get_by_role("alert")).to_contain_text("wrong")
+    expect(visitor.page.get_by_text("credentialssignin")).to_be_hidden()
     visitor.page.fill("#password", PASSWORD)
     visitor.page.keyboard.press("Enter")
     expect(visitor.opening).to_be_visible()
@@ -85,7 +87,7 @@ def signed_in(browser, server):
 
 
 def last_turn(storage, visitor):
-    return History(storage, "tools").turns(visitor.thread())[-1].id
+    return History(storage, "tools").turns(visitor.thread())[-1].turn.id
 
 
 def test_markup_stays_text(first):
@@ -118,15 +120,18 @@ def test_a_cut_result_says_so_and_downloads_whole(first):
 
 def test_the_inspector_shows_what_a_model_was_given_and_tried(first, storage):
     attempts = [{"sparql": "ASK { ?a :b }", "error": MARKUP}, {"sparql": "ASK {}", "error": None}]
-    details = Details("Yes.", retrieved={"shapes": ["<Tool> { :weight . }"]})
+    looked_up = {"name": "describe", "arguments": {"term": ":Tool"}, "result": "a class of four"}
+    details = Details("Yes.", retrieved={"shapes": ["<Tool> { :weight . }"]}, look_ups=[looked_up])
     turn = Turn("stored", "Any?", "en", "answered", "llm", "", "ASK {}", None, {}, attempts)
     history = History(storage, "tools")
-    history.begin("by-a-model", "first", "Any?")
-    history.add("by-a-model", "first", Turn(**turn, details=details))
+    history.start("by-a-model", "first", turn)
+    history.finish(replace(turn, details=details))
     first.page.goto("/thread/by-a-model")
     expect(first.answers.locator(".lx-route")).to_contain_text("Language model")
     inspector = inspect(first.answers.first)
     expect(inspector.locator("section", has_text="Failed try 1")).to_contain_text(MARKUP)
+    inspector.get_by_text("describe(:Tool)").click()
+    expect(inspector.get_by_text("a class of four")).to_be_visible()
     inspector.get_by_text("shapes (1)").click()
     expect(inspector.get_by_text("<Tool> { :weight . }")).to_be_visible()
 
@@ -150,8 +155,20 @@ def test_no_one_reaches_another_users_chat(first, signed_in, storage):
     assert request.post("/project/threads", data=listing).json()["data"] == []
 
     other.page.goto(f"/thread/{thread}")
-    expect(other.page.get_by_text("Couldn't resume chat").first).to_be_visible()
+    expect(other.opening.get_by_role("alert")).to_contain_text("belongs to someone else")
     expect(other.answers).to_have_count(0)
+    expect(other.ask("ASK {}")).to_contain_text("Yes.")
+
+
+def test_signing_in_from_a_chats_link_opens_that_chat(first, browser, server):
+    first.new_chat().ask(TOOLS)
+    visitor = Visitor(browser, server)
+    visitor.page.goto(f"/thread/{first.thread()}")
+    visitor.page.fill("#email", "first")
+    visitor.page.fill("#password", PASSWORD)
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.answers).to_contain_text("Säge")
+    visitor.context.close()
 
 
 def test_a_chat_can_be_found_renamed_and_deleted(first, storage):
@@ -167,6 +184,7 @@ def test_a_chat_can_be_found_renamed_and_deleted(first, storage):
 
     request.put("/project/thread", data={"threadId": thread, "name": "Weights"})
     assert (found("NEEDLE"), found("%")) == (["Weights"], [])
+    assert found("SÄGE needle weights") == found("saege needle") == ["Weights"]
     request.delete("/project/thread", data={"threadId": thread})
     assert found("needle") == []
     assert request.get(f"/chat/turns/{turn}/rows").status == 404
@@ -174,7 +192,7 @@ def test_a_chat_can_be_found_renamed_and_deleted(first, storage):
 
 
 def test_only_a_steward_approves(first, signed_in):
-    word = {"word": "gizmo", "language": "en", "iri": "http://example.org/Tool"}
+    word = {"word": "gizmo", "language": "en", "target": "http://example.org/Tool"}
     lesson = first.context.request.post("/chat/words", data=word).json()["id"]
     assert "steward" in first.context.request.post(f"/chat/lessons/{lesson}/approval").text()
     assert signed_in("second").context.request.get("/chat/lessons").json()["lessons"] == []

@@ -3,9 +3,12 @@ import { chart } from "./chart.js";
 import { button, fill, html, icon } from "./dom.js";
 import { hasDetails, inspector } from "./inspector.js";
 import { questions } from "./opening.js";
+import { questionForm } from "./pair_form.js";
+import { thumbDown, understoodNote } from "./readings.js";
 import { call, download, reporting } from "./server.js";
 import { factSheet, resultTable } from "./table.js";
-import { proposal, questionForm, wordForm } from "./teaching.js";
+import { proposal } from "./teaching.js";
+import { wordForm } from "./word_form.js";
 
 // Whoever opens one inspector mostly wants to see the next one too.
 const INSPECTING = "lexygen-inspecting";
@@ -14,18 +17,26 @@ const INSPECTING = "lexygen-inspecting";
 const editedFor = new Map();
 const questionOf = (card) => (card.route === "user" ? editedFor.get(card.question.trim()) : card.question);
 
-export function answerCard(card, page) {
+export function answerCard(card, outer) {
   const lesson = html("div", { class: "lx-lesson" });
   const details = html("div", { class: "lx-inspector" });
   const { table } = card;
-  const teach = (word) => () => {
-    fill(lesson, wordForm(word, page, (taught) => proposal(lesson, taught, page, card.question)));
+  const teach = (word) => {
+    const thing = card.mentions.find(({ kind }) => kind === "entity");
+    const hints = { term: card.mentions.find(({ words }) => words === word)?.label, thing: thing && { iri: thing.term, label: thing.label } };
+    fill(lesson, wordForm(word, page, (taught) => proposal(lesson, taught, page, card.pickedFor ?? card.question), hints));
     lesson.querySelector("[type=search]").focus();
   };
+  // What is picked on this card goes on from this turn, however many have come since.
+  const askHere = (message, click) => outer.ask(message, { after: card.id, ...click });
+  const page = { ...outer, teach, askHere };
+  const shownNote = (each) =>
+    !each.warning && card.understood && each.text.includes(card.understood) ? understoodNote(each.text, card, lesson, page) : note(each);
+  const isRead = card.route && card.route !== "user" && ["answered", "empty", "clarify"].includes(card.status);
   return [
     html("p", { class: `lx-answer lx-${card.status}` }, card.answer),
-    card.notes.length > 0 && html("div", { class: "lx-notes" }, card.notes.map(note)),
-    questions(card.choices, page),
+    card.notes.length > 0 && html("div", { class: "lx-notes" }, card.notes.map(shownNote)),
+    questions(card.choices, { ask: askHere }),
     card.chart && chart(card.chart, page),
     card.facts ? factSheet(card.facts, page) : table && table.held * table.columns.length > 1 && resultTable(card, page),
     questions(card.suggestions, page, page.say("answer.suggestions")),
@@ -35,7 +46,8 @@ export function answerCard(card, page) {
       hasDetails(card) && inspectorToggle(card, details, page),
       table && ["csv", "xlsx"].map((format) => downloadButton(card, format, lesson, page)),
       card.sparql && card.status === "answered" && thumb(card, lesson, page),
-      card.unknownWords.map((word) => button("tool", teach(word), icon("book"), page.say("teaching.teach", { word }))),
+      isRead && thumbDown(card, lesson, page),
+      card.unknownWords.map((word) => button("tool", () => teach(word), icon("book"), page.say("teaching.teach", { word }))),
       card.route && html("span", { class: "lx-route" }, `${page.say(`routes.${card.route}`)} · ${time(card, page)}`),
     ),
     lesson,
@@ -54,7 +66,7 @@ function time({ elapsed }, { number }) {
 function inspectorToggle(card, details, page) {
   const runEdited = (sparql) => {
     editedFor.set(sparql.trim(), card.standAlone ?? questionOf(card));
-    page.ask(sparql);
+    return page.ask(sparql);
   };
   const show = (open) => {
     toggle.setAttribute("aria-expanded", open);

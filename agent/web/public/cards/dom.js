@@ -21,9 +21,22 @@ export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// The second click of a double click would act twice, or on whatever button has moved under it.
+const once = (listener) => (event) => event.detail > 1 || listener(event);
+
 export function button(kind, onclick, ...children) {
-  return html("button", { type: "button", class: `lx-${kind}`, onclick }, children);
+  return html("button", { type: "button", class: `lx-${kind}`, onclick: kind === "sort" ? onclick : once(onclick) }, children);
 }
+
+export function form(submit) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit({ currentTarget: event.submitter });
+  };
+  return html("form", { class: "lx-form", onsubmit });
+}
+
+export const field = (name, control) => html("label", {}, name, control);
 
 const ICONS = {
   book: "M5 19V6a2 2 0 0 1 2-2h12v13H7a2 2 0 0 0 0 4h12M9 8h6",

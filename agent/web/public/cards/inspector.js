@@ -5,7 +5,7 @@ const TOKEN =
   /(?<iri><[^<>"\s]*>)|(?<text>"(?:[^"\\\n]|\\.)*")|(?<comment>#.*)|(?<variable>[?$][\p{L}\p{N}_]+)|(?<name>[\p{L}\p{N}_-]*:[\p{L}\p{N}_:%-]*)|(?<keyword>\b[A-Z_]{2,}\b)|[\p{L}\p{N}_]+|\s+|./gu;
 
 export function hasDetails(card) {
-  return Boolean(card.sparql || card.mentions.length || card.failures.length);
+  return Boolean(card.sparql || card.mentions.length || card.failures.length || card.lookUps.length);
 }
 
 export function inspector(card, page) {
@@ -16,6 +16,7 @@ export function inspector(card, page) {
     card.sparql && query(card.sparql, page),
     card.backlinks.map(({ question, sparql }) => html("details", {}, html("summary", {}, question), query(sparql, page))),
     card.mentions.length > 0 && section(say("inspector.matched"), mentions(card.mentions, page)),
+    card.lookUps.length > 0 && section(say("inspector.look_ups"), card.lookUps.map(lookUp)),
     card.failures.map(({ sparql, error }, n) =>
       section(say("inspector.failure", { number: n + 1 }), html("p", { class: "lx-problem" }, error), query(sparql, page)),
     ),
@@ -49,14 +50,12 @@ function query(sparql, { say, ask }) {
   }
 
   function edit() {
-    const run = () => {
-      ask(editor.value);
-      read();
-    };
+    const problem = html("p", { class: "lx-problem", role: "alert", hidden: "" }, say("inspector.busy"));
+    const run = () => (ask(editor.value) ? read() : (problem.hidden = false));
     const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run();
     const rows = Math.min(24, sparql.split("\n").length + 2);
     const editor = html("textarea", { class: "lx-sparql", rows, spellcheck: "false", "aria-label": "SPARQL", onkeydown }, sparql);
-    fill(node, editor, tools(button("main", run, say("inspector.run")), button("tool", read, say("inspector.cancel"))));
+    fill(node, editor, problem, tools(button("main", run, say("inspector.run")), button("tool", read, say("inspector.cancel"))));
     editor.focus();
   }
 
@@ -74,6 +73,11 @@ function mentions(matched, { say }) {
     ),
   ]);
   return html("dl", {}, lines);
+}
+
+function lookUp({ name, arguments: given, result }) {
+  const summary = html("summary", {}, html("code", {}, `${name}(${Object.values(given).join(", ")})`));
+  return html("details", {}, summary, html("pre", { class: "lx-sparql" }, result));
 }
 
 function context([name, texts]) {

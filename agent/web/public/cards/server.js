@@ -6,7 +6,7 @@ class Refusal extends Error {}
 async function send(method, path, body) {
   const headers = { "Content-Type": "application/json" };
   const response = await fetch(`/chat/${path}`, { method, headers, body: JSON.stringify(body) });
-  if (response.status === 401) location.assign("/login");
+  if (response.status === 401) location.reload();
   if (response.ok) return response;
   const { detail } = await response.json();
   throw new Refusal(typeof detail === "string" ? detail : response.statusText);
@@ -28,6 +28,7 @@ export async function download(path) {
 export function reporting(place, { say }, work) {
   return async (event) => {
     const control = event?.currentTarget;
+    if (control?.ariaBusy) return;
     place.querySelector(":scope > .lx-problem")?.remove();
     control?.setAttribute("aria-busy", "true");
     try {

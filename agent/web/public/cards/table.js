@@ -1,8 +1,10 @@
 // A sortable table. It comes with its first rows, and fetches the rest when they are wanted.
+import { sortedRows } from "./composer.js";
 import { button, fill, html, icon } from "./dom.js";
 import { call, reporting } from "./server.js";
 
 const FIRST_PAGE = 10;
+const ROWS_REFERRED_TO = 200;
 // Hosts that RFC 2606 reserves, where a link would lead nowhere.
 const NOWHERE = /^https?:\/\/([^/]*\.)?(example(\.(org|com|net))?|invalid|test)(\/|$)/i;
 
@@ -35,6 +37,10 @@ export function resultTable({ id, table }, page) {
 
   function draw() {
     const sorted = order ? [...rows].sort(comparing(order, page.language)) : rows;
+    // "The first one" is the first on the screen.
+    const things = columns.findIndex((_, at) => rows.some((row) => row[at].iri));
+    const iris = order ? sorted.map((row) => row[things]?.iri).filter(Boolean) : [];
+    sortedRows.set(id, [...new Set(iris)].slice(0, ROWS_REFERRED_TO));
     const line = (row) => row.map((cell, at) => html("td", { class: `lx-${columns[at].kind}` }, content(cell, page)));
     fill(body, sorted.slice(0, shown).map((row) => html("tr", {}, line(row))));
     heads.forEach((head, column) => {
@@ -77,7 +83,7 @@ function comparing({ column, sign }, language) {
 }
 
 // A name links to its IRI. Where the IRI has no page to open, it asks about the thing.
-function content({ text, iri, link }, { say, ask }) {
+function content({ text, iri, link }, { say, askHere }) {
   if (link && !NOWHERE.test(link)) {
     const title = say("answer.open", { address: link });
     return html("a", { href: link, title, target: "_blank", rel: "noopener noreferrer" }, text, icon("outside"));
@@ -86,7 +92,7 @@ function content({ text, iri, link }, { say, ask }) {
   const question = say("answer.about", { name: text });
   const onclick = (event) => {
     event.preventDefault();
-    ask(question);
+    askHere(question, { thing: iri });
   };
   return html("a", { href: link ?? "#", title: `${question}\n${iri}`, onclick }, text);
 }

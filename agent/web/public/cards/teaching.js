@@ -1,87 +1,78 @@
-// Proposing a pair or a word, and what can be done with the proposal.
+// How a lesson stands, and what can be done with it.
 import { button, fill, html } from "./dom.js";
 import { call, reporting } from "./server.js";
-import { LANGUAGES } from "./words.js";
 
+// Whatever shows a lesson listens for this event, so that it never goes stale.
 export async function fetchLessons() {
   const state = await call("GET", "lessons");
   dispatchEvent(new CustomEvent("lessons", { detail: state }));
   return state;
 }
 
-// The buttons that `user` has for a lesson. `changed` is called after each.
-export function lessonButtons(lesson, user, place, page, changed) {
-  const action = (kind, key, method, path) => {
-    const act = reporting(place, page, async () => {
-      await call(method, path);
-      await changed();
-    });
-    return button(kind, act, page.say(`teaching.${key}`));
+// Another tab or another person may have changed them.
+addEventListener("focus", () => document.querySelector("#lessons-button") && fetchLessons().catch(() => {}));
+
+// The buttons that `user` has for a lesson.
+export function lessonButtons(lesson, user, place, page) {
+  const action = (kind, key, method, path = "") => {
+    const act = () => call(method, `lessons/${lesson.id}${path}`).finally(fetchLessons);
+    return button(kind, reporting(place, page, act), page.say(`teaching.${key}`));
   };
   const own = lesson.owner === user.name;
-  const removal = lesson.approved_by ? "undo" : own ? "withdraw" : "reject";
+  const mayChange = user.steward || (own && !lesson.approved_by);
+  if (lesson.removed) return [mayChange && action("tool", "restore", "POST", "/restoration")];
   return [
-    user.steward && !lesson.approved_by && action("main", "approve", "POST", `lessons/${lesson.id}/approval`),
-    (user.steward || (own && !lesson.approved_by)) && action("tool", removal, "DELETE", `lessons/${lesson.id}`),
+    user.steward && (!lesson.approved_by || lesson.overridden) && action("main", "approve", "POST", "/approval"),
+    mayChange && action("tool", lesson.approved_by ? "undo" : own ? "withdraw" : "reject", "DELETE"),
   ];
 }
+
+// A taught word's kind, and a question that uses it, with the answer.
+export function sampleOf({ kind, question, answer }, { say }) {
+  return html(
+    "div",
+    { class: "lx-sample" },
+    html("small", {}, say(`word_kinds.${kind}`)),
+    question ? [html("p", {}, html("em", {}, question)), html("p", {}, answer)] : html("p", {}, say("teaching.no_sample")),
+  );
+}
+
+const samples = new Map();
+
+// For a word that waits for approval.
+export function awaitedSample(lesson, page) {
+  if (lesson.kind !== "word" || lesson.approved_by || lesson.removed) return null;
+  const node = html("div");
+  if (!samples.has(lesson.id)) samples.set(lesson.id, call("GET", `lessons/${lesson.id}/sample`));
+  reporting(node, page, async () => fill(node, sampleOf(await samples.get(lesson.id), page)))();
+  return node;
+}
+
+const boxes = new WeakMap();
+
+addEventListener("lessons", ({ detail }) => {
+  for (const box of document.querySelectorAll(".lx-standing")) boxes.get(box)(detail);
+});
 
 // Shows in `place` how a lesson stands. Once it is approved, `question` can be asked again.
 export async function proposal(place, { id }, page, question) {
-  const { user, lessons } = await fetchLessons();
-  const lesson = lessons.find((each) => each.id === id);
-  if (!lesson) return fill(place);
-  const buttons = [
-    lesson.approved_by && question && button("main", () => page.ask(question), page.say("teaching.again")),
-    lessonButtons(lesson, user, place, page, () => proposal(place, lesson, page, question)),
-  ];
-  const status = page.say(lesson.approved_by ? "teaching.learned" : "teaching.proposed", lesson);
-  fill(place, html("p", { role: "status" }, status), html("div", { class: "lx-row" }, buttons));
+  const box = html("div", { class: "lx-form lx-standing" });
+  let drawn;
+  boxes.set(box, ({ user, lessons, removed }) => {
+    const lesson = [...lessons, ...removed].find((each) => each.id === id);
+    // Drawing anew would take a button from under a click.
+    if (drawn === (drawn = JSON.stringify(lesson ?? null))) return;
+    if (!lesson) return fill(place);
+    const state = lesson.removed ? "removed" : lesson.overridden ? "overridden" : lesson.approved_by ? "learned" : "proposed";
+    const again = state === "learned" && question && button("main", () => page.ask(question), page.say("teaching.again"));
+    fill(
+      box,
+      html("p", { role: "status" }, page.say(`teaching.${state}`, lesson)),
+      awaitedSample(lesson, page),
+      html("div", { class: "lx-row" }, again, lessonButtons(lesson, user, box, page)),
+    );
+  });
+  fill(place, box);
+  await fetchLessons();
   place.scrollIntoView({ block: "nearest", behavior: "smooth" });
-}
-
-export function questionForm(value, page, propose) {
-  const question = html("input", { type: "text", value, required: "" });
-  const form = html("form", { class: "lx-form" });
-  const submit = reporting(form, page, () => propose(question.value));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    submit();
-  });
-  const send = html("button", { class: "lx-main" }, page.say("teaching.propose"));
-  return fill(form, html("label", {}, page.say("teaching.question"), question), html("div", {}, send));
-}
-
-export function wordForm(word, page, proposed) {
-  const { say } = page;
-  const form = html("div", { class: "lx-form" });
-  const found = html("div", { class: "lx-terms" });
-  const spelling = html("input", { type: "text", value: word, required: "" });
-  const languageNames = new Intl.DisplayNames(page.language, { type: "language" });
-  const option = (value) => html("option", { value, selected: value === page.language }, languageNames.of(value));
-  const language = html("select", {}, LANGUAGES.map(option));
-
-  const choice = ({ iri, label, kind, short }) => {
-    const propose = reporting(form, page, async () => {
-      if (!spelling.reportValidity()) return;
-      await proposed(await call("POST", "words", { word: spelling.value, language: language.value, iri }));
-    });
-    return button("term", propose, html("span", {}, label), html("small", {}, `${say(`kinds.${kind}`)} · ${short}`));
-  };
-  const look = reporting(form, page, async () => {
-    const words = search.value;
-    const terms = await call("GET", `terms?${new URLSearchParams({ words, language: page.language })}`);
-    if (words !== search.value) return;
-    fill(found, terms.length ? terms.map(choice) : html("p", {}, say("teaching.no_terms")));
-    form.scrollIntoView({ block: "nearest" });
-  });
-  let timer;
-  const oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(look, 150);
-  };
-  const search = html("input", { type: "search", placeholder: say("teaching.search"), oninput });
-
-  const field = (key, control) => html("label", {}, say(`teaching.${key}`), control);
-  return fill(form, html("div", { class: "lx-row" }, field("word", spelling), field("language", language)), field("meaning", search), found);
 }
