@@ -21,7 +21,8 @@ CAPITAL = Sense(path("capital"))
         ("der Sitz", "de", "capital", "noun", Word("Sitz", "m"), CAPITAL),
         ("rules from", "en", "capital", "intransitive", Word("rule", None, ("from",)), CAPITAL),
         ("ruled by", "en", "capital", "transitive", Word("rule"), Sense(path("^capital"))),
-        ("gobernar", "es", "capital", "transitive", Word("gobernar"), CAPITAL),
+        ("gobernar", "es", "capital", "transitive", Word("gobernar"), Sense(path("^capital"))),
+        ("atesorar", "es", "capital", "transitive", Word("atesorar"), CAPITAL),
     ],
 )
 def test_the_term_and_the_wording_give_the_frame(text, language, term, frame, word, sense):
