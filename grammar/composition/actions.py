@@ -3,6 +3,7 @@
 from . import (  # noqa: F401
     amounts,
     attributes,
+    corrections,
     degrees,
     edits,
     gaps,
@@ -10,6 +11,7 @@ from . import (  # noqa: F401
     nominals,
     predicates,
     questions,
+    references,
     reshaping,
     tables,
     verbs,

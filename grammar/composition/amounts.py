@@ -127,7 +127,12 @@ def compared_in(c: Composer, operator: str, attribute: Attribute, other: Phrase 
         yield Constraint(attribute, test=test, counting=True), feature("amount.compared_count")
 
 
-def test_against(c: Composer, operator: str, other: Phrase | Decimal | Literal | str) -> Made:
+@action
+def test_against(
+    c: Composer, operator: str, other: Phrase | Decimal | Literal | Summary | str
+) -> Made:
+    if isinstance(other, Summary):
+        return iter([(_test(c.schema.ordered, (operator, other)), 0.0)])
     if isinstance(other, Literal):
         return lasting(c, other, operator)
     if isinstance(other, Decimal):
@@ -276,6 +281,9 @@ def _resolve(c: Composer, test: Things, measure: Expression, head: Phrase) -> Th
     """Says of what "the average" or "Peru" in "more than Peru" is the measure."""
     match test.conditions:
         case (Compare(_, operator, Summary(things, figure) as summary),):
+            if figure.path != SELF:
+                # "Older than that" compares only with a figure of the same measure.
+                return test if figure.path == measure.path else None
             other = c.world.phrase(things)
             if summary == _AVERAGE:
                 things = head.classes_only().closed

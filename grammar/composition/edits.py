@@ -19,6 +19,7 @@ from ..meaning.nodes import (
     IsA,
     Not,
     OneOf,
+    Operator,
     Ranking,
     Related,
     Things,
@@ -49,6 +50,12 @@ COUNT_ALL = (COUNT,)
 def last_question(c: Composer) -> Iterator[Table]:
     if c.last:
         yield replace(c.last, describes=False)
+
+
+def last_listing(c: Composer) -> Iterator[Table]:
+    """After "How many?", what is sorted or shown with more columns is the things themselves."""
+    for last in last_question(c):
+        yield Table(last.head) if last.columns == COUNT_ALL and not last.keys else last
 
 
 def is_one(head: Phrase) -> bool:
@@ -86,11 +93,27 @@ def refine_to(c: Composer, things: Phrase) -> Made:
 
 
 @action
+def refine_by_name(c: Composer, name: Phrase) -> Made:
+    """Only the urgent ones; only the high priority ones."""
+    if c.last and not name.sorts & c.last.head.sorts:
+        yield from refine(c, Modifier(link, (name,)))
+
+
+@action
 def replace_things(c: Composer, things: Phrase) -> Made:
     """What about for singers over forty? The columns stay."""
     for last in last_question(c):
         if things.sorts & last.head.sorts and not (things.named or things.is_bare or last.yes_no):
-            yield replace(last, head=replace(things, each=False, asked=False)), 0.0
+            head = replace(_without_superseded(things, last.head), each=False, asked=False)
+            yield replace(last, head=head), 0.0
+
+
+def _without_superseded(head: Phrase, before: Phrase) -> Phrase:
+    """What is newly said of a figure replaces the tests that it had."""
+    earlier = before.things.conditions
+    new = [k for k in head.things.conditions if k not in earlier and find(k, Compare)]
+    topics = {*map(_topic, new), *([head.ranking.measure.path.start(1)] if head.ranking else [])}
+    return head.keeping(lambda k: not (k in earlier and find(k, Compare) and _topic(k) in topics))
 
 
 @action
@@ -170,6 +193,9 @@ def _test_counterparts(
         if isinstance(old.value, Literal) and temporal == (
             old.value.datatype in (XSD + "gYear", XSD + "date")
         ):
+            # A number that is said alone keeps the comparison, which `new_number` sees to.
+            is_equal = [k.operator for k in find(new.things, Compare)] == [Operator.EQUAL]
+            doubt = feature("edit.comparison_lost", is_equal and old.operator != Operator.EQUAL)
             if old.measure == ITSELF:
                 holders = [t for t in find(last.meaning, Things) if old in t.conditions]
                 outer = [
@@ -177,12 +203,12 @@ def _test_counterparts(
                     for t in find(last.meaning, Things)
                     if any(isinstance(k, AnyOf) and holders[0] in k.options for k in t.conditions)
                 ]
-                yield (outer or holders)[0], new.things, 0.0
+                yield (outer or holders)[0], new.things, doubt
             elif (
                 isinstance(fresh := new.things.conditions[0], Compare)
                 and len(new.things.conditions) == 1
             ):
-                yield old, replace(fresh, measure=old.measure), 0.0
+                yield old, replace(fresh, measure=old.measure), doubt
             return
 
 
@@ -224,7 +250,20 @@ def replace_modifier(c: Composer, modifier: Modifier) -> Made:
             topics = {_topic(k) for k in said.things.conditions if k not in bare.things.conditions}
             kept = last.head.keeping(partial(_is_off_topic, topics))
             kept = kept.unranked() if said.ranking else kept
+            # That a figure exists is no reason to drop its test: "No, by price" sorts.
+            if kept != last.head and _only_has_a_figure(c, said, bare):
+                continue
             yield replace(last, head=c.add(kept, said.things)), cost + feature("edit.new_modifier")
+
+
+def _only_has_a_figure(c: Composer, said: Phrase, bare: Phrase) -> bool:
+    new = [k for k in said.things.conditions if k not in bare.things.conditions]
+    return bool(new) and all(
+        isinstance(k, Related)
+        and k.target == ANYTHING
+        and is_quantity(c, c.schema.range(k.relation))
+        for k in new
+    )
 
 
 @action

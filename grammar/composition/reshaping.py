@@ -9,7 +9,7 @@ from ..meaning.nodes import ITSELF, Function, Related, applying, plain
 from ..meaning.paths import SELF, Step, inverse
 from .attributes import is_quantity
 from .composer import Composer
-from .edits import COUNT_ALL, is_one, last_question, replace_modifier, substituted
+from .edits import COUNT_ALL, is_one, last_listing, last_question, replace_modifier, substituted
 from .nominals import is_count, nth_row
 from .phrases import (
     Attribute,
@@ -20,7 +20,7 @@ from .phrases import (
     Table,
 )
 from .registry import action
-from .tables import Attributes, grouped, listing, ordered, tabulate, widened
+from .tables import Attributes, grouped, is_single, listing, ordered, tabulate, widened
 
 
 @action
@@ -57,7 +57,7 @@ def new_columns(c: Composer, columns: Attributes, amount: str = "", each: str = 
 
 @action
 def more_columns(c: Composer, columns: Attributes) -> Made:
-    for last in last_question(c):
+    for last in last_listing(c):
         yield from widened(c, last, columns)
 
 
@@ -81,7 +81,8 @@ def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
     for last in last_question(c):
         edits = replace_modifier(c, modifier) if modifier else [(last, 0.0)]
         for table, cost in edits:
-            if not is_one(table.head) and (head := c.bound(table.head)):
+            is_several = not (is_one(table.head) or (modifier and is_single(c, table.head.closed)))
+            if is_several and (head := c.bound(table.head)):
                 yield Table(head, COUNT_ALL), cost
 
 
@@ -97,7 +98,7 @@ def list_them(c: Composer) -> Made:
 
 @action
 def sort_them(c: Composer, sort: Sort | None = None, key: Attribute | None = None) -> Made:
-    for last in last_question(c):
+    for last in last_listing(c):
         yield from ordered(c, last, sort or Sort(key, False))
 
 

@@ -5,6 +5,7 @@ import pytest
 from .conversing import matches
 
 VELDEN = "Which books did Mara Velden write?"
+DEAR = "Which books by Mara Velden cost more than 15?"
 BY_PRICE = ["Salt Harbour", "Night Ferry", "Glass Orchard"]
 PRICES = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
 
@@ -41,6 +42,34 @@ PRICES = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
         (["number of books per genre", "which ones have more than 2?"], {"Thriller|3"}),
         ([VELDEN, "How many cities are there?"], {"3"}),
         ([VELDEN, "only the freckled ones", "how many?"], {"3"}),
+        ([VELDEN, "how many?", "sort them by price"], BY_PRICE),
+        ([VELDEN, "¿Cuántos son?", "Ordénalos por precio"], BY_PRICE),
+        ([VELDEN, "Quanti sono?", "Ordinali per prezzo"], BY_PRICE),
+        ([VELDEN, "Wie viele?", "Sortiere sie nach Preis"], BY_PRICE),
+        ([VELDEN, "sort them by price", "the other way round"], BY_PRICE[::-1]),
+        ([VELDEN, "sort them by price", "no, descending"], BY_PRICE[::-1]),
+        ([DEAR, "sort them by title", "No, I meant by price"], BY_PRICE[1:]),
+        ([DEAR, "sort them by title", "Nein, ich meinte nach Preis"], BY_PRICE[1:]),
+        ([DEAR, "sort them by title", "No, intendevo per prezzo"], BY_PRICE[1:]),
+        ([DEAR, "sort them by title", "No, quería decir por precio"], BY_PRICE[1:]),
+        ([DEAR, "No, I meant 20"], {"Glass Orchard"}),
+        ([DEAR, "Nein, ich meinte 20"], {"Glass Orchard"}),
+        ([DEAR, "No, intendevo 20"], {"Glass Orchard"}),
+        ([DEAR, "No, quería decir 20"], {"Glass Orchard"}),
+        ([DEAR, "No, I meant exactly 18"], {"Night Ferry"}),
+        ([DEAR, "Which ones don't?"], {"Salt Harbour"}),
+        ([VELDEN, "Without Night Ferry"], {"Salt Harbour", "Glass Orchard"}),
+        ([VELDEN, "Ohne Night Ferry"], {"Salt Harbour", "Glass Orchard"}),
+        ([VELDEN, "Senza Night Ferry"], {"Salt Harbour", "Glass Orchard"}),
+        ([VELDEN, "Sin Night Ferry"], {"Salt Harbour", "Glass Orchard"}),
+        (["Who wrote Copper Rain?", "What is the birth date of the author?"], {"1982-11-20"}),
+        (
+            [
+                "What is the average price of the books?",
+                "Which books are more expensive than that?",
+            ],
+            {"Glass Orchard", "Copper Rain"},
+        ),
         (["how many?"], "no_parse"),
         (["hello"], "greeting"),
         (["Was kann ich fragen?"], "help"),
