@@ -32,6 +32,15 @@ class Backlink(TypedDict):
     total: int | None
 
 
+class Figure(TypedDict):
+    """What the rows are ranked or sorted by, where they do not show it."""
+
+    variable: str
+    sparql: str
+    # By the IRI in the first column, a cell of SPARQL JSON.
+    values: dict[str, dict[str, str]]
+
+
 @dataclass(frozen=True)
 class Details:
     """What a face may show beside the public keys. All text is plain, and must be escaped."""
@@ -51,6 +60,7 @@ class Details:
     describes: bool = False
     subject: str = ""
     backlinks: list[Backlink] = field(default_factory=list)
+    figure: Figure | None = None
     # Sent as the next message, each picks one reading.
     choices: list[str] = field(default_factory=list)
     confidence: float | None = None

@@ -10,9 +10,11 @@ from functools import partial
 import click
 
 from ...grammar.language.replies import replies
+from ...kg.stores.graph import Result
 from ..chat import Chat
 from ..reply.answers import above_table
 from ..reply.columns import Columns
+from ..reply.figures import with_figure
 from ..turn.progress import Progress
 from ..turn_record import Turn
 from .plain import columns, plain
@@ -86,12 +88,13 @@ def _wrapped(text: str) -> str:
 
 def _table(chat: Chat, turn: Turn) -> Iterable[str]:
     """For what the sentence could not hold."""
-    results, words = turn.results or {}, replies(turn.language)
+    figure, words = turn.details.figure, replies(turn.language)
+    results = with_figure(Result(turn.results or {}), figure).json
     rows = results.get("results", {}).get("bindings", [])
     names: Sequence[str] = results.get("head", {}).get("vars", [])
     if turn.details.describes or len(rows) <= (_ROWS_IN_SENTENCE if len(names) == 1 else 1):
         return []
-    shown = Columns(chat.knowledge.numbers, turn.sparql or "", turn.labels, turn.language)
+    shown = Columns(chat.knowledge.numbers, turn.sparql or "", turn.labels, turn.language, figure)
     cells = [[shown.text(row, name) for name in names] for row in rows[:_ROWS_SHOWN]]
     more = (turn.details.total or len(rows)) - len(cells)
     return [*columns(names, cells), *([f"… {words.say('marks.more', more)}"] if more else [])]

@@ -11,6 +11,7 @@ from ...grammar.language.replies import replies
 from ...kg.rdf.terms import XSD, Iri
 from ...kg.sparql.editing import split_prologue, term_of
 from ...kg.sparql.tokens import Kind, Token
+from ..turn_record import Figure
 
 Row = Mapping[str, Mapping[str, Any]]
 
@@ -38,13 +39,21 @@ class Columns:
     """The columns of one query, with the labels of its result."""
 
     def __init__(
-        self, numbers: Numbers, sparql: str, labels: Mapping[str, str], language: str
+        self,
+        numbers: Numbers,
+        sparql: str,
+        labels: Mapping[str, str],
+        language: str,
+        figure: Figure | None = None,
     ) -> None:
         self.labels = labels
         self._sparql = sparql
         self._replies = replies(language)
         self._numbers = numbers
         self._sources: dict[str, NumberStyle | str] = {}
+        if figure:
+            own = Columns(numbers, figure["sparql"], labels, language)
+            self._sources[figure["variable"]] = own.style(figure["variable"])
 
     def style(self, variable: str, row: Row | None = None) -> NumberStyle:
         """In a row of `?property ?value`, the style is that of the row's property."""

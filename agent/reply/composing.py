@@ -21,6 +21,7 @@ from ..turn_state import Plan, Setback, State
 from . import answers
 from .backlinks import backlinks, named_thing
 from .columns import Columns
+from .figures import figure_of, with_figure
 
 _SUGGESTIONS = 3
 _SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
@@ -99,8 +100,11 @@ class _Reply:
         if reading and reading.describes and total != 0:
             told = self._description(reading, result, labels)
         else:
-            columns = Columns(knowledge.numbers, plan.sparql, labels, self._language)
-            told = Details(answers.sentence(self._replies, result, columns, total, reading))
+            figure = figure_of(knowledge, reading.meaning, result) if reading else None
+            columns = Columns(knowledge.numbers, plan.sparql, labels, self._language, figure)
+            shown = with_figure(result, figure)
+            sentence = answers.sentence(self._replies, shown, columns, total, reading)
+            told = Details(sentence, figure=figure)
         understood = self._understood(reading) if reading else None
         warnings = self._guesses(plan)
         if result.cut:

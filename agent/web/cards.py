@@ -5,11 +5,13 @@ from typing import Any
 
 from ...grammar.language.replies import replies
 from ...kg.sparql.prefixes import shorten
+from ...kg.stores.graph import Result
 from ..chat import Chat
 from ..knowledge.parts import Knowledge
 from ..knowledge.title import graph_title
 from ..reply.answers import above_table
 from ..reply.columns import Columns
+from ..reply.figures import with_figure
 from ..turn_record import Turn
 from .chart import chart_of
 from .class_picture import class_picture
@@ -79,11 +81,13 @@ class Cards:
         return shorten(iri, self._chat.knowledge.profile.prefixes)
 
     def table(self, turn: Turn) -> Table | None:
-        return table_of(turn.results, self.columns(turn), self.term_names(turn.language))
+        shown = with_figure(Result(turn.results or {}), turn.details.figure)
+        return table_of(shown.json, self.columns(turn), self.term_names(turn.language))
 
     def columns(self, turn: Turn, labels: dict[str, str] | None = None) -> Columns:
         numbers = self._chat.knowledge.numbers
-        return Columns(numbers, turn.sparql or "", labels or turn.labels, turn.language)
+        labels, figure = labels or turn.labels, turn.details.figure
+        return Columns(numbers, turn.sparql or "", labels, turn.language, figure)
 
     def _mention(self, mention: dict[str, str], language: str) -> dict[str, str]:
         iri, names = mention["term"], self.term_names(language)
@@ -114,6 +118,7 @@ class Cards:
             "standAlone": details.picked_for or details.stand_alone,
             "pickedFor": details.picked_for,
             "understood": details.understood,
+            "figureSparql": details.figure and lay_out(details.figure["sparql"]),
             "table": table and _first_rows(table, turn),
             "facts": details.describes
             and facts_of(turn, self.columns(turn), self.term_names(turn.language)),

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Body, Depends, Header, HTTPException, Request, Re
 
 from ...kg.support.folding import fold
 from ..chat import Chat
+from ..reply.figures import with_figure
 from ..turn_record import Turn
 from ..users import User
 from .cards import Cards
@@ -78,7 +79,11 @@ def turn_routes(chat: Chat, history: History, cards: Cards, visitors: Visitors) 
         accept_language: Annotated[str, Header()] = "",
     ) -> Response:
         result, labels = chat.whole_result(turn)
-        table = result, cards.columns(turn, labels), cards.term_names(turn.language)
+        table = (
+            with_figure(result, turn.details.figure),
+            cards.columns(turn, labels),
+            cards.term_names(turn.language),
+        )
         region = accept_language.partition(",")[0].partition(";")[0]
         content = result_csv(*table, region) if format == "csv" else result_xlsx(*table)
         words = fold(turn.details.understood or "").encode("ascii", "ignore").decode().split()

@@ -60,3 +60,11 @@ def test_a_computed_column_keeps_the_style_of_its_source(canals, expression, sho
 def test_each_fact_about_a_thing_has_its_own_style(canals):
     text = canals.ask("Tell me about Long Cut", None).text
     assert "1,580 km" in text and "1761" in text and "31007" in text
+
+
+def test_a_ranking_tells_its_figure_and_selects_only_what_was_asked(canals):
+    turn = canals.ask("What is the longest canal?", None)
+    assert turn.details.answer == "The answer is Short Cut (28,748 km)."
+    assert len(turn.results["head"]["vars"]) == 1
+    turn = canals.ask("List the canals, sorted by length", None)
+    assert "Long Cut (1,580 km) and Short Cut (28,748 km)" in turn.text

@@ -3,6 +3,7 @@ import io
 import json
 import re
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -72,6 +73,14 @@ def test_a_clicked_name_is_that_very_thing_and_a_sorted_table_is_as_it_is_seen(v
     expect(visitor.ask("The first one")).to_contain_text("Caracas")
     facts = visitor.answer_to(card.get_by_role("link", name="Valencia").click)
     expect(facts).to_contain_text("1,619,470")
+
+
+def test_a_ranking_shows_its_figure_with_a_chart_and_downloads_it(visitor):
+    card = visitor.ask("What are the 3 largest countries in Africa?")
+    expect(card.locator("th").last).to_have_text("Area (km²)")
+    expect(card.locator(".lx-chart rect").first).to_contain_text("Algeria: 2,381,740")
+    sheet = openpyxl.load_workbook(io.BytesIO(visitor.download(button(card, "XLSX")))).active
+    assert [cell.value for cell in sheet[2]][::2] == ["Algeria", 2381740]
 
 
 def test_a_double_click_acts_once(visitor):

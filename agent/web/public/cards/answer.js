@@ -38,7 +38,7 @@ export function answerCard(card, outer) {
     card.notes.length > 0 && html("div", { class: "lx-notes" }, card.notes.map(shownNote)),
     questions(card.choices, { ask: askHere }),
     card.chart && chart(card.chart, page),
-    card.facts ? factSheet(card.facts, page) : table && table.held * table.columns.length > 1 && resultTable(card, page),
+    card.facts ? factSheet(card.facts, page) : table && table.held * (table.columns.length - Boolean(card.figureSparql)) > 1 && resultTable(card, page),
     questions(card.suggestions, page, page.say("answer.suggestions")),
     html(
       "div",

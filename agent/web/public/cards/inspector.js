@@ -14,6 +14,7 @@ export function inspector(card, page) {
   const retrieved = Object.entries(card.retrieved).filter(([, texts]) => texts.length);
   return [
     card.sparql && query(card.sparql, page),
+    card.figureSparql && html("details", {}, html("summary", {}, say("inspector.figure")), query(card.figureSparql, page)),
     card.backlinks.map(({ question, sparql }) => html("details", {}, html("summary", {}, question), query(sparql, page))),
     card.mentions.length > 0 && section(say("inspector.matched"), mentions(card.mentions, page)),
     card.lookUps.length > 0 && section(say("inspector.look_ups"), card.lookUps.map(lookUp)),
