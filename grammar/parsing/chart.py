@@ -153,6 +153,12 @@ class Chart:
                         items.append(item._replace(cost=item.cost + around))
         return sorted(items, key=_cost)
 
+    def awaited(self) -> Iterator[tuple[str, int, float]]:
+        """What could follow the last word: a symbol, where its template began, and the cost."""
+        for symbol, actives in self._waiting[self.length].items():
+            for active in actives:
+                yield symbol, active.start, active.cost + sum(c[0].cost for c in active.cells)
+
     def _fill(
         self, start: int, leaves: list[Leaf], finished: list[_Active]
     ) -> dict[str, list[Item]]:
