@@ -16,6 +16,7 @@ from .options import with_graph
 from .plain import columns, plain
 
 if TYPE_CHECKING:
+    from ...grammar.lexicon.taught import WordKind
     from ..chat import Chat
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
@@ -128,19 +129,30 @@ def pair(settings: Settings, question: str, query: str) -> None:
 @with_graph
 @click.argument("word")
 @click.argument("term")
-def word(settings: Settings, word: str, term: str) -> None:
-    """Teach WORD, in the language of --lang, as a word for TERM: an IRI or a prefixed name."""
-    from ..knowledge.term_search import expanded
+@click.option(
+    "--kind",
+    type=click.Choice(["noun", "verb", "reverse_verb", "more", "less"]),
+    help="For a property or a path. more and less are adjectives. Default: the likeliest.",
+)
+def word(settings: Settings, word: str, term: str, kind: "WordKind | None") -> None:
+    """Teach WORD, in the language of --lang, as a word for TERM: an IRI, prefixed name or path."""
+    from ..knowledge.term_search import expanded, kind_of
+    from ..teaching.samples import sample_of
 
     language = settings.lang or "en"
     with _opened(settings) as chat:
         iri = expanded(chat.knowledge, term)
+        # What is no term may be a path, which is read as it was written.
+        target = iri if kind_of(chat.knowledge, iri) or term.startswith("http") else term
         try:
-            lesson = chat.teaching.propose_word(word, language, iri)
+            lesson = chat.teaching.propose_word(word, language, target, kind=kind)
         except LexygenError as error:
             near = [choice.iri for choice in chat.teaching.terms(term, language, 3)]
             hint = f" Did you mean {' or '.join(near)}?" if near and near != [iri] else ""
             raise LexygenError(f"{error}{hint}") from error
+        sample = sample_of(chat.knowledge, lesson)
+        shown = f"{sample.question} {sample.answer}" if sample.question else "No sample works."
+        click.echo(plain(f"Kind: {sample.kind}. {shown}"), err=True)
         click.echo(chat.teaching.approve(lesson.id).id)
 
 
