@@ -10,14 +10,13 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from typing import Any, Self, cast
+from typing import Any, Self
 from weakref import WeakValueDictionary
-
-from langsmith import tracing_context
 
 from ..kg.errors import LexygenError
 from ..kg.stores.graph import Result
-from ..kg.support.stopping import STOP, Stopped
+from ..kg.support.fairness import FairQueue
+from ..kg.support.stopping import POLL_SECONDS, Stopped, raise_if_stopped
 from .config import limits
 from .config.settings import LANGUAGES, Settings, load_settings
 from .filing import file_graph
@@ -25,13 +24,15 @@ from .knowledge.parts import Knowledge
 from .knowledge.term_search import introduction
 from .reply.answers import labels_for
 from .reply.composing import failed_turn
+from .reply.warnings import with_warning
+from .serving.edition import Asked, Edition, on_behalf_of
+from .serving.helpers import Served
+from .serving.watching import Watcher
 from .storage.conversations import Conversations
 from .storage.database import Storage, StorageError
 from .teaching.proposals import Teaching
 from .teaching.review import Review
-from .turn.graph import turn_graph
 from .turn.progress import Progress
-from .turn.steps import PROGRESS, Steps
 from .turn_record import Turn
 from .turn_state import Cue, Setback, State
 from .users import LOCAL_USER, User
@@ -41,6 +42,11 @@ _turn_log = logging.getLogger("lexygen.turns")
 
 # Stands for the one conversation that each Chat has of its own.
 _OWN: Any = object()
+# Quick turns at once. One runs while another waits for the graph; more would only slow them all.
+_TURNS_A_PROCESS = 3
+_HELPER_SECONDS = 60
+# Enough to load it from disk. A download goes on while the server answers.
+_EMBEDDER_SECONDS = 5
 
 
 class Chat:
@@ -54,22 +60,39 @@ class Chat:
             self.settings = replace(graph, **options)
         else:
             self.settings = load_settings(graph, **options)
+        self.watcher = Watcher(self.settings)
         with ExitStack() as opened:
             self.storage = opened.enter_context(Storage(self.settings.database))
-            self.knowledge = opened.enter_context(Knowledge(self.settings))
-            self.knowledge.open()
+            self._served = Served(Edition(Knowledge(self.settings), self.storage))
+            opened.callback(lambda: self._served.close())
             file_graph(self.storage, self.settings, self.knowledge.profile)
             self._opened = opened.pop_all()
-        self.teaching = Teaching(self.knowledge, self.storage)
-        self.review = Review(self.knowledge, self.storage, self.teaching)
         self._conversations = Conversations(self.storage, self.settings.key)
-        self._graph = turn_graph(Steps(self.knowledge)).compile(self._conversations)
-        self._lone_graph = self._graph.copy({"checkpointer": None})
         self._passing: dict[str, str] = {}
-        self._turn_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-        self._running: set[Progress] = set()
+        self._turn_locks: WeakValueDictionary[Any, threading.Lock] = WeakValueDictionary()
+        self._running: dict[Progress, Served] = {}
+        self._queue = FairQueue(max(self.settings.workers, _TURNS_A_PROCESS))
+        self._processes = 1
         self._lock = threading.Lock()
+        self._closed = threading.Event()
         atexit.register(self.close)
+
+    # These three are replaced when a served graph changes, so they are not for keeping.
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._served.edition.knowledge
+
+    @property
+    def teaching(self) -> Teaching:
+        return self._served.edition.teaching
+
+    @property
+    def review(self) -> Review:
+        return self._served.edition.review
+
+    @property
+    def is_busy(self) -> bool:
+        return self._queue.is_crowded(self.settings.workers)
 
     def ask(
         self,
@@ -93,10 +116,9 @@ class Chat:
         message = _cleaned(question)
         language = self.settings.lang or (language if language in LANGUAGES else "en")
         try:
-            with self._watched(progress or Progress()):
-                self.teaching.catch_up()
-                given: State = {"message": message, "language": language}
-                turn = self._run(given | cue.state() if cue else given, conversation, user)
+            given: State = {"message": message, "language": language}
+            asked = Asked(given | cue.state() if cue else given, conversation, user)
+            turn = self._take_turn(asked, progress or Progress())
         except Stopped:
             raise
         except LexygenError as error:
@@ -133,11 +155,22 @@ class Chat:
         """Delete a conversation and its failed questions. False if there was none."""
         return self._conversations.delete(conversation, user, with_failures=True)
 
+    def serve(self, processes: int = 1) -> None:
+        """From now on, take turns in so many processes, and follow changes to the graph."""
+        self._processes = processes
+        self._queue.places = max(self.settings.workers, _TURNS_A_PROCESS * processes)
+        self.knowledge.quick_embedder.preload()
+        self._served.start_helpers(processes)
+        self.watcher.start(self._renew, lambda: self.knowledge.prepared.is_stale())
+
+    def wait_until_ready(self, seconds: float) -> None:
+        """For what `serve` has started. Turns are taken without it too."""
+        deadline = time.monotonic() + seconds
+        self._served.wait_until_ready(seconds)
+        self.knowledge.quick_embedder.preload(min(_EMBEDDER_SECONDS, deadline - time.monotonic()))
+
     def warm_up(self) -> None:
-        """Build now what the first grammar turn in each language would wait for."""
-        self.teaching.catch_up()
-        for language in [self.settings.lang] if self.settings.lang else LANGUAGES:
-            self.knowledge.grammar.entries(language)
+        self._served.edition.warm_up()
 
     def stop_turns(self) -> None:
         """Make every turn that is under way raise `Stopped`."""
@@ -146,6 +179,9 @@ class Chat:
 
     def close(self) -> None:
         atexit.unregister(self.close)
+        self.watcher.close()
+        with self._lock:
+            self._closed.set()
         self.stop_turns()
         with self._opened, suppress(StorageError):
             while self._passing:
@@ -158,32 +194,56 @@ class Chat:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @contextmanager
-    def _watched(self, progress: Progress) -> Iterator[None]:
-        watching, stopping = PROGRESS.set(progress), STOP.set(progress.stop_requested)
-        self._running.add(progress)
+    def _take_turn(self, asked: Asked, progress: Progress) -> Turn:
+        with self._lock:
+            freshness = self.watcher.freshness
+            served = self._running[progress] = self._served
         try:
-            # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
-            with tracing_context(enabled=False):
-                yield
+            with on_behalf_of(asked.user, progress), self._alone_in(asked), self._queue.place():
+                turn = served.take_turn(asked, progress)
         except KeyboardInterrupt:
             # The model works in a thread that the interrupt did not reach.
             progress.stop()
             raise
         finally:
-            self._running.discard(progress)
-            PROGRESS.reset(watching)
-            STOP.reset(stopping)
+            self._running.pop(progress, None)
+        return turn if freshness == "current" else with_warning(turn, f"note.{freshness}")
 
-    def _run(self, given: State, conversation: str | None, user: User) -> Turn:
-        if conversation is None:
-            return cast(Turn, self._lone_graph.invoke(given)["turn"])
-        config = self._conversations.config_for(conversation, user)
-        with self._lock:
-            thread = config["configurable"]["thread_id"]
-            one_at_a_time = self._turn_locks.setdefault(thread, threading.Semaphore())
-        with one_at_a_time:
-            return cast(Turn, self._graph.invoke(given, config, durability="exit")["turn"])
+    @contextmanager
+    def _alone_in(self, asked: Asked) -> Iterator[None]:
+        """The turns of one conversation come one after another, unless they bring a memory."""
+        lock = threading.Lock()
+        if asked.conversation is not None and "memory" not in asked.given:
+            with self._lock:
+                lock = self._turn_locks.setdefault((asked.user.name, asked.conversation), lock)
+        while not lock.acquire(timeout=POLL_SECONDS):
+            raise_if_stopped()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _renew(self, refresh: bool) -> None:
+        """Prepare the graph as it is now, beside the one that is served, and then switch."""
+        new = Served(Edition(self.knowledge.successor(refresh=refresh), self.storage))
+        try:
+            new.start_helpers(self._processes)
+            new.edition.warm_up()
+            file_graph(self.storage, self.settings, new.edition.knowledge.profile)
+            new.wait_until_ready(_HELPER_SECONDS)
+            with self._lock:
+                if not self._closed.is_set():
+                    new, self._served = self._served, new
+        finally:
+            threading.Thread(target=self._retire, args=[new], daemon=True).start()
+
+    def _retire(self, old: Served) -> None:
+        while old in self._running.copy().values() and not self._closed.wait(POLL_SECONDS):
+            pass
+        old.end_helpers()
+        # A download or a sample may still be reading from it.
+        self._closed.wait(self.settings.timeout)
+        old.close()
 
     def _record(self, message: str, turn: Turn, conversation: str | None, user: User) -> None:
         message = message[: limits.QUESTION_LENGTH]

@@ -31,7 +31,7 @@ def file_graph(storage: Storage, settings: Settings, profile: Profile) -> None:
     if target in stored and graphs.terms(target) is None:
         graphs.move(target, key)
         return
-    for other in stored.values():
+    for other in sorted(stored.values(), key=lambda each: (-each.lessons, -each.conversations)):
         if (other.conversations or other.lessons) and graphs.resembles(other.key, terms):
             _log.warning(
                 "This graph looks like %s (conversations: %d, lessons: %d). To go on with those:"
@@ -39,6 +39,7 @@ def file_graph(storage: Storage, settings: Settings, profile: Profile) -> None:
                 *(other.key, other.conversations, other.lessons, shlex.quote(other.key)),
                 "GRAPH" if settings.name or settings.database else shlex.quote(key),
             )
+            return
 
 
 def _telling_terms(profile: Profile) -> list[str]:

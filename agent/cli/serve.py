@@ -26,8 +26,7 @@ if TYPE_CHECKING:
 
 _FINISHING_SECONDS = 2
 _SHUTDOWN_SECONDS = 5
-# Enough to load it from disk. A download goes on while the server answers.
-_EMBEDDER_SECONDS = 5
+_STARTING_SECONDS = 15
 
 
 @click.command()
@@ -38,6 +37,7 @@ _EMBEDDER_SECONDS = 5
     "--sign-in", is_flag=True, help="Ask for accounts on loopback too, as behind a proxy."
 )
 @click.option("--dataset", metavar="IRI", help="The dataset that /text2sparql answers for.")
+@click.option("--processes", type=click.IntRange(1), help="That take turns; one a core by default.")
 @click.option(
     "--browser/--no-browser", default=None, help="Open the chat; by default in a terminal."
 )
@@ -47,6 +47,7 @@ def chat(
     host: str,
     sign_in: bool,
     dataset: str | None,
+    processes: int | None,
     browser: bool | None,
 ) -> None:
     """Serve the web chat and the HTTP API; the demo by default."""
@@ -55,6 +56,7 @@ def chat(
     from ..chat import Chat
     from ..http.app import create_app
     from ..http.gate import is_loopback
+    from ..serving.helpers import process_count
     from ..web import mount_chat
 
     class _Server(uvicorn.Server):
@@ -66,9 +68,11 @@ def chat(
     needs_accounts = sign_in or not is_loopback(host)
     if needs_accounts:
         _check_accounts(settings)
-    settings = replace(settings, dataset=dataset or settings.dataset)
+    settings = replace(
+        settings, dataset=dataset or settings.dataset, processes=processes or settings.processes
+    )
     with _bound(host, port) as listener, Chat(settings) as opened:
-        opened.knowledge.quick_embedder.preload()
+        opened.serve(process_count(settings))
         accounts = _accounts(opened) if needs_accounts else None
         app = create_app(opened, accounts)
         mount_chat(app, opened, accounts)
@@ -82,7 +86,7 @@ def chat(
             ws_max_size=limits.REQUEST_BYTES,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
-        opened.knowledge.quick_embedder.preload(_EMBEDDER_SECONDS)
+        opened.wait_until_ready(_STARTING_SECONDS)
         listener.listen()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         click.echo(f"Lexygen is at {url} and its API at {url}/docs. Ctrl+C stops it.", err=True)
@@ -102,7 +106,8 @@ def mcp(settings: Settings) -> None:
     from ..mcp import create_server
 
     with Chat(settings) as opened:
-        opened.knowledge.quick_embedder.preload(_EMBEDDER_SECONDS)
+        opened.serve()
+        opened.wait_until_ready(_STARTING_SECONDS)
         server = create_server(opened)
         _log_turns()
         server.run("stdio")

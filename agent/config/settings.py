@@ -92,6 +92,7 @@ class Settings:
     timeout: Seconds = 30.0
     row_limit: PositiveInt = ROW_LIMIT
     workers: PositiveInt = 4
+    processes: PositiveInt | None = None
     service_hosts: tuple[str, ...] = ()
     default_graphs: tuple[str, ...] = ()
     profile_budget: Seconds = 120.0

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -12,7 +13,8 @@ from fastapi_offline import FastAPIOffline
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
-from ...kg.errors import LexygenError
+from ...kg.errors import BusyError, LexygenError
+from ...kg.support.fairness import ASKER
 from ..access.accounts import Accounts
 from ..chat import Chat
 from .callers import Callers
@@ -20,6 +22,7 @@ from .gate import Gate
 from .metadata import metadata_routes
 from .questions import question_routes
 
+_PROBES_AT_ONCE = 8
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     401: {"description": "No valid token, on a server with sign-in"},
     403: {"description": "A foreign Host or Origin"},
@@ -49,24 +52,40 @@ def create_app(chat: Chat, accounts: Accounts | None = None) -> FastAPI:
     for path in ("/api", "/api/{rest:path}", "/text2sparql"):
         app.router.routes.append(Route(path, unknown, include_in_schema=False))
 
+    # Threads of its own, so that it answers when all others are taken.
+    probes = CapacityLimiter(_PROBES_AT_ONCE)
+
     @app.get("/health", tags=["Health"], responses={503: {"description": "A part is down"}})
-    def health() -> JSONResponse:
-        """Needs no token, and so names no cause: `lexygen doctor` does."""
-        probes: dict[str, Callable[[], object]] = {
-            "graph": chat.knowledge.probe,
-            "database": lambda: chat.storage.fact("format"),
-        }
-        down = []
-        for name, probe in probes.items():
-            try:
-                probe()
-            except LexygenError:
-                down.append(name)
-        return JSONResponse(
-            {"status": "down" if down else "ok", "down": down}, 503 if down else 200
-        )
+    async def health() -> JSONResponse:
+        """Needs no token, and so names no cause: `lexygen doctor` does.
+
+        The status is ok, busy (slow turns fill the server), stale (a changed file cannot be
+        read, so the version before is served), or down.
+        """
+        status, down = await to_thread.run_sync(_health, chat, limiter=probes)
+        return JSONResponse({"status": status, "down": down}, 503 if down else 200)
 
     return app
+
+
+def _health(chat: Chat) -> tuple[str, list[str]]:
+    probes: dict[str, Callable[[], object]] = {
+        "graph": chat.knowledge.probe,
+        "database": lambda: chat.storage.fact("format"),
+    }
+    down, is_busy = [], chat.is_busy
+    # As a user of its own, the probe does not queue behind anyone's slow queries.
+    ASKER.set("")
+    for name, probe in probes.items():
+        try:
+            probe()
+        except BusyError:
+            is_busy = True
+        except LexygenError:
+            down.append(name)
+    if down:
+        return "down", down
+    return "stale" if chat.watcher.freshness == "unreadable" else "busy" if is_busy else "ok", []
 
 
 class _UnknownRequest:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from ..chat import Chat
@@ -13,6 +13,7 @@ from ..config.settings import Language, Settings, is_url
 from ..turn_record import Attempt, Route, Status
 from ..users import User
 from .callers import Callers
+from .turns import Turns
 
 
 class Asked(BaseModel):
@@ -51,13 +52,14 @@ class Translation(BaseModel):
 def question_routes(chat: Chat, callers: Callers) -> APIRouter:
     routes = APIRouter(tags=["Questions"])
     caller = Annotated[User, Depends(callers)]
+    turns = Turns(chat)
     dataset_iri = _dataset_iri(chat.settings)
 
     @routes.post("/api/ask", response_model=Answer)
-    def ask(asked: Asked, user: caller) -> Response:
+    async def ask(asked: Asked, user: caller, request: Request) -> Response:
         """One turn. A question that was declined, or that failed, is told by `status`."""
         conversation = None if asked.conversation in (None, "") else _named(asked.conversation)
-        turn = chat.ask(asked.question, conversation, user=user, id=asked.id)
+        turn = await turns.take(request, user, asked.question, conversation, asked.id)
         return Response(json.dumps(dict(turn)), media_type="application/json")
 
     @routes.delete(
@@ -71,13 +73,15 @@ def question_routes(chat: Chat, callers: Callers) -> APIRouter:
             raise HTTPException(404, "You have no conversation of that name.")
 
     @routes.get("/text2sparql", responses={404: {"description": "Another dataset"}})
-    def text2sparql(dataset: str, question: str, user: caller) -> Translation:
+    async def text2sparql(
+        dataset: str, question: str, user: caller, request: Request
+    ) -> Translation:
         """The route of the TEXT2SPARQL challenge."""
         if dataset != dataset_iri:
             raise HTTPException(
                 404, f"This server's dataset is {dataset_iri}. Its option --dataset sets that."
             )
-        turn = chat.ask(question, None, user=user)
+        turn = await turns.take(request, user, question)
         return Translation(dataset=dataset, question=question, query=turn.sparql or "")
 
     return routes

@@ -157,12 +157,16 @@ class Knowledge:
         return Catalogue(self.graph, self.names, self.profile)
 
     @part
+    def model(self) -> LanguageModel:
+        return model_of(self.settings)
+
+    @part
     def model_route(self) -> ModelRoute:
         settings = self.settings
         return ModelRoute(
             self.catalogue,
             self.embedder,
-            model_of(settings),
+            self.model,
             self.examples,
             self.prepared.folder / "retrieval",
             lambda: self.grammar.synthetic_pairs(_SYNTHETIC_PAIRS, LANGUAGES, 0),
@@ -186,6 +190,13 @@ class Knowledge:
             _log.warning("%s", problem)
         if more := len(self.problems[_PROBLEMS_TOLD:]):
             _log.warning("`lexygen lexicon check` lists %d more problems in the lexicon.", more)
+
+    def successor(self, *, refresh: bool) -> "Knowledge":
+        """For the graph and its files as they are now. The models stay loaded."""
+        successor = Knowledge(self.settings, refresh=refresh)
+        for name in ("embedder", "quick_embedder", "model"):
+            vars(successor)[name] = getattr(self, name)
+        return successor
 
     def probe(self) -> None:
         """Raise unless the graph answers."""

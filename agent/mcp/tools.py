@@ -15,6 +15,7 @@ from ...kg.support.folding import fold
 from ..chat import Chat
 from ..config import limits
 from ..config.settings import Language
+from ..knowledge.parts import Knowledge
 from ..reply.answers import labels_for
 
 # A result goes into a model's context.
@@ -25,7 +26,10 @@ _SCHEMA_CHARACTERS = 40_000
 class Tools:
     def __init__(self, chat: Chat) -> None:
         self._chat = chat
-        self._knowledge = chat.knowledge
+
+    @property
+    def _knowledge(self) -> Knowledge:
+        return self._chat.knowledge
 
     def ask(self, question: str, conversation: str = "", max_rows: Rows = 100) -> dict[str, Any]:
         """Answer a question in English, German, Italian or Spanish, with the SPARQL behind it.

@@ -11,6 +11,10 @@ class Progress:
         self._on_step = on_step
         self.stop_requested = threading.Event()
 
+    @property
+    def is_watched(self) -> bool:
+        return self._on_step is not None
+
     def stop(self) -> None:
         """Make the turn raise `Stopped`. The conversation stays as it was before the turn."""
         self.stop_requested.set()

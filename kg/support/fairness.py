@@ -47,12 +47,11 @@ class FairQueue:
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
 
-    @property
-    def is_crowded(self) -> bool:
-        """Whether slow work fills the places, or some work has waited for long."""
+    def is_crowded(self, limit: int) -> bool:
+        """Whether so much slow work is running, or any work has waited for long."""
         with self._lock:
             slow = sum(ticket.is_slow for ticket in self._running)
-            return slow >= self.places or any(ticket.is_slow for ticket in self._waiting)
+            return slow >= limit or any(ticket.is_slow for ticket in self._waiting)
 
     @contextmanager
     def place(self, patience: float = math.inf, *, may_try: bool = False) -> Iterator[Ticket]:

@@ -122,8 +122,9 @@ def wait_for(url, process, log):
 
 
 @contextmanager
-def serving(log, *arguments, **variables):
+def serving(log, *arguments, processes=1, **variables):
     """`lexygen chat`, as a client for it and its process."""
+    arguments += ("--processes", processes)
     url = f"http://127.0.0.1:{(port := free_port())}"
     with started([*COMMAND, "chat", *arguments, "--port", port], log, **variables) as process:
         wait_for(f"{url}/health", process, log)

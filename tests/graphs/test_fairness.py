@@ -67,7 +67,7 @@ def test_slow_queries_leave_room_for_quick_ones_and_for_another_user():
                 raise QueryTimeoutError
 
         piled = [start("ada", slots.run, slow, 600) for _ in range(8)]
-        until(lambda: slots.is_crowded)
+        until(lambda: slots.is_crowded(2))
         # Each gives back the time that it was allowed.
         assert start("bo", slots.run, float, 600).result(60) == 600
         assert start("ada", slots.run, float, 600).result(60) == 1
