@@ -1,10 +1,14 @@
-"""The few words of each language that checks and reuse depend on, read from wording.toml."""
+"""The words that a small model's checks and the reuse of pairs depend on.
+
+They are the language packs' function words, and the few more of each pack's cues.toml.
+"""
 
 import re
 import tomllib
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
+from typing import Any
 
 from ...kg.support.folding import fold
 from ...kg.support.resources import ROOT
@@ -32,13 +36,31 @@ class Cue(StrEnum):
 _LOOSE = (Cue.EXTREME, Cue.COMPARISON, Cue.ORDER, Cue.ALTERNATIVE)
 
 
+_PACKS = ROOT / "grammar" / "language" / "packs"
+# The classes of function words that each kind is made of, each as "class" or "class.value".
+_FUNCTION_WORDS = {
+    "requests": ("request", "which"),
+    "count": ("how_many", "number_of"),
+    "negation": ("not", "no", "without", "except"),
+    "greatest": ("function.max",),
+    "least": ("function.min", "greatest.less"),
+    "extreme": ("most", "greatest", "latest"),
+    "comparison": ("comparator", "time_comparator", "greater"),
+    "average": ("function.avg",),
+    "sum": ("function.sum",),
+    "order": ("sort", "direction"),
+    "alternative": ("or",),
+    "when": ("wh.when", "year_word"),
+    "where": ("wh.where",),
+    "how_many": ("how_many",),
+    "open": ("which", "how", "how_many", "request", "wh.who", "wh.whom", "wh.where", "wh.when"),
+}
+
+
 @cache
-def _languages() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((ROOT / "exygen" / "wording.toml").read_text(encoding="utf-8"))
-
-
 def languages() -> list[str]:
-    return list(_languages())
+    codes = (path.parent.name for path in _PACKS.glob("*/grammar.toml"))
+    return sorted(codes, key=lambda code: (code != "en", code))
 
 
 @cache
@@ -80,10 +102,23 @@ def without(text: str, names: Iterable[str]) -> str:
 
 
 def _listed(language: str, kind: str) -> list[str]:
-    return _languages().get(language, {}).get(kind, [])
+    words, listed = _read(language, "grammar").get("words", {}), []
+    for name, _, value in (it.partition(".") for it in _FUNCTION_WORDS.get(kind, ())):
+        given = words.get(name, {})
+        by_value = {"": given} if isinstance(given, str) else given
+        listed += [text for key, text in by_value.items() if value in (key, "")]
+    listed.append(_read(language, "cues").get(kind, ""))
+    return [word.strip() for text in listed for word in text.split(",") if word.strip()]
+
+
+@cache
+def _read(language: str, name: str) -> dict[str, Any]:
+    file = _PACKS / language / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
 
 
 @cache
 def _pattern(language: str, kind: str) -> re.Pattern[str]:
     words = [fold(text) + r"\w*" * text.endswith("*") for text in _listed(language, kind)]
+    words.sort(key=len, reverse=True)
     return re.compile(rf"\b(?:{'|'.join(words)})\b" if words else "(?!)")
