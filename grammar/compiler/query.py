@@ -1,130 +1,193 @@
 """A whole query: its form, columns, order and limit."""
 
-from ..meaning.nodes import ANYTHING, ITSELF, Expression, Things, Value, Where, narrowed, split
-from ..meaning.paths import SELF, Path
+from dataclasses import dataclass, field, replace
+
+from ...kg.rdf.terms import RDF_TYPE
+from ..meaning.nodes import (
+    COUNT,
+    ITSELF,
+    Aggregate,
+    Expression,
+    Function,
+    Ranking,
+    Summary,
+    Things,
+    Value,
+    Where,
+    aggregates,
+)
+from ..meaning.paths import Path, Step
 from ..meaning.questions import About, Groups, Meaning, Order, Rows, Totals, Whether
-from ..meaning.trees import find
+from ..meaning.trees import find, rewrite
 from ..schema.sorts import Schema
-from .patterns import Patterns, column_hint
-from .writer import Lines, Writer, block
+from ..schema.typecheck import Type, type_of_path
+from .rankings import best
+from .scope import Scope, moves, values_in
+from .sets import Sets
+from .values import readable
+from .writer import Lines, Writer, block, filters, subselect
 
 
-def compile_meaning(meaning: Meaning, schema: Schema) -> str:
+def compile_meaning(meaning: Meaning, schema: Schema, language: str = "en") -> str:
+    """Of a text that the graph has in several languages, the one in `language` is asked for."""
     writer = Writer(schema.profile.prefixes)
-    patterns = Patterns(schema, writer)
-    if isinstance(meaning, About):
-        return _describe(meaning.things, schema)
-    assert not isinstance(meaning, Groups)
-    if isinstance(meaning, Whether):
-        body = block("ASK", patterns.things(patterns.variable(meaning.things), meaning.things))
-    elif isinstance(meaning, Totals):
-        body = _summaries(meaning, patterns)
+    sets = Sets(schema, writer, language)
+    match meaning:
+        case Whether(things):
+            body = block("ASK", sets.scope(things, ()).lines)
+        case About(things):
+            body = _about(sets, things)
+        case Totals():
+            body = _totals(sets, meaning)
+        case Groups():
+            body = _groups(sets, meaning)
+        case Rows():
+            body = _rows(sets, meaning)
+    return "\n".join(writer.prologue() + body)
+
+
+def count_unreadable(prop: str, schema: Schema) -> str | None:
+    """A query for how many of the property's values every figure and comparison leaves out."""
+    if not (tests := readable("?value", schema.value_types.get(prop))):
+        return None
+    writer = Writer(schema.profile.prefixes)
+    lines = writer.step("?thing", Step(prop), "?value")
+    lines.append(f"FILTER(COALESCE(IF({' && '.join(tests)}, 0, 1), 1) = 1)")
+    return "\n".join(writer.prologue() + block("SELECT (COUNT(*) AS ?count) WHERE", lines))
+
+
+def _about(sets: Sets, things: Things) -> Lines:
+    scope = sets.scope(things, (Value(Path.along(RDF_TYPE)),))
+    prop, value = sets.writer.variable("property"), sets.writer.variable("value")
+    lines = [*scope.lines, f"{scope.node} {prop} {value} ."]
+    return block(f"SELECT {prop} {value} WHERE", lines, f"ORDER BY {prop}")
+
+
+def _totals(sets: Sets, totals: Totals) -> Lines:
+    def over_all(node: object) -> Summary | None:
+        if isinstance(node, Aggregate):
+            return Summary(totals.things, node)
+        return node if isinstance(node, Summary) else None
+
+    scope = Scope("", is_lenient=True)
+    shown = [sets.expressions.shown(scope, rewrite(c, over_all)) for c in totals.columns]
+    if len(shown) == 1 and scope.lines[-1] == "}" and isinstance(totals.columns[0], Aggregate):
+        return [line.removeprefix("  ") for line in scope.lines[1:-1]]
+    return block(f"SELECT {' '.join(dict.fromkeys(shown))} WHERE", scope.lines)
+
+
+def _groups(sets: Sets, groups: Groups) -> Lines:
+    expressions = sets.expressions
+    members = sets.scope(groups.things, (ITSELF,))
+    keys = [_column(sets, members, key) for key in groups.keys]
+    scope = Scope(members.node, members.type, members=members, keys=tuple(dict.fromkeys(keys)))
+    for key, variable in zip(groups.keys, keys, strict=True):
+        scope.known[scope.node, key] = replace(
+            expressions.value(members, key), text=variable, guards=()
+        )
+    if COUNT in groups.figures:
+        expressions.value(scope, COUNT)
     else:
-        body = _Table(meaning, patterns, writer).lines()
-    return "\n".join(writer.prologue() + body)
+        scope.lines += subselect(f"DISTINCT {' '.join(scope.keys)}", members.lines)
+    for test in groups.tests:
+        scope.lines += filters(expressions.comparison(scope, test))
+    if groups.ranking:
+        winners = Scope(scope.node)
+        best(expressions, sets.writer, scope.copy(), groups.ranking, winners, scope.keys)
+        scope.lines += winners.lines
+    scope.is_lenient = len(groups.figures) > 1
+    shown = [*keys, *(expressions.shown(scope, figure) for figure in groups.figures)]
+    order = groups.order or _best_first(groups.ranking)
+    return _selected(sets, scope, shown, order, groups.limit)
 
 
-def _summaries(meaning: Meaning, patterns: Patterns) -> Lines:
-    parts = [patterns.summary(meaning.things, column) for column in meaning.columns]
-    if len(parts) == 1:
-        return [line.removeprefix("  ") for line in parts[0][1][1:-1]]
-    variables = " ".join(variable for variable, _ in parts)
-    return block(f"SELECT {variables} WHERE", [line for _, lines in parts for line in lines])
+def _best_first(ranking: Ranking | None) -> tuple[Order, ...]:
+    if ranking is None or ranking.count in (None, 1):
+        return ()
+    return (*map(Order, ranking.per), Order(ranking.measure, ranking.highest))
 
 
-def _ranking(meaning: Rows) -> tuple[Order, ...]:
-    """The rows of a "top three" come best first."""
-    best = meaning.things.ranking
-    is_top = best and best.count not in (None, 1)
-    return meaning.order or ((Order(best.measure, best.highest),) if best and is_top else ())
+def _rows(sets: Sets, rows: Rows) -> Lines:
+    top, order = rows.things.ranking, rows.order or _best_first(rows.things.ranking)
+    wanted = (*rows.columns, *(one.column for one in order))
+    scope = sets.scope(rows.things, wanted)
+    is_whole = top and top.count and not (top.per or top.skip or rows.order or rows.limit)
+    if is_whole and rows.columns == (ITSELF,):
+        # The ranking's own subquery gives the rows, best first.
+        return [line.removeprefix("  ") for line in scope.lines[1:-1]]
+    # One missing value must not hide the rest of a row.
+    scope.is_lenient = sum(column != ITSELF for column in rows.columns) > 1
+    tree = _Stop()
+    for column in (column for column in rows.columns if column not in scope.won_in):
+        for path in values_in(column):
+            tree.add(path, _picking(path) if scope.is_lenient else len([*moves(path)]))
+    for column in (one.column for one in order if one.column not in scope.won_in):
+        for path in values_in(column):
+            tree.add(path, 0)
+    scope.lines += tree.lines(sets, scope, scope.node, scope.type)
+    shown, is_lenient, figures = [], scope.is_lenient, sum(map(aggregates, rows.columns))
+    for column in rows.columns:
+        # A table with one figure is about the things that have it.
+        scope.is_lenient = is_lenient and not (aggregates(column) and figures == 1)
+        shown.append(_column(sets, scope, column))
+    return _selected(sets, scope, shown, order, rows.limit)
 
 
-class _Table:
-    """One row a thing. Columns that start along the same path meet in the same node."""
-
-    def __init__(self, meaning: Rows, patterns: Patterns, writer: Writer) -> None:
-        self._meaning, self._patterns, self._writer = meaning, patterns, writer
-        self._order = _ranking(meaning)
-        wanted = [*meaning.columns, *(order.column for order in self._order)]
-        self._optional: Lines = []
-        self._variables: dict[Expression, str] = {}
-        self._stops: dict[tuple[Path, Things], str] = {}
-        if any(column.path == SELF for column in wanted):
-            self._root = patterns.variable(meaning.things)
-            counted = (
-                column.path for column in wanted if column.function and column in meaning.columns
-            )
-            self._required = patterns.things(self._root, meaning.things, next(counted, SELF))
-        else:
-            self._root, self._required = patterns.node(meaning.things)
-
-    def lines(self) -> Lines:
-        meaning = self._meaning
-        lenient = sum(column.path != SELF for column in meaning.columns) > 1
-        selected = dict.fromkeys(self._bind(column, lenient) for column in meaning.columns)
-        closing = [key for order in self._order for key in self._sort_keys(order)]
-        if closing:
-            closing.insert(0, "ORDER BY")
-        if meaning.limit is not None:
-            closing.append(f"LIMIT {meaning.limit:d}")
-        opening = f"SELECT DISTINCT {' '.join(selected)} WHERE"
-        return block(opening, self._required + self._optional, " ".join(closing))
-
-    def _sort_keys(self, order: Order) -> Lines:
-        """A row with no value to sort by stays, and comes last."""
-        before = len(self._optional)
-        variable = self._bind(order.column, bool(self._meaning.order))
-        key = f"{'DESC' if order.descending else 'ASC'}({self._patterns.key(variable)})"
-        may_lack = len(self._optional) > before or any(f"{variable} ." in k for k in self._optional)
-        return [f"DESC(BOUND({variable}))", key] if may_lack else [key]
-
-    def _bind(self, column: Expression, lenient: bool) -> str:
-        if column not in self._variables:
-            self._variables[column] = self._new_variable(column, lenient)
-        return self._variables[column]
-
-    def _new_variable(self, column: Expression, lenient: bool) -> str:
-        if column.function:
-            variable, lines = self._patterns.measure(self._root, column, self._meaning.things)
-            self._required += lines
-            return variable
-        start, last = self._last_leg(column)
-        variable, _, lines = self._patterns.reach(start, last)
-        # One missing value must not hide the rest of a row.
-        if lenient and lines and not last.path.first.inverse and not find(last, Where):
-            self._optional += block("OPTIONAL", lines)
-        else:
-            self._required += lines
-        return variable
-
-    def _last_leg(self, column: Expression) -> tuple[str, Expression]:
-        path, target, value = split(column.path)
-        if path.is_choice or find(path, Where):
-            return self._root, column
-        if value != SELF:
-            return self._stop(path, target), Value(value)
-        if (path, target) in self._stops or (path.length and path.last.inverse):
-            return self._stop(path, target), ITSELF
-        return self._stop(path.start(-1), ANYTHING), Value(narrowed(path.after(-1), target))
-
-    def _stop(self, path: Path, target: Things) -> str:
-        if path == SELF:
-            return self._root
-        if (path, target) not in self._stops:
-            start, step = self._stop(path.start(-1), ANYTHING), path.after(-1)
-            node = self._patterns.variable(target, column_hint(Value(narrowed(step, target))), step)
-            self._required += self._writer.triples(start, step, node)
-            self._required += self._patterns.things(node, target)
-            self._stops[path, target] = node
-        return self._stops[path, target]
+def _picking(path: Path) -> int:
+    """How many moves pick out rows, as a step backwards or a condition does."""
+    picks = [find(move, Where) or any(step.inverse for step in move.steps) for move in moves(path)]
+    return max((at + 1 for at, does in enumerate(picks) if does), default=0)
 
 
-def _describe(things: Things, schema: Schema) -> str:
-    """All that the graph states about the things, one row a property and value."""
-    writer = Writer(schema.profile.prefixes)
-    node, lines = Patterns(schema, writer).node(things)
-    prop, value = writer.variable("property"), writer.variable("value")
-    body = block(
-        f"SELECT {prop} {value} WHERE", [*lines, f"{node} {prop} {value} ."], f"ORDER BY {prop}"
-    )
-    return "\n".join(writer.prologue() + body)
+def _column(sets: Sets, scope: Scope, column: Expression) -> str:
+    won = scope.won_in.get(column)
+    return won.text if won else sets.expressions.shown(scope, column)
+
+
+def _selected(
+    sets: Sets, scope: Scope, shown: list[str], order: tuple[Order, ...], limit: int | None
+) -> Lines:
+    """A row with no value to sort by stays, and comes last."""
+    closing = ["ORDER BY"] if order else []
+    scope.is_lenient = True
+    for one in order:
+        value = scope.won_in.get(one.column) or sets.expressions.value(scope, one.column)
+        key = sets.expressions.key(scope, value)
+        text, is_optional = key.text, one.column.function is not Function.COUNT
+        if is_optional:
+            guards = " && ".join(dict.fromkeys(key.guards)) or f"isLiteral({key.text})"
+            closing.append(f"DESC(COALESCE(IF({guards}, 1, 0), 0))")
+            text = f"IF({guards}, {text}, 0)" if key.guards else text
+        closing.append(f"{'DESC' if one.descending else 'ASC'}({text})")
+    if limit is not None:
+        closing.append(f"LIMIT {limit:d}")
+    opening = f"SELECT DISTINCT {' '.join(dict.fromkeys(shown))} WHERE"
+    return block(opening, scope.lines, " ".join(closing))
+
+
+@dataclass
+class _Stop:
+    """The paths of a table's columns, as a tree of their moves."""
+
+    onward: dict[Path, "_Stop"] = field(default_factory=dict)
+    is_required: bool = False
+
+    def add(self, path: Path, required: int) -> None:
+        """A row must have the first `required` moves."""
+        stop = self
+        for at, move in enumerate(moves(path)):
+            stop = stop.onward.setdefault(move, _Stop())
+            stop.is_required |= at < required
+
+    def lines(self, sets: Sets, scope: Scope, node: str, own: Type) -> Lines:
+        required: Lines = []
+        optional: Lines = []
+        for move, stop in self.onward.items():
+            end, lines = sets.reach(node, own, move)
+            scope.stops[node, move] = end
+            lines += stop.lines(sets, scope, end, type_of_path(sets.schema, move, own))
+            if stop.is_required:
+                required += lines
+            else:
+                optional += block("OPTIONAL", lines)
+        return required + optional

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from ...kg.rdf.terms import XSD, Iri, Literal, Term, local_name, write_term
 from ...kg.support.folding import fold
-from ..meaning.paths import Path
+from ..meaning.paths import Leg, Path, Repeat, Step
 
 Lines = list[str]
 
@@ -25,6 +25,20 @@ def block(opening: str, lines: Iterable[str], closing: str = "") -> Lines:
 
 def subselect(projection: str, lines: Lines, closing: str = "") -> Lines:
     return block("", block(f"SELECT {projection} WHERE", lines, closing))
+
+
+def is_variable(node: str) -> bool:
+    return node.startswith("?")
+
+
+def stem(variable: str) -> str:
+    """The variable's name without the number that tells it from its namesakes."""
+    return variable.strip("?").split("__")[0] if is_variable(variable) else "value"
+
+
+def filters(tests: Iterable[str]) -> Lines:
+    unique = dict.fromkeys(tests)
+    return [f"FILTER({' && '.join(unique)})"] if unique else []
 
 
 class Writer:
@@ -61,17 +75,38 @@ class Writer:
         self._used[prefix] = namespace
         return f"{prefix}:{local}"
 
-    def triples(self, start: str, relation: Path, end: str) -> Lines:
-        """Plain triples and UNION, which stores plan better than property paths."""
-        branches = []
-        for path in (option.steps for option in relation.options):
-            nodes = [start, *(self.variable("via") for _ in path[1:]), end]
-            lines = []
-            for step, here, there in zip(path, nodes, nodes[1:], strict=False):
-                subject, value = (there, here) if step.inverse else (here, there)
-                lines.append(f"{subject} {self.iri(step.property)} {value} .")
-            branches.append(lines)
-        return union(branches)
+    def step(self, start: str, step: Step, end: str) -> Lines:
+        subject, value = (end, start) if step.inverse else (start, end)
+        return [f"{subject} {self.iri(step.property)} {value} ."]
+
+    def repeat(self, start: str, path: Path, end: str) -> Lines:
+        """For what plain triples cannot say: a path that repeats, or that may stay where it is."""
+        return [f"{start} {self._property_path(path)} {end} ."]
+
+    def typed(self, node: str, classes: Iterable[str]) -> Lines:
+        iris = list(dict.fromkeys(map(self.iri, classes)))
+        if len(iris) < 4:
+            return union([[f"{node} a {iri} ."] for iri in iris])
+        kind = self.variable("type")
+        return [f"VALUES {kind} {{ {' '.join(iris)} }}", f"{node} a {kind} ."]
+
+    def cast(self, datatype: str, value: str) -> str:
+        return f"{self.iri(XSD + datatype)}({value})"
+
+    def _property_path(self, path: Path) -> str:
+        moving = [legs for legs in path.sequences if legs]
+        text = "|".join("/".join(map(self._leg, legs)) for legs in moving)
+        if len(moving) == len(path.sequences):
+            return text
+        is_repeat = len(moving) == 1 and len(moving[0]) == 1 and text.endswith("+")
+        return text[:-1] + "*" if is_repeat else f"({text})?"
+
+    def _leg(self, leg: Leg) -> str:
+        if isinstance(leg, Step):
+            return "^" * leg.inverse + self.iri(leg.property)
+        assert isinstance(leg, Repeat)
+        text = self._property_path(leg.path)
+        return f"{text}+" if leg.path.is_step else f"({text})+"
 
 
 def union(branches: list[Lines]) -> Lines:

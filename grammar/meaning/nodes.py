@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Literal, Term
-from .paths import SELF, Check, Path, chain, either
+from .paths import SELF, Check, Path, chain, either, inverse
 
 
 class Operator(StrEnum):
@@ -349,11 +349,21 @@ def applying(function: Function | None, expression: Expression) -> Expression:
     return Aggregate(function, plain(expression)) if function else plain(expression)
 
 
+def by_holder(things: Things, figure: Aggregate) -> tuple[Things, Aggregate]:
+    """The total of "the prices of the books" is the books' total price: equal ones all count."""
+    links = [c for c in things.conditions if not is_filter(c)]
+    is_total = figure.function in (Function.SUM, Function.AVERAGE) and figure.of == ITSELF
+    if not is_total or things.ranking or len(links) != 1 or not isinstance(links[0], Related):
+        return things, figure
+    held = narrowed(inverse(links[0].relation), things.keeping(is_filter))
+    return links[0].target, Aggregate(figure.function, Value(held))
+
+
 def is_filter(condition: Condition) -> bool:
     """Whether it only tests a value that something else must bind."""
     match condition:
-        case Compare(measure):
-            return measure == ITSELF
+        case Compare(measure, _, other):
+            return measure == ITSELF and isinstance(other, Literal | Summary)
         case AnyOf(options):
             return all(is_filter(c) for option in options for c in option.as_conditions)
     return isinstance(condition, Contains)

@@ -21,6 +21,7 @@ from ..support.fairness import QuerySlots
 from .connections import awaited
 from .graph import ROW_LIMIT, TIMEOUT, Result
 from .protocol import RESULTS_JSON, Reply, appended_failure, exchange
+from .virtuoso import has_rounded, respell, restore_digits
 
 _TRIPLES = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.8"
 _VIRTUOSO_ASK = "__ASK_RETVAL"
@@ -101,6 +102,10 @@ class RemoteGraph:
         if "boolean" in answer or "ASK" in keywords:
             return Result({"head": {}, "boolean": _truth(answer)})
         rows = answer["results"]["bindings"]
+        if self._is_virtuoso:
+            if has_rounded(rows):
+                restore_digits(rows, self._run(sparql, tokens, "text/turtle", seconds).body)
+            respell(rows)
         own_limit = tokens[keywords["LIMIT"] + 1].text if "LIMIT" in keywords else None
         is_full = "X-SPARQL-MaxRows" in reply.headers or len(rows) == self.row_cap
         capped = is_full and str(len(rows)) != own_limit

@@ -1,0 +1,74 @@
+"""The best among rivals: of all, or of each group."""
+
+from dataclasses import replace
+
+from ..meaning.nodes import Function, Ranking
+from .expressions import Expressions
+from .scope import Scope
+from .writer import Lines, Writer, block, filters, subselect
+
+
+def best(
+    expressions: Expressions,
+    writer: Writer,
+    rivals: Scope,
+    ranking: Ranking,
+    winners: Scope,
+    kept: tuple[str, ...] = (),
+    *,
+    is_single: bool = False,
+) -> None:
+    """Adds to `winners` a subquery for the best of `rivals`, with the groups that they won in.
+
+    `kept` are the variables that tell rivals apart, if the scope's node does not. With
+    `is_single`, no rival has two values of the measure.
+    """
+    ranked = " ".join(kept or (rivals.node,))
+    groups = []
+    for group in ranking.per:
+        groups.append(expressions.shown(rivals, group))
+        winners.won_in[group] = replace(
+            expressions.value(rivals, group), text=groups[-1], guards=()
+        )
+    rivals.skips_zero = ranking.highest and ranking.measure.function is Function.COUNT
+    measure = expressions.key(rivals, expressions.value(rivals, ranking.measure))
+    key = rivals.bind(writer, measure.text, "measure")
+    lines, per = rivals.lines + filters(measure.guards), " ".join(groups)
+    selected = " ".join(dict.fromkeys([*ranked.split(), *groups]))
+    function = "MAX" if ranking.highest else "MIN"
+    if ranking.count is None:
+        top = writer.variable("best")
+        bound = subselect(
+            f"{per} ({function}({key}) AS {top})".strip(), lines, per and f"GROUP BY {per}"
+        )
+        tied = [*bound, *block("", lines), f"FILTER({key} = {top})"]
+        winners.lines += subselect(f"DISTINCT {selected}", tied)
+    elif groups:
+        winners.lines += _first_of_each(writer, lines, key, selected, per, ranking)
+    else:
+        direction = "DESC" if ranking.highest else "ASC"
+        closing = f"ORDER BY {direction}({key})"
+        if not is_single:
+            closing = f"GROUP BY {ranked} ORDER BY {direction}({function}({key}))"
+        # Pages of one ranking need a fixed order of ties, which is slow to establish.
+        paging = f" {ranked} LIMIT {ranking.count:d} OFFSET {ranking.skip:d}"
+        closing += paging if ranking.skip else f" LIMIT {ranking.count:d}"
+        winners.lines += subselect("DISTINCT " * is_single + ranked, lines, closing)
+
+
+def _first_of_each(
+    writer: Writer, lines: Lines, key: str, selected: str, per: str, ranking: Ranking
+) -> Lines:
+    """SPARQL has no limit by group. A place is the number that do better, so ties share it."""
+    assert ranking.count is not None
+    function, better = ("MAX", ">") if ranking.highest else ("MIN", "<")
+    own, other = writer.variable("own"), writer.variable("other")
+    closing = f"GROUP BY {selected}"
+    pairs = [
+        *subselect(f"{selected} ({function}({key}) AS {own})", lines, closing),
+        *subselect(f"{per} ({function}({key}) AS {other})", lines, closing),
+    ]
+    ahead = f"SUM(IF({other} {better} {own}, 1, 0))"
+    tests = [f"{ahead} < {ranking.skip + ranking.count:d}"]
+    tests += [f"{ahead} >= {ranking.skip:d}"] if ranking.skip else []
+    return subselect(selected, pairs, f"{closing} HAVING({' && '.join(tests)})")
