@@ -23,6 +23,7 @@ from ...kg.support.resources import ROOT
 from ..knowledge.parts import Knowledge
 from ..reply import answers
 from ..reply.columns import Columns
+from ..reply.figures import figure_of, with_figure
 from ..storage.lessons import Lesson
 from .taught_words import entries_of, target_of
 
@@ -123,11 +124,12 @@ def _answer(knowledge: Knowledge, reading: Reading, language: str) -> str:
     graph, sparql, words = knowledge.graph, reading.sparql, replies(language)
     result = graph.query(sparql, trusted=True, timeout=_SECONDS, row_limit=_ROWS)
     labels = answers.labels_for(knowledge.names, result, language)
-    columns = Columns(knowledge.numbers, sparql, labels, language)
+    figure = figure_of(knowledge, reading.meaning, result)
+    columns = Columns(knowledge.numbers, sparql, labels, language, figure)
     if reading.describes:
         return answers.description(words, "", result, columns).lstrip(". ")
     total = answers.total_rows(graph, sparql, result, trusted=True)
-    return answers.sentence(words, result, columns, total, reading)
+    return answers.sentence(words, with_figure(result, figure), columns, total, reading)
 
 
 @cache

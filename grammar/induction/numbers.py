@@ -109,4 +109,4 @@ def _symbol(unit: str, language: str) -> str:
     """The unit's sign, such as km², or else its name."""
     name, *others = (noun.word.lemma for noun in vocabulary(language)[unit].nouns if not noun.weak)
     signs = [other for other in others if len(other) <= _LONGEST_SYMBOL]
-    return min(signs, key=len, default=name.replace("|", ""))
+    return min(signs, key=lambda sign: (len(sign), sign.isascii()), default=name.replace("|", ""))

@@ -24,6 +24,7 @@ export function reviewEntry(failure, page, changed) {
       { class: "lx-row" },
       mayBeRight && button("main", act("POST", "/approval"), say("review.accept")),
       words.map((word) => button("tool", teach(word), icon("book"), say("teaching.teach", { word }))),
+      !words.length && button("tool", teach(""), icon("book"), say("lessons.new_word")),
       button("tool", () => fill(place, pairForm(failure, page, changed)), icon("code"), say(sparql ? "review.correct" : "review.write")),
       button("tool", act("DELETE", ""), say("review.dismiss")),
     ),

@@ -39,7 +39,11 @@ export function wordForm(word, page, proposed, hints = {}) {
   function picker(kind, value, pick) {
     const found = html("div", { class: "lx-terms" });
     const choice = (term) => {
-      const picked = reporting(node, page, () => fill(found) && pick(term, search));
+      const picked = reporting(node, page, () => {
+        search.value = term.label;
+        fill(found);
+        return pick(term);
+      });
       const about = [say(`kinds.${term.kind}`), term.short].filter(Boolean).join(" · ");
       return button("term", picked, html("span", {}, term.label), html("small", {}, about));
     };
@@ -69,16 +73,15 @@ export function wordForm(word, page, proposed, hints = {}) {
   function byExample() {
     let thing = hints.thing;
     const value = html("input", { type: "text", required: "" });
-    const { search, found } = picker("entity", thing?.label, (term, input) => {
+    const { search, found } = picker("entity", thing?.label, (term) => {
       thing = term;
-      input.value = term.label;
       value.focus();
     });
     const path = ({ target, steps, examples }) => {
       const rows = examples.map(({ thing, values }) => html("tr", {}, html("td", {}, thing), html("td", {}, values)));
       const use = reporting(node, page, () => showKinds(target, thing.iri));
       const title = html("strong", { title: target }, steps);
-      return html("div", { class: "lx-option lx-path" }, title, html("table", {}, rows), button("main", use, say("teaching.use_path")));
+      return html("div", { class: "lx-option lx-path" }, html("div", {}, title, html("table", {}, rows)), button("main", use, say("teaching.use_path")));
     };
     const find = async () => {
       if (thing?.label !== search.value) return show(html("p", { class: "lx-problem" }, say("teaching.pick_thing")));
