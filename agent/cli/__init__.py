@@ -15,6 +15,7 @@ _COMMANDS = {
     "chat": "serve:chat",
     "ask": "ask:ask",
     "index": "describe:index",
+    "view": "describe:view",
     "void": "describe:void",
     "shex": "describe:shex",
     "sample": "describe:sample",

@@ -1,4 +1,4 @@
-"""`lexygen index`, `void`, `shex` and `sample`."""
+"""`lexygen index`, `view`, `void`, `shex` and `sample`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ import click
 from ...exygen.profiling.sampling import STRATEGIES, Sampling
 from ...exygen.profiling.sampling import sample as draw_sample
 from ...kg.profile.partitions import Profile
+from ...kg.view.outline import outline, summary
 from ..config.home import cache_folder
 from ..config.settings import LANGUAGES, Settings
 from .options import Command, with_graph
@@ -27,6 +28,7 @@ def index(settings: Settings) -> None:
         profile = knowledge.profile
         sizes = profile.triples, len(profile.classes), len(profile.properties)
         click.echo("Graph: {:,} triples, {:,} classes, {:,} properties.".format(*sizes), err=True)
+        click.echo(f"View: {summary(knowledge.prepared.view)}", err=True)
         for language in [settings.lang] if settings.lang else LANGUAGES:
             entries = knowledge.grammar.entries(language)
             click.echo(f"Lexicon, {language}: {len(entries):,} entries.", err=True)
@@ -37,6 +39,16 @@ def index(settings: Settings) -> None:
             # Asking its size downloads an embedded model.
             _ = model.context_size
             click.echo(f"Model: {model.check()}.", err=True)
+
+
+@click.command()
+@with_graph
+def view(settings: Settings) -> None:
+    """Print the graph as Lexygen sees it: plain classes and properties, and their definitions."""
+    from ..knowledge.parts import Knowledge
+
+    with Knowledge(settings) as knowledge:
+        click.echo(outline(knowledge.prepared.view, settings.lang or LANGUAGES[0]))
 
 
 @click.command()

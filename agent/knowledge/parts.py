@@ -19,6 +19,7 @@ from ...kg.pairs.loading import Pair, published_pairs, read_pairs
 from ...kg.profile.partitions import Profile
 from ...kg.stores.graph import Graph
 from ...kg.support.cache import digest
+from ...kg.view.view import View
 from ..config.home import cache_folder
 from ..config.settings import Settings, is_url
 
@@ -67,6 +68,10 @@ class Knowledge:
     @property
     def profile(self) -> Profile:
         return self.prepared.profile
+
+    @property
+    def view(self) -> View:
+        return self.prepared.view
 
     @property
     def names(self) -> Names:

@@ -21,10 +21,12 @@ from ...kg.stores.graph import Graph
 from ...kg.stores.remote import RemoteGraph
 from ...kg.support.cache import Version, digest, files_digest
 from ...kg.support.progress import progress
+from ...kg.view.view import View
 from .endpoint_state import EndpointState, content_checksum, regional_tags
 from .metering import MeteredGraph
 from .options import GraphOptions
-from .survey import NAMES, PROFILE, Survey
+from .survey import NAMES, PROFILE, VIEW, Survey
+from .view_sample import view_sample
 
 _STATE = "endpoint.json"
 # Comparing the content takes a scan, so a server does it no more often.
@@ -55,7 +57,7 @@ def built(
         survey = survey_endpoint(graph, options)
         with version.building(PROFILE) as path:
             survey.save(path)
-    if with_names and not (version.has(NAMES) and version.has(_STATE)):
+    if with_names and not all(map(version.has, (VIEW, NAMES, _STATE))):
         survey = Survey.load(version.folder / PROFILE)
         _index_names(graph.within(survey.graphs, survey.row_cap), version, survey.profile, options)
     return version
@@ -82,15 +84,20 @@ def _has_changed(graph: RemoteGraph, version: Version) -> bool:
 
 
 def open_endpoint(
-    endpoint: Endpoint, version: Version, survey: Survey, options: GraphOptions, cleanup: ExitStack
+    endpoint: Endpoint,
+    version: Version,
+    survey: Survey,
+    view: View,
+    options: GraphOptions,
+    cleanup: ExitStack,
 ) -> tuple[Graph, Names, Callable[[], bool]]:
     """The graph, its names, and a function that tells whether to prepare it again."""
     whole = RemoteGraph(endpoint, options.timeout, options.service_hosts)
     graph, profile = whole.within(survey.graphs, survey.row_cap), survey.profile
     state = EndpointState.load(version.folder / _STATE)
-    index = NameIndex(version.folder / NAMES, graph, profile)
+    index = NameIndex(version.folder / NAMES, graph, view)
     cleanup.callback(index.close)
-    indexed = index if state.is_whole else LiveNames(index, graph, profile, state.tags)
+    indexed = index if state.is_whole else LiveNames(index, graph, view, state.tags)
     names = CurrentNames(indexed, state.names, graph, profile, state.is_whole)
     cleanup.callback(names.close)
     scanned, differs = time.monotonic(), False
@@ -109,6 +116,7 @@ def open_endpoint(
 def _index_names(graph: Graph, version: Version, profile: Profile, options: GraphOptions) -> None:
     from ...kg.names.indexing import build_name_index
     from ...kg.rdf.triple_table import TripleTable
+    from ...kg.view.derivation import derive_view
     from .files import read_table
 
     small = profile.triples <= options.name_limit and not profile.sampled
@@ -136,9 +144,28 @@ def _index_names(graph: Graph, version: Version, profile: Profile, options: Grap
     checksums = {iri: list(names) for iri, names in name_checksums(rows, profile).items()}
     with version.building(_STATE) as path:
         EndpointState(is_whole, content, tags, checksums).save(path)
+    ontology = read_table(rdf_files(options.ontologies), {})
+    if is_whole:
+        view, table = derive_view(table, ontology, profile)
+    else:
+        metered = MeteredGraph(graph, options.step_budget, task="Looking for idioms")
+        view = derive_view(
+            TripleTable(as_triples(view_sample(metered, profile))), ontology, profile
+        )[0]
+        with suppress(QueryError):
+            rows += _derived_names(metered, view, options.name_limit)
+            table = TripleTable(as_triples(rows))
+    with version.building(VIEW) as path:
+        path.write_text(view.changes_to_json(profile))
     with version.building(NAMES) as path:
-        ontology = read_table(rdf_files(options.ontologies), {})
-        build_name_index(path, table, ontology, profile, typed)
+        build_name_index(path, table, ontology, view, typed)
+
+
+def _derived_names(graph: Graph, view: View, limit: int) -> Iterator[Row]:
+    """The names that name nodes hold."""
+    for iri in view.idioms.get("name nodes", ()):
+        pattern = f"{view.sparql(iri, '?s', '?o', short=False)} FILTER({IN_OUR_LANGUAGES})"
+        yield from all_rows(graph, f"SELECT ?s ({written([iri])} AS ?p) ?o {{ {pattern} }}", limit)
 
 
 def _names(graph: Graph, profile: Profile, limit: int) -> Iterator[Row]:

@@ -14,9 +14,10 @@ from ...kg.rdf.triple_table import TripleTable
 from ...kg.stores.embedded import loading
 from ...kg.support.cache import Version
 from ...kg.support.progress import progress
+from ...kg.view.derivation import derive_view
 from .describing import describe
 from .options import GraphOptions
-from .survey import NAMES, PROFILE, STORE, Survey
+from .survey import NAMES, PROFILE, STORE, VIEW, Survey
 
 
 def build(version: Version, stages: list[str], files: list[Path], options: GraphOptions) -> None:
@@ -24,7 +25,7 @@ def build(version: Version, stages: list[str], files: list[Path], options: Graph
         if STORE in stages:
             folder = load.enter_context(version.building(STORE))
             wait = load.enter_context(loading(files, folder, rdf_files(options.ontologies)))
-        if PROFILE in stages or NAMES in stages:
+        if {*stages} - {STORE}:
             with _without_cycle_collection():
                 _read(version, stages, files, options)
         if STORE in stages:
@@ -42,9 +43,13 @@ def _read(version: Version, stages: list[str], files: list[Path], options: Graph
         describe(profile, table, ontology, prefixes, options.prefixes)
         with version.building(PROFILE) as path:
             Survey(profile, _warnings(table)).save(path)
-    if NAMES in stages:
+    if NAMES in stages or VIEW in stages:
+        profile = Survey.load(version.folder / PROFILE).profile
+        view, table = derive_view(table, ontology, profile)
+        with version.building(VIEW) as path:
+            path.write_text(view.changes_to_json(profile))
         with version.building(NAMES) as path:
-            build_name_index(path, table, ontology, Survey.load(version.folder / PROFILE).profile)
+            build_name_index(path, table, ontology, view)
 
 
 def read_table(files: Sequence[Path], prefixes: dict[str, str]) -> TripleTable:

@@ -17,8 +17,9 @@ from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.stores.embedded import EmbeddedStore
 from ...kg.stores.graph import Graph
 from ...kg.support.cache import Version, digest, files_digest, locked
+from ...kg.view.view import View
 from .options import GraphOptions
-from .survey import NAMES, PROFILE, SAMPLE, STORE, Survey
+from .survey import NAMES, PROFILE, SAMPLE, STORE, VIEW, Survey
 
 Source = Path | Sequence[Path] | Endpoint
 _DEFAULTS = GraphOptions()
@@ -29,6 +30,7 @@ _SAMPLE_LIMIT = 3000
 class Prepared:
     graph: Graph
     profile: Profile
+    view: View
     names: Names
     warnings: list[str]
     _version: Version
@@ -80,29 +82,30 @@ def prepare(
     """
     with ExitStack() as cleanup:
         with locked(folder := _source_folder(source, cache_dir, options)):
-            version = _built(source, folder, options, [PROFILE, NAMES, STORE], refresh)
+            version = _built(source, folder, options, [PROFILE, VIEW, NAMES, STORE], refresh)
             version.claim()
             cleanup.callback(version.release)
             version.remove_unused_others()
         survey = Survey.load(version.folder / PROFILE)
+        view = View.with_changes(survey.profile, (version.folder / VIEW).read_text())
         graph: Graph
         is_stale: Callable[[], bool] = _never
         if isinstance(source, Endpoint):
             from . import endpoints
 
-            opened = endpoints.open_endpoint(source, version, survey, options, cleanup)
+            opened = endpoints.open_endpoint(source, version, survey, view, options, cleanup)
             graph, names, is_stale = opened
         else:
             graph = EmbeddedStore(
                 version.folder / STORE, options.timeout, options.service_hosts, options.workers
             )
             cleanup.callback(graph.close)
-            names = index = NameIndex(version.folder / NAMES, graph, survey.profile)
+            names = index = NameIndex(version.folder / NAMES, graph, view)
             cleanup.callback(index.close)
             if imports := survey.profile.properties.get(IMPORTS):
                 survey.warnings += _closure(source, options).warnings(imports.distinct_objects)
         close = cleanup.pop_all().close
-    return Prepared(graph, survey.profile, names, survey.warnings, version, close, is_stale)
+    return Prepared(graph, survey.profile, view, names, survey.warnings, version, close, is_stale)
 
 
 def profile_of(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...kg.profile.partitions import Profile
 
+VIEW = "view.jsonl"
 PROFILE, NAMES, STORE, SAMPLE = "profile.jsonl", "names.sqlite", "store", "sample.json"
 
 

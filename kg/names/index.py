@@ -18,7 +18,8 @@ from ..rdf.local_names import readable_name
 from ..rdf.terms import Iri, Literal
 from ..stores.graph import Graph
 from ..support.folding import fold
-from .forms import NAMING, choose_label, spelling_buckets, word_overlap
+from ..view.view import View
+from .forms import NAMING, choose_label, code_key, spelling_buckets, word_overlap
 from .links import fetch_links
 from .matches import Links, Match, MatchKind
 
@@ -53,11 +54,13 @@ class NameIndex:
         self._classes = lru_cache(4096)(self._read_classes)
         self._entities = lru_cache(_CACHED)(self._read_entity)
         self._labels = lru_cache(_CACHED)(self._read_labels)
-        self._links = lru_cache(4096)(lambda iri: fetch_links(graph, iri))
+        view = View.of(profile)
+        self._links = lru_cache(4096)(lambda iri: fetch_links(graph, view, iri))
 
     def exact(self, phrases: Sequence[str]) -> dict[str, list[Match]]:
         keys = {phrase: fold(phrase) for phrase in phrases}
-        known = self._known(list(keys.values()))
+        known = self._known([*keys.values(), *map(code_key, keys.values())])
+        keys = {phrase: key if key in known else code_key(key) for phrase, key in keys.items()}
         return {phrase: self._whole(key) for phrase, key in keys.items() if key in known}
 
     def _known(self, keys: list[str]) -> set[str]:
@@ -176,7 +179,8 @@ class NameIndex:
         if iri is None:
             value = Literal(text, datatype, language)
             return Match(value, text.strip(), MatchKind.VALUE, frozenset(), property_, prominence)
-        return Match(Iri(iri), text, MatchKind(kind), self._classes(class_set), None, prominence)
+        classes, languages = self._classes(class_set), frozenset((language or "").split())
+        return Match(Iri(iri), text, MatchKind(kind), classes, None, prominence, 1.0, languages)
 
     def _read_classes(self, class_set: int) -> frozenset[str]:
         [(classes,)] = self._rows("SELECT classes FROM class_sets WHERE id = ?", class_set)

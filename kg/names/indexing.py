@@ -22,11 +22,24 @@ from ..profile.standard_terms import (
     text_properties,
 )
 from ..rdf.local_names import is_opaque, readable_name
-from ..rdf.terms import RDF_TYPE, XSD
+from ..rdf.terms import OWL, RDF_TYPE, XSD, local_name
 from ..rdf.triple_table import TripleTable, plain_literal
 from ..support.folding import fold
 from ..support.progress import progress
-from .forms import NAMING, acronyms, is_row_label, is_text_value, spelling_buckets, unqualified
+from ..view.view import View
+from ..view.vocabulary import code_lists, words_for
+from .blank_nodes import is_blank
+from .forms import (
+    NAMING,
+    acronyms,
+    code_key,
+    is_code,
+    is_code_value,
+    is_row_label,
+    is_text_value,
+    spelling_buckets,
+    unqualified,
+)
 from .index import ACRONYM_MARK
 from .matches import MatchKind
 
@@ -63,7 +76,7 @@ def build_name_index(
     class_sets = {classes: n for n, classes in enumerate({(), *table.classes.values()})}
     nodes = (
         (node, iri, class_sets[table.classes.get(node, ())], names.degrees[node], names.shown(node))
-        for node, iri in table.iris.items()
+        for node, iri in names.iris.items()
     )
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_TABLES)
@@ -102,11 +115,12 @@ class _Collection:
     """Every name of every node, and every text value."""
 
     def __init__(self, table: TripleTable, ontology: TripleTable, profile: Profile) -> None:
-        self._table, self._ontology, self._profile = table, ontology, profile
+        self._table, self._ontology, self._profile = table, ontology, View.of(profile)
         self.degrees = table.degrees()
         self._schema = self._schema_nodes()
         self._names: defaultdict[int, dict[str, str]] = defaultdict(dict)
         self._shown: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        self._languages: defaultdict[tuple[int, str], str] = defaultdict(str)
         by_properties = list(self._by_naming_properties())
         named = {node for node, _ in by_properties}
         for property_ in dict.fromkeys([*LABELS, *label_properties(profile)]):
@@ -120,15 +134,31 @@ class _Collection:
         for property_ in ALTERNATIVE_LABELS:
             for node, label in self._literals(property_):
                 self._names[node].setdefault(label.value, _ALIAS)
+        self._add_published_names()
+        self.iris = table.iris
+
+    def _add_published_names(self) -> None:
+        """For the members of code lists that a graph uses without describing them."""
+        is_listed = code_lists().match
+        for node, iri in self._table.iris.items():
+            for word in words_for(iri) if is_listed(iri) else ():
+                self._shown[node].setdefault(word.language or "", word.value)
+                self._names[node].setdefault(word.value, _LABEL)
 
     def _schema_nodes(self) -> set[int]:
-        table, profile = self._table, self._profile
-        iris = {*profile.classes, *profile.properties, *profile.descriptions}
+        """The nodes that no question names: terms of the schema, and the view's plumbing."""
+        table, view = self._table, self._profile
+        iris = {*view.classes, *view.properties, *view.descriptions}
         nodes = {number for number, iri in table.iris.items() if iri in iris}
-        nodes.update(
-            n for n, found in table.classes.items() if not SCHEMA_CLASSES.isdisjoint(found)
-        )
-        return nodes.union(table.of(RDF_TYPE)[1].tolist())
+        nodes.update(table.of(RDF_TYPE)[1].tolist())
+        derived = view.definitions.keys()
+        for node, classes in table.classes.items():
+            if not SCHEMA_CLASSES.isdisjoint(classes) or view.plumbing.issuperset(classes):
+                nodes.add(node)
+            elif node in nodes and not derived.isdisjoint(classes):
+                nodes.remove(node)
+        # An item of a Wikibase is a thing, even where it is used as a class.
+        return nodes - {table.number(iri) for iri in view.idioms.get("Wikibase classes", ())}
 
     def _literals(self, property_: str) -> Iterator[tuple[int, ox.Literal]]:
         for node, value in self._table.values(property_):
@@ -143,6 +173,8 @@ class _Collection:
         if text := text.strip():
             self._names[node][text] = _LABEL
             self._shown[node].setdefault(tag.lower(), text)
+            if tag:
+                self._languages[node, text] += f" {tag[:2].lower()}"
 
     def _by_naming_properties(self) -> Iterator[tuple[int, str]]:
         classes_by_naming = defaultdict(set)
@@ -165,23 +197,30 @@ class _Collection:
         return json.dumps(self._shown[node]) if node in self._shown else "{}"
 
     def entities(self) -> Iterator[_Row]:
-        for node, iri in self._table.iris.items():
+        for node, iri in self.iris.items():
             if node in self._schema or node in self._table.bad_iris:
                 continue
             names = self._names.get(node, {})
-            shown = self._shown.get(node, {})
+            shown, typed = self._shown.get(node, {}), node in self._table.classes
             # Local names are mostly English, so they fill in for a missing English label too.
-            if shown.keys().isdisjoint(("en", "", NAMING)) and not is_opaque(iri):
-                names.setdefault(readable_name(iri), _ALIAS)
+            if shown.keys().isdisjoint(("en", "", NAMING)) and not (
+                is_opaque(iri) or is_blank(iri)
+            ):
+                names.setdefault(readable_name(iri), _ALIAS if shown or not typed else _LABEL)
+            elif not shown and typed and is_code(local_name(iri)):
+                names[readable_name(iri)] = _LABEL
             forms: dict[str, tuple[str, str]] = {}
             for text, kind in names.items():
                 forms.setdefault(fold(text), (kind, text))
             for text in names:
                 if short := unqualified(text):
                     forms.setdefault(fold(short), (_ALIAS, text))
+            for key, form in list(forms.items()):
+                forms.setdefault(code_key(key), form)
             for key, (kind, text) in forms.items():
                 if key:
-                    yield self.degrees[node], key, kind, text, node, None, None, None
+                    languages = self._languages.get((node, text))
+                    yield self.degrees[node], key, kind, text, node, None, None, languages
 
     def values(self, typed_strings: Set[tuple[str, str]]) -> Iterator[_Row]:
         datatypes, datatype_of = self._table.datatypes
@@ -189,13 +228,17 @@ class _Collection:
         is_value = np.isin(datatype_of, text_types)
         is_thing = np.ones(len(self._table.terms), bool)
         is_thing[list(self._schema)] = False
-        for property_ in text_properties(self._profile):
+        view = self._profile
+        for property_ in text_properties(view):
+            if property_ in view.plumbing or property_.startswith(OWL):
+                continue
             subjects, objects = self._table.of(property_)
             kept = objects[is_value[objects] & is_thing[subjects]]
             numbers, uses = np.unique(kept, return_counts=True)
             for number, count in zip(numbers.tolist(), uses.tolist(), strict=True):
                 value = plain_literal(self._table.terms[number])
-                if is_text_value(value.value) and (key := fold(value.value)):
+                is_coded = property_ in view.codes and is_code_value(value.value)
+                if (is_coded or is_text_value(value.value)) and (key := fold(value.value)):
                     text, datatype, language = value.value, value.datatype, value.language
                     if (property_, text) in typed_strings and not language:
                         datatype = XSD + "string"

@@ -31,6 +31,8 @@ class Match:
     prominence: int = 0
     # 1 for the whole name; for a part, the Jaccard measure of the words; for a typo, the ratio.
     similarity: float = 1.0
+    # The languages in which the entity has this label; empty if it has it without a tag.
+    languages: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

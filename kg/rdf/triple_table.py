@@ -2,7 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from decimal import Decimal
 from functools import cached_property
 from itertools import count
@@ -76,11 +77,28 @@ class TripleTable:
     def __len__(self) -> int:
         return sum(len(subjects) for subjects, _ in self.pairs.values())
 
-    def number(self, iri: str) -> int | None:
+    def number(self, term: str | ox.NamedNode | ox.Literal) -> int | None:
+        """A plain string stands for an IRI."""
         try:
-            return self._numbers.get(ox.NamedNode(iri))
+            return self._numbers.get(ox.NamedNode(term) if isinstance(term, str) else term)
         except ValueError:
             return None
+
+    def extended(
+        self, terms: Sequence[Any], pairs: Mapping[str, tuple[Numbers, Numbers]]
+    ) -> "TripleTable":
+        """A copy with more terms, which `number` does not find, and other pairs for predicates."""
+        table = copy(self)
+        table.terms, table.pairs = [*self.terms, *terms], self.pairs | dict(pairs)
+        numbered = enumerate(terms, len(self.terms))
+        table.iris = self.iris | {n: t.value for n, t in numbered if type(t) is ox.NamedNode}
+        own = [term.datatype.value if type(term) is ox.Literal else None for term in terms]
+        datatypes = list(dict.fromkeys([*self.datatypes[0], *filter(None, own)]))
+        positions = np.array([datatypes.index(iri) if iri else -1 for iri in own], np.int64)
+        table.datatypes = datatypes, np.concatenate([self.datatypes[1], positions])
+        if RDF_TYPE in pairs:
+            vars(table).pop("classes", None)
+        return table
 
     def of(self, predicate: str) -> tuple[Numbers, Numbers]:
         return self.pairs.get(predicate, (_NONE, _NONE))
@@ -89,6 +107,12 @@ class TripleTable:
         """Each subject's number, with the object itself."""
         subjects, objects = self.of(predicate)
         return zip(subjects.tolist(), map(self.terms.__getitem__, objects.tolist()), strict=True)
+
+    def first_literal(self, node: int, predicate: str) -> Literal | None:
+        subjects, objects = self.of(predicate)
+        at = np.searchsorted(subjects, node)
+        term = self.terms[objects[at]] if at < len(subjects) and subjects[at] == node else None
+        return plain_literal(term) if type(term) is ox.Literal else None
 
     @cached_property
     def iris(self) -> dict[int, str]:
@@ -134,3 +158,9 @@ def plain_literal(literal: ox.Literal) -> Literal:
         return Literal(literal.value, None, literal.language)
     datatype = literal.datatype.value
     return Literal(literal.value, None if datatype == XSD + "string" else datatype)
+
+
+def stored_literal(literal: Literal) -> ox.Literal:
+    if literal.language:
+        return ox.Literal(literal.value, language=literal.language)
+    return ox.Literal(literal.value, datatype=ox.NamedNode(literal.datatype or XSD + "string"))

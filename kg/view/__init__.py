@@ -1,0 +1,1 @@
+"""The graph as its users think of it: plain classes and properties, defined over the real ones."""

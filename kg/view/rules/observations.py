@@ -1,0 +1,225 @@
+"""Observations of a Data Cube or of sensors: named measures, and dimensions with classes."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...rdf.terms import RDF_TYPE, Literal
+from ...rdf.triple_table import Numbers, distinct
+from ..definitions import Hop, Route, Routes, along, backwards, having, joined
+from ..draft import MOSTLY, Draft
+from ..vocabulary import own_words, short_name, vocabularies
+
+_CUBE, _SENSORS = "Data Cube", "SOSA"
+_QB = "http://purl.org/linked-data/cube#"
+_MOST_MEASURES = 60
+_BRACKETED = re.compile(r"\s*\(.*?\)|,.*| [-–] .*")
+
+
+def cubes(draft: Draft) -> None:
+    in_dataset = _QB + "dataSet"
+    observations = distinct(draft.pairs(in_dataset).starts)
+    if not len(observations):
+        observations = draft.instances(_QB + "Observation")
+    if not len(observations):
+        return
+    if draft.share(observations, RDF_TYPE) < MOSTLY:
+        draft.derive_class(own_words("observation"), (along(in_dataset),), None, _CUBE)
+    _inherit(draft, observations, draft.routes(in_dataset))
+    _inherit(draft, observations, backwards(draft.routes(_QB + "observation")))
+    components = [p for p in draft.shown_properties() if draft.share(observations, p)]
+    measures = _measures(draft, components)
+    dimensions = [p for p in components if p not in measures]
+    constant = [p for p in dimensions if len(distinct(draft.pairs(p).ends)) == 1]
+    _levels(draft)
+    varying = [p for p in dimensions if p not in constant]
+    for dimension in varying:
+        _class_of_values(draft, dimension)
+    indicators = [p for p in dimensions if p == in_dataset or _is_indicator(draft, p)]
+    for measure in measures:
+        named = _named_measures(draft, measure, indicators if len(measures) == 1 else [], _CUBE)
+        for iri in [measure, *named]:
+            draft.view.measures[iri] = varying
+    draft.view.redundant.update(constant)
+    draft.note(_CUBE, *measures)
+
+
+def sensor_readings(draft: Draft) -> None:
+    observed = draft.known.iris("sosa:observedProperty")
+    results = [
+        route
+        for path in vocabularies()["sosa"].table("roles")["result"].split()
+        for route in draft.passable(draft.path(vocabularies()["sosa"], path))
+    ]
+    measure = draft.derive(own_words("reading"), tuple(results), _SENSORS)
+    if measure is None:
+        return
+    draft.view.plumbing.update(draft.known.iris("sosa:hasSimpleResult", "sosa:hasResult"))
+    observations = distinct(draft.pairs(measure).starts)
+    dimensions = [p for p in draft.shown_properties() if draft.share(observations, p) > 0.5]
+    for iri in [measure, *_named_measures(draft, measure, observed, _SENSORS)]:
+        draft.view.measures[iri] = [p for p in dimensions if p != measure]
+
+
+def _typed(draft: Draft, *kinds: str) -> set[str]:
+    """The components of a kind, by their class or their place in a structure definition."""
+    found = {iri for kind in kinds for _, iri in draft.statements(_QB + kind)}
+    classes = [f"{_QB}{kind.capitalize()}Property" for kind in kinds]
+    for table in (draft.table, draft.ontology):
+        subjects, objects = table.of(RDF_TYPE)
+        numbers = [number for iri in classes if (number := table.number(iri)) is not None]
+        found.update(table.iris.get(n, "") for n in subjects[np.isin(objects, numbers)].tolist())
+    return found
+
+
+def _measures(draft: Draft, components: list[str]) -> list[str]:
+    declared = _typed(draft, "measure") | {*draft.known.with_role("measure")}
+    if found := [prop for prop in components if prop in declared]:
+        return found
+    others = _typed(draft, "dimension", "attribute")
+    return [
+        prop
+        for prop in components
+        if prop not in others
+        and draft.literal_share(ends := draft.pairs(prop).ends) > MOSTLY
+        and len(distinct(ends)) > min(30, len(ends) / 2)
+    ]
+
+
+def _inherit(draft: Draft, observations: Numbers, to_holder: Routes) -> None:
+    """A dimension that is attached to a dataset or a slice holds for its observations."""
+    holders = distinct(draft.walker.pairs(to_holder).ends)
+    if not len(holders):
+        return
+    components = _typed(draft, "dimension", "attribute") | {*draft.known.with_role("dimension")}
+    components.update(draft.view.idioms.get("years as IRIs", ()))
+    for prop in draft.shown_properties():
+        if prop not in components or not draft.share(holders, prop):
+            continue
+        own, stored = draft.routes(prop), draft.view.as_stored.get(prop)
+        inherited = draft.walker.pairs(to_holder).then(draft.pairs(prop))
+        draft.extend(prop, joined(to_holder, own), inherited, _CUBE)
+        if stored:
+            draft.view.as_stored[prop] = stored + joined(to_holder, stored)
+
+
+def _levels(draft: Draft) -> None:
+    """A level of a hierarchy is a class, and a property of the members of the level below."""
+    for member_of in draft.with_role("level"):
+        for level in distinct(draft.pairs(member_of).ends).tolist():
+            if (iri := draft.table.iris.get(level)) is None or _is_top(draft, member_of, level):
+                continue
+            words = list(_without_generic(draft.labels(iri)))
+            members = draft.pairs(member_of).starts[draft.pairs(member_of).ends == level]
+            if _are_values_in_years(draft, members):
+                continue
+            draft.derive_class(words, (along(member_of),), iri, "levels")
+            for broader in draft.with_role("broader"):
+                routes = tuple(r.where(having(member_of, iri)) for r in draft.routes(broader))
+                if draft.derive(words, routes, "levels"):
+                    draft.view.redundant.add(broader)
+
+
+def _is_top(draft: Draft, member_of: str, level: int) -> bool:
+    return bool((draft.pairs(member_of).ends == level).sum() == 1)
+
+
+def _are_values_in_years(draft: Draft, nodes: Numbers) -> bool:
+    stored = (draft.view.as_stored[iri] for iri in draft.view.idioms.get("years as IRIs", ()))
+    return any(np.isin(nodes, draft.walker.pairs(routes).ends).any() for routes in stored)
+
+
+def _class_of_values(draft: Draft, dimension: str) -> None:
+    """The codes of a dimension are a class of their own, named after it and after their list."""
+    codes = distinct(draft.pairs(dimension).ends)
+    if draft.literal_share(codes) > 0.5 or dimension == _QB + "dataSet":
+        return
+    for iri, members in draft.members.items():
+        if np.isin(codes, members).mean() > 0.5:
+            draft.name(dimension, [*draft.labels(iri), *draft.labels(dimension)])
+            return
+    own = [iri for iri in draft.classes_of(codes) if not str(short_name(iri)).startswith("skos:")]
+    if own:
+        return
+    words = draft.labels(dimension)
+    for in_scheme in draft.known.iris("skos:inScheme"):
+        schemes = distinct(draft.pairs(in_scheme).from_(codes).ends)
+        if len(schemes) == 1 and (scheme := draft.table.iris.get(int(schemes[0]))):
+            listed = list(_without_generic(draft.labels(scheme)))
+            draft.name(dimension, [*words, *listed])
+            if draft.share(codes, in_scheme) == 1:
+                draft.derive_class([*words, *listed], (along(in_scheme),), scheme, "code lists")
+                return
+    draft.derive_class(
+        draft.labels(dimension), backwards(draft.routes(dimension)), None, "code lists"
+    )
+
+
+def _without_generic(labels: list[Literal]) -> Iterator[Literal]:
+    """The members of "Country level" and of "Code list of regions" are countries and regions."""
+    generic = "|".join(re.escape(word.value) for word in own_words("list"))
+    joining = "|".join(re.escape(word.value) for word in own_words("of"))
+    for label in labels:
+        text = _BRACKETED.sub("", label.value)
+        text = re.sub(rf"(?i)^({generic}) ({joining}) ", "", text)
+        text = re.sub(rf"(?i) ({joining}) .*", "", text)
+        short = re.sub(rf"(?i)\s*({generic})$", "", text)
+        if short:
+            yield Literal(short, None, label.language)
+        if short != text and " " in text:
+            yield Literal(text, None, label.language)
+
+
+def _is_indicator(draft: Draft, dimension: str) -> bool:
+    """Whether the dimension says what is measured."""
+    names = {word.value.lower() for word in own_words("indicator")}
+    return any(label.value.lower() in names for label in draft.labels(dimension))
+
+
+def _named_measures(draft: Draft, measure: str, indicators: list[str], idiom: str) -> list[str]:
+    """A bare value takes its name from what is measured: a property for each such thing."""
+    holders, iris = distinct(draft.pairs(measure).starts), draft.table.iris
+    for indicator in sorted(indicators, key=lambda iri: iri == _QB + "dataSet"):
+        by_name: dict[str, list[str]] = {}
+        for node in distinct(draft.pairs(indicator).from_(holders).ends).tolist():
+            if node in iris and draft.stated(iris[node], draft.label_properties) + (
+                draft.labels(iris[node]) if indicator != _QB + "dataSet" else []
+            ):
+                # The datasets of several years measure one thing.
+                by_name.setdefault(re.sub(r"\d", "", draft.english(iris[node])), []).append(
+                    iris[node]
+                )
+        if len(by_name) == 1:
+            [[first, *_]] = by_name.values()
+            is_bare = measure in draft.known.with_role("measure") or idiom == _SENSORS
+            words = _measure_words(draft.labels(first))
+            own = draft.labels(measure)
+            draft.name(measure, [*words, *own] if is_bare else [*own, *words])
+        elif 1 < len(by_name) <= _MOST_MEASURES:
+            return [
+                iri
+                for same in by_name.values()
+                if (iri := _measure_of(draft, measure, indicator, same, idiom))
+            ]
+    return []
+
+
+def _measure_of(
+    draft: Draft, measure: str, indicator: str, iris: list[str], idiom: str
+) -> str | None:
+    start = Route((Hop(conditions=(having(indicator, *iris),)),))
+    words = _measure_words(draft.labels(iris[0]))
+    return draft.derive(words, joined((start,), draft.routes(measure)), idiom)
+
+
+def _measure_words(titles: list[Literal]) -> list[Literal]:
+    """ "Population of towns by sex (thousands)" is asked for as "population" too."""
+    joining = "|".join(re.escape(word.value) for word in own_words("of") + own_words("by"))
+    found = []
+    for title in titles:
+        text = " ".join(re.sub(r"\b\d{4}\b", "", _BRACKETED.sub("", title.value)).split())
+        head = re.sub(rf"(?i) ({joining}) .*", "", text)
+        forms = [head, text] if len(text.split()) > 3 else [text, head]
+        found += [Literal(form, None, title.language) for form in forms if form]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,83 @@
+"""Ontologies as the subject matter, as in OBO: classes are things, and restrictions their links."""
+
+from collections import Counter
+
+import pyoxigraph as ox
+
+from ...rdf.terms import OWL, RDF_TYPE, RDFS, Literal
+from ...rdf.triple_table import distinct
+from ..definitions import IS_IRI, STARTS_WITH, Condition, Hop, Route, along, having
+from ..draft import Draft
+from ..view import is_builtin
+from ..vocabulary import LANGUAGES, own_words, words_for
+from .values import compounds
+
+_IDIOM = "classes as things"
+_SUBCLASS_OF = RDFS + "subClassOf"
+_IS_NAMED = Condition(IS_IRI)
+_DEEPEST = 14
+_MOST_SOURCES = 20
+
+
+def classes_as_things(draft: Draft) -> None:
+    if not draft.pairs(_SUBCLASS_OF).size:
+        return
+    parent = along(_SUBCLASS_OF).where(_IS_NAMED)
+    is_subject_matter = _are_the_subject_matter(draft)
+    # Beside members of the classes, "parent" and "type" would mean something else.
+    count = None if is_subject_matter else len(LANGUAGES)
+    if iri := draft.derive(own_words("superclass")[:count], (parent,), _IDIOM):
+        draft.shortcut(own_words("subclass")[:count], (iri, True))
+        draft.view.superclass = iri
+        if not is_subject_matter:
+            draft.view.redundant.add(iri)
+            draft.view.idioms.pop(_IDIOM)
+    if not is_subject_matter:
+        return
+    for kind in (OWL + "Class", RDFS + "Class"):
+        named = Route((Hop(conditions=(_IS_NAMED,)), Hop(RDF_TYPE)))
+        if draft.derive_class(own_words("term"), (named,), kind, _IDIOM):
+            draft.void_classes.add(kind)
+            break
+    ancestors = Route((Hop(_SUBCLASS_OF), Hop(_SUBCLASS_OF, repeated=True))).where(_IS_NAMED)
+    if kind_of := draft.derive(own_words("kind"), (ancestors,), _IDIOM):
+        draft.view.redundant.add(kind_of)
+    _restrictions(draft)
+    _cross_references(draft)
+
+
+def _are_the_subject_matter(draft: Draft) -> bool:
+    classes = draft.profile.classes
+    declared = len(distinct(draft.pairs(_SUBCLASS_OF).starts))
+    members = sum(class_.entities for iri, class_ in classes.items() if not is_builtin(iri))
+    return declared > 2 * members
+
+
+def _restrictions(draft: Draft) -> None:
+    on_property = OWL + "onProperty"
+    for node in distinct(draft.pairs(on_property).ends).tolist():
+        if (iri := draft.table.iris.get(node)) is None:
+            continue
+        restriction = along(_SUBCLASS_OF).where(having(on_property, iri))
+        fillers = (along(OWL + "someValuesFrom").where(_IS_NAMED), along(OWL + "hasValue"))
+        routes = (*draft.routes(iri), *map(restriction.then, fillers))
+        words = draft.labels(iri)
+        if draft.define(iri, routes, "restrictions"):
+            draft.name(iri, words + words_for(iri))
+            depth = draft.links[iri].then_any(draft.links[iri])[1] + 1
+            definition = draft.view.definitions[iri]
+            draft.view.definitions[iri] = definition._replace(depth=min(depth, _DEEPEST))
+
+
+def _cross_references(draft: Draft) -> None:
+    """References such as "UBERON:0002048" give a property for each source."""
+    for prop in draft.with_role("cross_reference"):
+        texts = (value.value for _, value in draft.table.values(prop) if type(value) is ox.Literal)
+        sources = Counter(text.partition(":")[0] for text in texts if ":" in text)
+        for source, _ in sources.most_common(_MOST_SOURCES):
+            if source.isalnum() and not source.startswith("http"):
+                start = Condition(STARTS_WITH, (Literal(f"{source}:"),))
+                heads = [it for it in own_words("identifier") if it.language == "en"]
+                words = [word for head in heads for word in compounds([Literal(source)], [head])]
+                if iri := draft.derive(words, (along(prop).where(start),), "cross references"):
+                    draft.view.redundant.add(iri)

@@ -1,0 +1,54 @@
+"""Nodes that repeat a link in order to say more about it, such as the type of a membership."""
+
+from itertools import permutations
+
+import numpy as np
+
+from ...rdf.terms import RDF
+from ..definitions import Hop, Route, along, having
+from ..draft import MOSTLY, Draft
+from ..view import Qualification
+
+_IDIOM = "qualified statements"
+_MOST_PROPERTIES = 8
+
+
+def qualified_links(draft: Draft) -> None:
+    _reified(draft)
+    links = draft.link_properties()
+    for iri, class_ in draft.profile.classes.items():
+        own = [prop for prop in class_.properties if draft.view.is_shown(prop)]
+        if not draft.view.is_shown(iri) or class_.naming or not 2 < len(own) <= _MOST_PROPERTIES:
+            continue
+        nodes = draft.instances(iri)
+        ends = [prop for prop in own if prop in links and draft.share(nodes, prop) >= MOSTLY]
+        if draft.share(nodes, *draft.label_properties) > 0.5 or not 2 <= len(ends) <= 3:
+            continue
+        for first, second in permutations(ends, 2):
+            joined = draft.pairs(first).from_(nodes).turned().then(draft.pairs(second))
+            qualifiers = tuple(prop for prop in own if prop not in (first, second))
+            for prop in links:
+                stated = draft.pairs(prop)
+                is_alike = MOSTLY * joined.size <= stated.size <= joined.size / MOSTLY
+                if is_alike and np.isin(stated.keys, joined.keys).mean() >= MOSTLY:
+                    draft.view.qualifications[prop] = Qualification(
+                        draft.routes(first), draft.routes(second), qualifiers
+                    )
+                    draft.note(_IDIOM, prop)
+
+
+def _reified(draft: Draft) -> None:
+    predicates = draft.pairs(RDF + "predicate")
+    for node in np.unique(predicates.ends).tolist():
+        if (prop := draft.table.iris.get(node)) is None or not draft.pairs(prop).size:
+            continue
+        statements = predicates.starts[predicates.ends == node]
+        said = [p for p in draft.properties_of(statements) if draft.view.is_shown(p)]
+        if said:
+            start = Route(
+                (Hop(conditions=(having(RDF + "predicate", prop),)), Hop(RDF + "subject"))
+            )
+            draft.view.qualifications[prop] = Qualification(
+                (start,), (along(RDF + "object"),), tuple(said)
+            )
+            draft.note(_IDIOM, prop)

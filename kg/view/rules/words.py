@@ -1,0 +1,56 @@
+"""The words and the standing that published vocabularies give to their terms."""
+
+import re
+
+import numpy as np
+
+from ...rdf.local_names import readable_name
+from ...rdf.terms import Literal, local_name
+from ..draft import MOSTLY, Draft
+from ..vocabulary import words_for
+
+# As in "P14i_performed" and "E22 Human-Made Object".
+_NUMBERED = re.compile(r"[A-Z]{1,3}\d+[a-z]?[ _.]+(?=[^\W\d_]{2})")
+
+
+def from_vocabularies(draft: Draft) -> None:
+    view = draft.view
+    for iri in (*draft.profile.classes, *draft.profile.properties):
+        _drop_number(draft, iri)
+        if words := words_for(iri):
+            draft.name(iri, words)
+    view.bookkeeping.update(draft.known.with_role("bookkeeping"))
+    view.bookkeeping.difference_update(draft.known.with_role("subject_matter"))
+    view.plumbing.update(draft.known.with_role("plumbing"))
+    view.codes.update(draft.known.with_role("code"))
+    for iri, description in draft.profile.descriptions.items():
+        if not view.bookkeeping.isdisjoint(description.parents):
+            view.bookkeeping.add(iri)
+    _hide_copied_labels(draft)
+    for vocabulary in draft.known.in_use:
+        # A graph that is mostly provenance is about provenance.
+        own = draft.known.of(vocabulary)
+        links = sum(draft.pairs(iri).size for iri in draft.shown_properties())
+        if vocabulary.data.get("may_be_the_subject") and links < sum(
+            draft.pairs(i).size for i in own
+        ):
+            view.bookkeeping.difference_update(own)
+
+
+def _hide_copied_labels(draft: Draft) -> None:
+    """A publisher's own "prefLabel" beside the standard one says nothing more."""
+    standard = {local_name(iri): iri for iri in draft.label_properties}
+    for prop in draft.shown_properties():
+        label = standard.get(local_name(prop))
+        if label is None or prop in draft.label_properties:
+            continue
+        if np.isin(draft.pairs(prop).keys, draft.pairs(label).keys).mean() >= MOSTLY:
+            draft.view.plumbing.add(prop)
+
+
+def _drop_number(draft: Draft, iri: str) -> None:
+    if not _NUMBERED.match(readable_name(iri)):
+        return
+    description = draft.describe(iri)
+    labels = description.labels or [Literal(readable_name(iri))]
+    description.labels = [Literal(_NUMBERED.sub("", it.value), None, it.language) for it in labels]

@@ -1,0 +1,146 @@
+"""The view of one graph: its profile, with the terms that were derived and those they replace."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, NamedTuple
+
+from ..profile.partitions import UNTYPED, Profile
+from ..rdf.terms import OWL, RDF, RDF_TYPE, RDFS
+from .definitions import Definition, Routes, along, definition_from_json, routes_from_json
+from .patterns import PatternWriter, PlainSpeller
+
+VIEW = "urn:lexygen:view:"
+_BY_TERM = ("classes", "properties", "descriptions", "samples")
+
+
+class Shortcut(NamedTuple):
+    """Words for a path of the view. Unlike a derived property, it leaves its nodes open to
+    conditions, as in "the population in 1990"."""
+
+    # The term whose description holds the words.
+    name: str
+    # Each a property, and whether it is taken backwards.
+    steps: tuple[tuple[str, bool], ...]
+    # Whether a property says the same more simply.
+    is_fallback: bool = False
+
+
+class Qualification(NamedTuple):
+    """The statements that say more about a property's links, such as a membership's type."""
+
+    to_subject: Routes
+    to_object: Routes
+    qualifiers: tuple[str, ...]
+
+
+@dataclass
+class View(Profile):
+    # Derived terms, and terms of the graph that mean more here than their own triples.
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    # For a property whose values are made comparable: the routes to them as the graph has them.
+    as_stored: dict[str, Routes] = field(default_factory=dict)
+    shortcuts: list[Shortcut] = field(default_factory=list)
+    # Terms of the graph that derived ones replace.
+    plumbing: set[str] = field(default_factory=set)
+    # Terms that are about the data and not its subject. They answer only when named.
+    bookkeeping: set[str] = field(default_factory=set)
+    # Properties that repeat what others say. They too answer only when named.
+    redundant: set[str] = field(default_factory=set)
+    # For a property whose values are categories: the property that leads to a broader one.
+    broader: dict[str, str] = field(default_factory=dict)
+    # For a dimension: its values that are totals of other values.
+    totals: dict[str, list[str]] = field(default_factory=dict)
+    # The measures of observations, each with its dimensions.
+    measures: dict[str, list[str]] = field(default_factory=dict)
+    qualifications: dict[str, Qualification] = field(default_factory=dict)
+    # Properties whose values are codes, which a question may give though they are numbers.
+    codes: set[str] = field(default_factory=set)
+    # The property that leads from a class to its parent, if the graph itself states any.
+    superclass: str = ""
+    # What was found, each with the terms that came of it.
+    idioms: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, profile: Profile) -> "View":
+        """The profile as a view. One that is no view yet gets no derived terms."""
+        if isinstance(profile, View):
+            return profile
+        return cls(**{each.name: getattr(profile, each.name) for each in fields(Profile)})
+
+    def is_shown(self, iri: str) -> bool:
+        """Whether the term is part of what the graph is about."""
+        hidden = iri in self.plumbing or iri in self.bookkeeping or iri in self.redundant
+        return not (hidden or is_builtin(iri))
+
+    def main_classes(self) -> list[str]:
+        """The classes that a visitor would ask about; those that the graph says most of first."""
+
+        def weight(iri: str) -> float:
+            used = self.classes[iri].properties
+            links = sum(p.triples**0.25 for prop, p in used.items() if self.is_shown(prop))
+            return float(links + self.classes[iri].entities ** 0.25)
+
+        shown = (iri for iri, class_ in self.classes.items() if class_.entities)
+        return sorted(filter(self.is_shown, shown), key=lambda iri: (-weight(iri), iri))
+
+    def routes(self, prop: str) -> Routes:
+        definition = self.definitions.get(prop)
+        return definition.routes if definition and not definition.is_class else (along(prop),)
+
+    def membership(self, iri: str) -> Definition:
+        definition = self.definitions.get(iri)
+        if definition and definition.is_class:
+            return definition
+        return Definition((along(RDF_TYPE),), True, iri)
+
+    def sparql(self, iri: str, start: str, end: str | None = None, *, short: bool = True) -> str:
+        """The pattern for a property or, with no `end`, for a class. `short` uses the prefixes."""
+        stem = f"{start.strip('?')}_via" if start.startswith("?") else "via"
+        writer = PatternWriter(PlainSpeller(self.prefixes if short else {}, stem))
+        if end is None:
+            lines = writer.member(self.membership(iri), start)
+        else:
+            lines = writer.link(self.routes(iri), start, end)
+        return " ".join(map(str.strip, lines))
+
+    def changes_to_json(self, profile: Profile) -> str:
+        """What the view adds to the graph's own profile."""
+        changed = Profile(prefixes=self.prefixes)
+        for name in _BY_TERM:
+            own = getattr(profile, name)
+            items = getattr(self, name).items()
+            setattr(changed, name, {iri: it for iri, it in items if it != own.get(iri)})
+        added = {
+            each.name: getattr(self, each.name) for each in fields(self)[len(fields(Profile)) :]
+        }
+        return f"{changed.to_json()}\n{json.dumps(added, default=_plain)}\n"
+
+    @classmethod
+    def with_changes(cls, profile: Profile, text: str) -> "View":
+        first, second = text.splitlines()
+        view, changed, added = cls.of(profile), Profile.from_json(first), json.loads(second)
+        for name in (*_BY_TERM, "prefixes"):
+            setattr(view, name, getattr(profile, name) | getattr(changed, name))
+        vars(view).update(added)
+        view.definitions = {i: definition_from_json(d) for i, d in added["definitions"].items()}
+        view.as_stored = {i: routes_from_json(d) for i, d in added["as_stored"].items()}
+        view.shortcuts = [
+            Shortcut(name, tuple(map(tuple, steps)), is_fallback)
+            for name, steps, is_fallback in added["shortcuts"]
+        ]
+        view.qualifications = {
+            iri: Qualification(routes_from_json(start), routes_from_json(end), tuple(qualifiers))
+            for iri, (start, end, qualifiers) in added["qualifications"].items()
+        }
+        for name in ("plumbing", "bookkeeping", "redundant", "codes"):
+            setattr(view, name, set(added[name]))
+        return view
+
+
+def is_builtin(iri: str) -> bool:
+    """Whether the term describes the vocabulary, and not what the graph is about."""
+    return iri == UNTYPED or iri.startswith((RDF, RDFS, OWL))
+
+
+def _plain(value: Any) -> Any:
+    return sorted(value) if isinstance(value, set) else asdict(value)
