@@ -24,6 +24,8 @@ _ROWS_TOLD = 10
 _FACTS_TOLD = 12
 _VALUES_TOLD = 4
 _CHARACTERS_TOLD = 120
+# Of a value that is the whole answer. `results` holds all of it.
+_CHARACTERS_ALONE = 2_000
 _COUNTING_SECONDS = 5.0
 
 Labels = Mapping[str, str]
@@ -81,7 +83,9 @@ def sentence(
     if total == 1 and _counts(reading):
         return replies.say("answer.count", int(rows[0][result.variables[0]]["value"]))
     if total == 1:
-        return _ended(replies.say("answer.value", value=_row(result, rows[0], columns, None)))
+        return _ended(
+            replies.say("answer.value", value=_row(result, rows[0], columns, _CHARACTERS_ALONE))
+        )
     told = [_row(result, row, columns, _CHARACTERS_TOLD) for row in rows[: _ROWS_TOLD + 1]]
     if total is None:
         return replies.say("answer.at_least", len(rows), rows=", ".join([*told, "…"])).rstrip(".")
@@ -135,15 +139,15 @@ def _counts(reading: Reading | None) -> bool:
     return [column.function for column in reading.meaning.columns] == [Function.COUNT]
 
 
-def _row(result: Result, row: Row, columns: Columns, length: int | None) -> str:
+def _row(result: Result, row: Row, columns: Columns, length: int) -> str:
     cells = (columns.text(row, name, with_unit=True) for name in result.variables)
     first, *rest = [_shortened(cell, length) for cell in cells if cell] or ["–"]
     return f"{first} ({'; '.join(rest)})" if rest else first
 
 
-def _shortened(text: str, length: int | None) -> str:
+def _shortened(text: str, length: int) -> str:
     text = " ".join(text.split())
-    return text if length is None or len(text) <= length else text[: length - 1] + "…"
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def _ended(text: str) -> str:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from ...kg.support.stopping import raise_if_stopped
 from ..costs import feature
 from ..language.templates import Node, Template
 from ..understanding import Guess
@@ -132,6 +133,7 @@ class Chart:
         for leaf in leaves:
             by_span[leaf.start, leaf.end].append(leaf)
         for end in range(1, length + 1):
+            raise_if_stopped()
             finished: dict[int, list[_Active]] = defaultdict(list)
             for start in range(end - 1, -1, -1):
                 if self._budget > 0 and (start in finished or (start, end) in by_span):

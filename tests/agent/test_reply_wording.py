@@ -3,10 +3,13 @@ import tomllib
 
 import pytest
 
+from lexygen.agent import Chat
 from lexygen.agent.config.settings import LANGUAGES
 from lexygen.grammar.language.replies import format_value, replies
 from lexygen.kg.rdf.terms import XSD
 from lexygen.kg.support.resources import ROOT
+
+from .parts import CLUB, values
 
 
 def placeholders(language):
@@ -70,3 +73,24 @@ def test_one_last_item_is_named():
 def test_braces_in_a_value_stay_text():
     assert replies("en").say("answer.value", value="{count}") == "The answer is {count}."
     assert replies("en").all_of(["{1}", "{0}", "c"], 2) == "{1}, {0}, c, and 2 more"
+
+
+def test_a_huge_literal_is_shortened_in_the_text_and_whole_in_the_result(tmp_path):
+    huge = "lorem " * 50_000
+    (file := tmp_path / "huge.ttl").write_text(
+        f"{CLUB} ex:ada ex:motto '{huge}' . ex:otters ex:rival [ rdfs:label '{huge}' ] ."
+        f" ex:herons ex:rival ex:wordy . ex:wordy a ex:Team ; rdfs:label '{huge}' ."
+    )
+    with Chat(file, llm="none") as chat:
+        turn = chat.ask("What is the motto of Ada Quill?")
+        assert values(turn) == [huge]
+        assert "…" in turn.text
+        for question in (
+            turn.question,
+            "Who is Ada Quill?",
+            "Who is the rival of the Herons?",
+            "Describe it",
+            "Which teams are there?",
+            "Help",
+        ):
+            assert len(chat.ask(question).text) < 5_000, question

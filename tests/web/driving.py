@@ -11,7 +11,8 @@ from tests.programs import free_port
 
 
 class Server:
-    def __init__(self, folder, *arguments, **environment):
+    def __init__(self, folder, *arguments, processes=1, **environment):
+        arguments += ("--processes", str(processes))
         self.folder = folder
         self.url = f"http://127.0.0.1:{(port := free_port())}"
         self._command = [*COMMAND, "chat", *arguments, "--llm", "none", "--port", str(port)]

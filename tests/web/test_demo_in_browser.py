@@ -17,7 +17,7 @@ RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("working"), "--timeout", "300") as running:
+    with Server(tmp_path_factory.mktemp("working"), "--timeout", "300", processes=2) as running:
         yield running
 
 
