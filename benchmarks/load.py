@@ -1,10 +1,11 @@
 """Many conversations at once against `lexygen chat demo`, on loopback.
 
-    python benchmarks/load.py [--turns 10000] [--conversations 32] [--model]
+    python benchmarks/load.py [--turns 10000] [--conversations 32] [--model] [--against FOLDER]
 
 Conversations ask for different properties, and follow up with other countries, so a turn that lands
 in the wrong conversation gives a wrong answer. With --model, the conversations pause as people do,
 and go on while the embedded model takes two turns. Memory is read from /proc, so this needs Linux.
+With --against, another checkout takes the same load first, and the ratio is printed.
 """
 
 import argparse
@@ -55,21 +56,21 @@ def cells(turn: dict[str, Any]) -> list[list[str]]:
 
 
 @contextmanager
-def server(llm: str) -> Iterator[tuple[int, int]]:
+def server(checkout: Path, llm: str) -> Iterator[tuple[int, int]]:
     """Its port and its process id."""
-    from lexygen.agent.config.settings import load_settings
-
-    demo = load_settings("demo")
+    demo = checkout / "data" / "demo"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "lexygen.toml").write_text(
-            f"graph = '{demo.graph}'\nlexicon = '{demo.lexicon[0]}'\nrequests_per_minute = 1000000"
+            f"graph = '{demo / 'graph.ttl.gz'}'\nlexicon = '{demo / 'lexicon'}'\n"
+            "requests_per_minute = 1000000"
         )
+        # A checkout is imported under the name lexygen, whatever its folder is called.
+        Path(folder, "lexygen").symlink_to(checkout)
+        environment = {**os.environ, "LEXYGEN_HOME": folder, "PYTHONPATH": folder}
         log = Path(folder, "log")
         command = [sys.executable, "-m", "lexygen.agent.cli", "chat", folder, "--port", "0"]
         with log.open("w") as output:
-            process = subprocess.Popen(
-                [*command, "--llm", llm], stderr=output, env={**os.environ, "LEXYGEN_HOME": folder}
-            )
+            process = subprocess.Popen([*command, "--llm", llm], stderr=output, env=environment)
         try:
             while not (address := re.search(r"127\.0\.0\.1:(\d+)", log.read_text())):
                 if process.poll() is not None:
@@ -102,11 +103,11 @@ def facts(client: Client) -> dict[str, dict[str, set[str]]]:
 
 def processes(pid: int) -> list[int]:
     children = (file.read_text().split() for file in Path(f"/proc/{pid}/task").glob("*/children"))
-    return [pid, *map(int, itertools.chain(*children))]
+    return [pid, *(each for child in itertools.chain(*children) for each in processes(int(child)))]
 
 
 def megabytes(pid: int) -> int:
-    """Resident, in the server and its query workers."""
+    """Resident, in the server, its helpers and their query workers."""
     pages = sum(int(Path(f"/proc/{each}/statm").read_text().split()[1]) for each in processes(pid))
     return pages * os.sysconf("SC_PAGE_SIZE") // 2**20
 
@@ -172,13 +173,9 @@ def ask_the_model(port: int, load: Load) -> None:
         load.turns = 0
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--turns", type=int, default=10_000)
-    parser.add_argument("--conversations", type=int, default=32)
-    parser.add_argument("--model", action="store_true")
-    options = parser.parse_args()
-    with server("local" if options.model else "none") as (port, pid):
+def measure(checkout: Path, options: argparse.Namespace) -> float:
+    """Print the figures. Returns the turns a second."""
+    with server(checkout, "local" if options.model else "none") as (port, pid):
         Load(port, pid, 20).converse(-1)
         load = Load(port, pid, sys.maxsize if options.model else options.turns)
         if options.model:
@@ -196,6 +193,24 @@ def main() -> None:
         print("MB after turn:", ", ".join(f"{n}: {mb}" for n, mb in sorted(load.memory.items())))
     for line in (load.errors + load.wrong)[:10]:
         print(line, file=sys.stderr)
+    return len(load.seconds) / elapsed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--turns", type=int, default=10_000)
+    parser.add_argument("--conversations", type=int, default=32)
+    parser.add_argument("--model", action="store_true")
+    parser.add_argument("--against", type=Path, metavar="FOLDER")
+    options = parser.parse_args()
+    other = None
+    if options.against:
+        print(f"{options.against}:")
+        other = measure(options.against.resolve(), options)
+        print("\nThis checkout:")
+    speed = measure(Path(__file__).resolve().parents[1], options)
+    if other:
+        print(f"\nratio of turns a second: {speed / other:.2f}")
 
 
 if __name__ == "__main__":
