@@ -95,6 +95,12 @@ class CurrentNames:
         found = self._searched(lambda names: names.similar(phrase, limit))
         return sorted(found, key=lambda match: -match.similarity)[:limit]
 
+    def starting(self, key: str, limit: int) -> list[Match]:
+        found = self._indexed.starting(key, limit)
+        return (
+            self._merged(found, self._corrected.starting(key, limit)) if self._corrected else found
+        )
+
     def entity(self, iri: str) -> Match:
         prominence = self._indexed.entity(iri).prominence
         return replace(self._knowing(iri).entity(iri), prominence=prominence)

@@ -35,6 +35,7 @@ _RESPELLINGS = 8
 _PHRASE_WORD_LIMIT = 12
 # A mistyped part of a name is weaker evidence than a mistyped whole.
 _PART_DISCOUNT = 0.9
+_SEARCHED = "names.id IN (SELECT rowid FROM search(?) ORDER BY rowid LIMIT ?)"
 _MATCHES = """
 SELECT key, kind, text, names.prominence, iri, class_set, property, datatype, language
 FROM names LEFT JOIN nodes ON nodes.id = node WHERE
@@ -113,6 +114,13 @@ class NameIndex:
             for score, match in scored[: 3 * limit]
         )[:limit]
 
+    def starting(self, key: str, limit: int) -> list[Match]:
+        if not (words := fold(key).split()):
+            named = "kind = ? ORDER BY names.id LIMIT ?"
+            return [match for _, match in self._matches(named, MatchKind.LABEL.value, limit)]
+        wanted = " AND ".join(f'"{word}"' for word in words) + "*" * (not key.endswith(" "))
+        return [match for _, match in self._matches(_SEARCHED, wanted, limit)]
+
     def _respellings(self, word: str) -> list[str]:
         if len(word) < 4 or not word.isalpha():
             return []
@@ -167,9 +175,7 @@ class NameIndex:
     def _search(self, choices: list[list[str]], limit: int) -> list[tuple[str, Match]]:
         """The most prominent names that hold one word of each list."""
         wanted = " AND ".join("(" + " OR ".join(f'"{w}"' for w in one) + ")" for one in choices)
-        return self._matches(
-            "names.id IN (SELECT rowid FROM search(?) ORDER BY rowid LIMIT ?)", wanted, limit
-        )
+        return self._matches(_SEARCHED, wanted, limit)
 
     def _matches(self, condition: str, *arguments: object) -> list[tuple[str, Match]]:
         return [(row[0], self._match(row)) for row in self._rows(_MATCHES + condition, *arguments)]

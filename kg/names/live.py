@@ -142,6 +142,9 @@ class LiveNames:
     def similar(self, phrase: str, limit: int = 10) -> list[Match]:
         return self._completed(self._index.similar(phrase, limit))
 
+    def starting(self, key: str, limit: int) -> list[Match]:
+        return self._index.starting(key, limit)
+
     def entity(self, iri: str) -> Match:
         node = self._known([iri], True)[iri]
         name = self.labels([iri], "en")[iri]

@@ -55,6 +55,12 @@ class Names(Protocol):
     def similar(self, phrase: str, limit: int = 10) -> list[Match]:
         """Names and values, whole or in part, that the phrase may be a mistyping of."""
 
+    def starting(self, key: str, limit: int) -> list[Match]:
+        """Names that hold the folded words, the last as a start unless a space ends it.
+
+        Prominent ones first, and a thing once for each such name. No endpoint is asked.
+        """
+
     def entity(self, iri: str) -> Match:
         """A known IRI with its name, classes and prominence."""
 
