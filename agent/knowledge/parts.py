@@ -159,7 +159,7 @@ class Knowledge:
 
     @part
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.graph, self.names, self.profile)
+        return Catalogue.of(self.graph, self.names, self.profile, self.view)
 
     @part
     def model(self) -> LanguageModel:

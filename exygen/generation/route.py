@@ -10,6 +10,7 @@ from ...kg.pairs.loading import Pair
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri
 from ...kg.sparql.editing import constants
 from ...kg.stores.graph import Result
+from ...kg.view.view import VIEW
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.question import Failures, Question
 from ..method import Method
@@ -188,6 +189,11 @@ class ModelRoute:
     def _tied(self, question: Question) -> Question:
         if not self.model.small:
             return question
+        # It could not write the path that a term of the view stands for.
+        derived = [it for it in question.mentions if it.term.value.startswith(VIEW)]
+        mentions = [it for it in question.mentions if it not in derived]
+        unplaced = {it.words for it in derived} - {it.words for it in mentions}
+        question = replace(question, mentions=mentions, unknown=[*question.unknown, *unplaced])
         if self.method.checks and (question.lacking or question.unknown):
             question = self._near_terms.tie(question)
         return with_fitting_first(question, self._catalogue) if self.method.grounding else question

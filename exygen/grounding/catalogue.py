@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from ...kg.errors import QueryError
 from ...kg.names.matches import Names
 from ...kg.profile.partitions import UNTYPED, Profile
 from ...kg.rdf.local_names import is_opaque, readable_name
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Literal, Term, write_term
+from ...kg.sparql.editing import constants
 from ...kg.sparql.prefixes import WELL_KNOWN, shorten
 from ...kg.stores.graph import Graph
+from ...kg.view.view import VIEW, View
 
 PROBE_SECONDS = 5.0
 MAX_TEXT = 80
@@ -25,8 +28,27 @@ class Catalogue:
     graph: Graph
     names: Names
     profile: Profile
-    # Classes and properties about the data's own upkeep, which no prompt shows unasked.
-    bookkeeping: frozenset[str] = frozenset()
+    # The plain classes and properties that people think in, as paths through the graph's own.
+    view: View
+
+    @classmethod
+    def of(cls, graph: Graph, names: Names, profile: Profile, view: View | None = None) -> Self:
+        """The graph's own terms get the words that the view has found for them."""
+        view = view or View.of(profile)
+        own = {iri: it for iri, it in view.descriptions.items() if not iri.startswith(VIEW)}
+        return cls(graph, names, replace(profile, descriptions=own), view)
+
+    def pattern(self, iri: str) -> str:
+        """What a term of the view stands for, in the graph's own terms."""
+        is_class = iri in self.view.classes
+        return self.view.sparql(iri, "?s", None if is_class else "?o")
+
+    def underlying(self, iri: str) -> list[str]:
+        """The term, or those of the graph that the view has derived it from."""
+        if iri not in self.view.definitions:
+            return [iri]
+        terms = constants(f"{{ {self.pattern(iri)} }}", self.prefixes)
+        return [term.value for _, term in terms if isinstance(term, Iri)]
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
@@ -55,12 +77,13 @@ class Catalogue:
 
     def explained(self, iri: str) -> str:
         """The prefixed name, with the label if the name tells nothing."""
-        return self.short(iri) + (f" {quoted(self.label(iri))}" if is_opaque(iri) else "")
+        telling = is_opaque(iri) and (label := self.label(iri)) != readable_name(iri)
+        return self.short(iri) + (f" {quoted(label)}" if telling else "")
 
     def label(self, iri: str, language: str = "en") -> str:
-        if iri not in self.vocabulary:
+        if iri not in self.vocabulary and iri not in self.view.descriptions:
             return self.names.labels([iri], language)[iri]
-        labels = self.profile.descriptions[iri].labels if iri in self.profile.descriptions else []
+        labels = self.view.descriptions[iri].labels if iri in self.view.descriptions else []
         ranked = sorted(labels, key=lambda it: (it.language != language, it.language != "en"))
         return ranked[0].value if ranked else readable_name(iri)
 

@@ -1,7 +1,7 @@
 """What the graph holds about one thing or one property, in a few lines for a model."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...kg.errors import QueryError
 from ...kg.rdf.local_names import readable_name
@@ -22,6 +22,8 @@ Facts = dict[str, list[Term | str]]
 class Describer:
     catalogue: Catalogue
     language: str = "en"
+    # How much the question bears on a property. The others are left out first.
+    weights: Mapping[str, float] = field(default_factory=dict)
 
     def named(self, terms: Iterable[Term]) -> list[str]:
         """Each term as a query writes it, with its label where the IRI does not spell that."""
@@ -67,12 +69,13 @@ class Describer:
         kept = [it for it in terms if _language_of(it) in wanted]
         return kept or list(terms)
 
-    def _rank(self, predicate: str) -> tuple[bool, str]:
-        return predicate in self.catalogue.bookkeeping, predicate
+    def _rank(self, predicate: str) -> tuple[bool, float, bool, str]:
+        view, weight = self.catalogue.view, self.weights.get(predicate, 0)
+        return predicate in view.bookkeeping, -weight, predicate in view.plumbing, predicate
 
     def _facts(self, iri: str) -> tuple[Facts, dict[Term | str, Facts]]:
         query = (
-            f"SELECT ?p ?o ?q ?v {{ {write_term(Iri(iri))} ?p ?o"
+            f"SELECT DISTINCT ?p ?o ?q ?v {{ {write_term(Iri(iri))} ?p ?o"
             f" OPTIONAL {{ ?o ?q ?v FILTER({_is_part(iri)}) }} }} LIMIT {MAX_FACTS}"
         )
         facts: Facts = {}

@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM
 
+_PIECE = 2**20
+
 
 class _PackedLinear(torch.nn.Module):
     """oneDNN otherwise rearranges the weights at every call, which halves the speed of writing."""
@@ -18,17 +20,35 @@ class _PackedLinear(torch.nn.Module):
         return torch.ops.mkldnn._linear_pointwise(rows, self._packed, self._bias, "none", [], "")
 
 
+class _WidenedLinear(torch.nn.Module):
+    """Computes in float32 from weights kept in bfloat16, in half the memory.
+
+    The weights are widened in pieces that stay in the processor's cache.
+    """
+
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self._pieces = linear.weight.detach().split(max(_PIECE // linear.in_features, 1))
+        self._bias = linear.bias
+
+    def forward(self, rows: torch.Tensor) -> Any:
+        output = torch.cat([rows @ piece.float().T for piece in self._pieces], dim=-1)
+        return output if self._bias is None else output + self._bias
+
+
 def load_weights(folder: str) -> Any:
-    device = torch.accelerator.current_accelerator(check_available=True)
-    packs = device is None and _has_bfloat16()
+    model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16).eval()
+    if device := torch.accelerator.current_accelerator(check_available=True):
+        return model.to(device)
     # A processor without bfloat16 emulates it, many times slower.
-    dtype = torch.bfloat16 if device or packs else torch.float32
-    model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
-    for module in list(model.modules()) if packs else ():
+    replacement = _PackedLinear if _has_bfloat16() else _WidenedLinear
+    for module in list(model.modules()):
         for name, child in module.named_children():
             if type(child) is torch.nn.Linear:
-                setattr(module, name, _PackedLinear(child))
-    return model.to(device).eval() if device else model.eval()
+                setattr(module, name, replacement(child))
+    if replacement is _WidenedLinear:
+        model.get_input_embeddings().register_forward_hook(lambda _, __, output: output.float())
+    return model
 
 
 def _has_bfloat16() -> bool:

@@ -23,15 +23,18 @@ class Briefing:
         method, retriever = self.retriever.method, self.retriever
         question = with_more_names(question, self.catalogue)
         readings = [pair_text(it, self.catalogue) for it in question.readings[:MAX_READINGS]]
+        nearest = retriever.ready_chunks("shex", question) if method.shex_k else []
+        schema = SchemaContext(
+            question, self.catalogue, self.samples, [it["class"] for it in nearest]
+        )
         context = {
-            "mentions": _within(name_texts(question, self.catalogue), characters // 4),
+            "mentions": _within(name_texts(question, schema.describer), characters // 4),
             "readings": _within(readings, characters // 8),
         }
         if method.pairs_k:
             context["pairs"] = _within(retriever.ready_pairs(question), characters // 5)
         if method.shex_k:
-            nearest = [it["class"] for it in retriever.ready_chunks("shex", question)]
-            schema = SchemaContext(question, self.catalogue, self.samples, nearest)
+            context["paths"] = _within(schema.paths(), characters // 6)
             context["shex"] = schema.texts(characters - _size(context), method.shex_k)
         # VoID's counts are part of the shapes, so it is shown only in their place.
         for source in ("triples",) if method.shex_k else ("void", "triples"):

@@ -7,6 +7,7 @@ from ...kg.names.matches import Match
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Iri
 from ...kg.support.folding import fold
+from ...kg.view.view import VIEW
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.descriptions import Describer
 from ..grounding.question import Found, Mention, Question
@@ -14,7 +15,7 @@ from ..grounding.question import Found, Mention, Question
 MAX_NAME_WORDS = 10
 MAX_NAMES = 8
 CANDIDATES = 5
-FIRST_CHARACTERS = 900
+FIRST_CHARACTERS = 1400
 OTHER_CHARACTERS = 300
 SUBCLASSES_SHOWN = 12
 _MARKS = "?!.,;:¿¡\"'“”„«»‘’()"
@@ -41,8 +42,7 @@ def with_more_names(question: Question, catalogue: Catalogue) -> Question:
     return replace(question, mentions=[*question.mentions, *more])
 
 
-def name_texts(question: Question, catalogue: Catalogue) -> list[str]:
-    describer = Describer(catalogue, question.spoken)
+def name_texts(question: Question, describer: Describer) -> list[str]:
     groups = question.alternatives("entity", "value", "class", "property")
     things = {
         words: kept
@@ -63,13 +63,11 @@ def _mention(words: str, match: Match) -> Found:
 def _things(words: str, group: Sequence[Mention], describer: Describer) -> str:
     names = describer.catalogue.names
     whole = {it.term for matches in names.exact([words]).values() for it in matches}
-    heading = f"{quoted(words)} is the whole name of {len(whole)} things or values"
-    lines = [
-        f"{heading}. Candidates:" if len(whole) != 1 or len(group) > 1 else f"{quoted(words)}:"
-    ]
+    count = f"is the name of {len(whole)} things or values" if whole else "is no whole name"
+    lines = [f"{quoted(words)} {count}. Candidates:"]
     for at, mention in enumerate(group[:CANDIDATES]):
         if isinstance(mention.term, Iri):
-            size = OTHER_CHARACTERS if at else FIRST_CHARACTERS
+            size = OTHER_CHARACTERS if at or not whole else FIRST_CHARACTERS
             lines.append(describer.thing(mention.term.value, size))
         else:
             holder = describer.catalogue.explained(mention.property) if mention.property else "?"
@@ -79,9 +77,8 @@ def _things(words: str, group: Sequence[Mention], describer: Describer) -> str:
 
 def _terms(words: str, group: Sequence[Mention], describer: Describer) -> str:
     terms = [it for it in group if it.kind in ("class", "property")][:3]
-    return " or ".join(_said(terms, describer)) and (
-        f"{quoted(words)} may be {' or '.join(_said(terms, describer))}"
-    )
+    said = " or ".join(_said(terms, describer))
+    return f"{quoted(words)} may be {said}" if said else ""
 
 
 def _said(terms: Sequence[Mention], describer: Describer) -> Iterator[str]:
@@ -94,5 +91,7 @@ def _said(terms: Sequence[Mention], describer: Describer) -> Iterator[str]:
             *"…"[: len(below) > SUBCLASSES_SHOWN],
         ]
         narrower = f" (members also have the subclasses {', '.join(shown)})" if below else ""
-        if iri != UNTYPED:
+        if iri.startswith(VIEW):
+            yield f"the path {quoted(catalogue.label(iri))}"
+        elif iri != UNTYPED:
             yield f"the {mention.kind} {describer.named([mention.term])[0]}{narrower}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ...kg.errors import QueryError
 from ...kg.profile.partitions import UNTYPED, PropertyPartition
-from ...kg.rdf.terms import RDF_TYPE, Iri, Term, write_term
+from ...kg.rdf.terms import RDF, RDF_TYPE, Iri, Term, write_term
 from ..grounding.catalogue import Catalogue
 
 MEMBERS = 30
@@ -12,6 +12,7 @@ MEMBERS = 30
 FEW_VALUES = 12
 MAX_CODE_LISTS = 12
 SECONDS = 2.0
+_VALUE = RDF + "value"
 
 
 def is_code_list(use: PropertyPartition) -> bool:
@@ -21,6 +22,8 @@ def is_code_list(use: PropertyPartition) -> bool:
 @dataclass
 class Samples:
     catalogue: Catalogue
+    # For a class of value nodes: one value for each code that tells its members apart.
+    values_by_code: dict[str, dict[Term, str]] = field(default_factory=dict)
     _known: dict[str, dict[str, list[Term]]] = field(default_factory=dict)
 
     def of(self, name: str, *, fetch: bool = True) -> dict[str, list[Term]]:
@@ -54,6 +57,18 @@ class Samples:
                 pattern = f"{typed} ?s {write_term(Iri(iri))} ?o"
                 query = f"SELECT DISTINCT ?o {{ {pattern} }} LIMIT {uses[iri].distinct_objects}"
                 found[iri] = [term for (term,) in self.catalogue.rows(query, SECONDS) if term]
+            if typed and _VALUE in uses:
+                self._fetch_values_by_code(name, typed)
         except QueryError:
             pass
         return {iri: sorted(terms, key=lambda term: term.value) for iri, terms in found.items()}
+
+    def _fetch_values_by_code(self, name: str, typed: str) -> None:
+        """Such a code often has no label, and only its values tell what it means."""
+        for iri, use in self.catalogue.profile.classes[name].properties.items():
+            if iri != RDF_TYPE and is_code_list(use) and not use.datatypes:
+                pattern = f"{typed} ?s {write_term(Iri(iri))} ?code ; <{_VALUE}> ?value"
+                query = f"SELECT ?code (MAX(STR(?value)) AS ?one) {{ {pattern} }} GROUP BY ?code"
+                for code, value in self.catalogue.rows(query, SECONDS):
+                    if code and value:
+                        self.values_by_code.setdefault(name, {})[code] = value.value

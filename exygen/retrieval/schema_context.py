@@ -11,7 +11,7 @@ from ...kg.profile.partitions import UNTYPED
 from ...kg.profile.standard_terms import SCHEMA_CLASSES
 from ...kg.rdf.terms import RDF_TYPE, Iri
 from ...kg.support.folding import fold
-from ..grounding.catalogue import Catalogue
+from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.descriptions import Describer
 from ..grounding.question import Question
 from .mentions import candidates, connecting_classes
@@ -24,6 +24,7 @@ LISTED_PROPERTIES = (40, 120, 400)
 # The shapes of so many classes are shown in full before any other class is shown at all.
 LEADING_CLASSES = 3
 FETCHING_SECONDS = 8.0
+MAX_PATHS = 30
 _STEM = 5
 
 
@@ -35,11 +36,24 @@ class SchemaContext:
     # Classes by their nearness to the question, if the index is built.
     nearest: Sequence[str] = ()
 
+    @cached_property
+    def describer(self) -> Describer:
+        return Describer(self.catalogue, self.question.spoken, self._weights)
+
+    def paths(self) -> list[str]:
+        """The view's derived terms, those that the question bears on first."""
+        catalogue, said = self.catalogue, {it.term.value for it in self.question.mentions}
+        scores = {iri: (iri in said) + self._overlap(iri) for iri in catalogue.view.definitions}
+        ranked = sorted(scores, key=lambda iri: (-scores[iri], iri))[:MAX_PATHS]
+        return [
+            f"{quoted(catalogue.label(iri))}: {catalogue.pattern(iri)}"
+            for iri in ranked
+            if scores[iri] or len(scores) <= MAX_PATHS
+        ]
+
     def texts(self, characters: int, most: int) -> list[str]:
         """The likeliest classes first. `most` limits their number only where not all fit."""
-        shapes = Shapes(
-            Describer(self.catalogue, self.question.spoken), self.samples, self._weights
-        )
+        shapes = Shapes(self.describer, self.samples)
         groups = self._grouped(shapes)
         deadline = time.monotonic() + FETCHING_SECONDS
 
@@ -78,6 +92,11 @@ class SchemaContext:
             key = frozenset((it, *sorted(own[it].object_classes)) for it in shapes.properties(name))
             # Classes with many properties differ in their values, which are worth their lines.
             leader = first.setdefault(key if len(key) <= 4 < len(classes) // 5 else name, name)
+            # A class that only marks some members of another adds nothing to that one's shape.
+            wider = (
+                it for it in groups if classes[name].overlaps.get(it) == classes[name].entities
+            )
+            leader = next(wider, leader) if len(own) > FULL_PROPERTIES else leader
             groups.setdefault(leader, []).extend([name] * (leader != name))
         return groups
 
@@ -101,7 +120,7 @@ class SchemaContext:
             # A graph's own vocabulary is seldom asked about, unless it is most of the graph.
             - 10 * (name in SCHEMA_CLASSES and own.entities <= terms)
             for name, own in profile.classes.items()
-            if name not in catalogue.bookkeeping or name in anchors
+            if name not in catalogue.view.bookkeeping or name in anchors
         }
 
     @cached_property
@@ -120,7 +139,7 @@ class SchemaContext:
 
     def _mentioned(self, kind: str) -> list[str]:
         mentions = (it for it in self.question.mentions if it.kind == kind)
-        return [it.term.value for it in mentions if isinstance(it.term, Iri)]
+        return [iri for it in mentions for iri in self.catalogue.underlying(it.term.value)]
 
     def _neighbours(self, names: Iterable[str]) -> set[str]:
         names, found = set(names), set[str]()

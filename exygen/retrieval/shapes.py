@@ -9,7 +9,7 @@ from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.descriptions import Describer
 from .samples import Samples, is_code_list
 
-TARGETS_SHOWN = 3
+TARGETS_SHOWN = 6
 VALUES_CHARACTERS = 60
 CODES_CHARACTERS = 420
 COMMENT_CHARACTERS = 140
@@ -20,8 +20,8 @@ ALIKE_SHOWN = 25
 class Shapes:
     describer: Describer
     samples: Samples
-    # How much the question bears on a property; the others come by their frequency.
-    weights: Mapping[str, float] = field(default_factory=dict)
+    # The class beside which each property's comment stands, since once is enough.
+    _commented: dict[str, str] = field(default_factory=dict)
 
     @property
     def _catalogue(self) -> Catalogue:
@@ -29,9 +29,15 @@ class Shapes:
 
     def properties(self, name: str) -> list[str]:
         own = self._catalogue.profile.classes[name].properties
-        hidden = {RDF_TYPE} | self._catalogue.bookkeeping
-        shown = (iri for iri in own if iri not in hidden or self.weights.get(iri, 0) >= 1)
-        return sorted(shown, key=lambda iri: (-self.weights.get(iri, 0), -own[iri].triples, iri))
+        view, weights = self._catalogue.view, self.describer.weights
+        shown = (
+            iri
+            for iri in own.keys() - {RDF_TYPE}
+            if iri not in view.bookkeeping or weights.get(iri, 0) >= 1 or name in view.bookkeeping
+        )
+        return sorted(
+            shown, key=lambda it: (-weights.get(it, 0), it in view.plumbing, -own[it].triples, it)
+        )
 
     def brief(self, name: str, most: int, alike: Sequence[str] = ()) -> str:
         """On one line, with the first `most` properties."""
@@ -90,7 +96,9 @@ class Shapes:
             line += " +" if use.triples > use.distinct_subjects else ""
             if use.distinct_subjects < partition.entities:
                 notes.append(f"{use.distinct_subjects} have it")
-        notes += [self._examples(use, values), self.comment(iri)]
+        notes.append(self._examples(name, use, values))
+        if self._commented.setdefault(iri, name) == name:
+            notes.append(self.comment(iri))
         return line + (f"  # {'; '.join(filter(None, notes))}" if any(notes) else "")
 
     def _links(self, use: PropertyPartition, most: int) -> str:
@@ -98,7 +106,7 @@ class Shapes:
         shown = ["NODE" if it == UNTYPED else f"@{self._catalogue.short(it)}" for it in ends[:most]]
         return f" {'|'.join(shown + ['…'] * (len(ends) > most))}" if ends else ""
 
-    def _examples(self, use: PropertyPartition, values: list[Term]) -> str:
+    def _examples(self, name: str, use: PropertyPartition, values: list[Term]) -> str:
         codes = is_code_list(use)
         if not codes and not use.datatypes and UNTYPED not in use.object_classes:
             return ""
@@ -107,7 +115,9 @@ class Shapes:
         # The first few of a sorted list look alike.
         spread = bare if codes else bare[:: max(len(bare) // 3, 1)][:3]
         room, shown = CODES_CHARACTERS if codes else VALUES_CHARACTERS, list[str]()
-        for text in self.describer.named(spread):
+        coded = self.samples.values_by_code.get(name, {})
+        for term, text in zip(spread, self.describer.named(spread), strict=True):
+            text += f" (with the value {quoted(coded[term], 30)})" if term in coded else ""
             if not shown or sum(map(len, shown)) + len(text) <= room:
                 shown.append(text)
         whole = len(shown) == use.distinct_objects and not self._catalogue.profile.sampled

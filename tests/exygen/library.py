@@ -124,7 +124,7 @@ def route_on(
     embedder = embedder or WordEmbedder()
     options["method"] = replace(options.get("method") or Method(), patient=patient)
     return ModelRoute(
-        Catalogue(*parts),
+        Catalogue.of(*parts, library.view),
         embedder,
         model,
         examples,

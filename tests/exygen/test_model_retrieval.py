@@ -69,7 +69,7 @@ def test_a_name_comes_with_its_real_values_and_the_number_of_its_bearers(library
         route_of(library, folder).retrieve(question("Emma or John Smith"))["mentions"]
     )
     assert 'lib:author id:a1 "Jane Austen"' in names
-    assert '"John Smith" is the whole name of 2 things' in names
+    assert '"John Smith" is the name of 2 things' in names
 
 
 def test_the_whole_schema_is_shown_with_counts_and_values_in_place_of_void(library, folder):
