@@ -16,7 +16,14 @@ from ...kg.rdf.imports import IMPORTS, Closure, with_imports
 from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.stores.embedded import EmbeddedStore
 from ...kg.stores.graph import Graph
-from ...kg.support.cache import Version, digest, files_digest, locked
+from ...kg.support.cache import (
+    Version,
+    digest,
+    files_digest,
+    locked,
+    record_source,
+    remove_abandoned,
+)
 from ...kg.view.view import View
 from .options import GraphOptions
 from .survey import NAMES, PROFILE, SAMPLE, STORE, VIEW, Survey
@@ -86,6 +93,7 @@ def prepare(
             version.claim()
             cleanup.callback(version.release)
             version.remove_unused_others()
+        remove_abandoned(cache_dir)
         survey = Survey.load(version.folder / PROFILE)
         view = View.with_changes(survey.profile, (version.folder / VIEW).read_text())
         graph: Graph
@@ -142,6 +150,8 @@ def _source_folder(source: Source, cache_dir: Path, options: GraphOptions) -> Pa
 def _built(
     source: Source, folder: Path, options: GraphOptions, stages: list[str], refresh: bool
 ) -> Version:
+    given = [] if isinstance(source, Endpoint) else _paths(source)
+    record_source(folder, [*given, *options.ontologies])
     ontologies = with_imports(rdf_files(options.ontologies)).files
     files = [] if isinstance(source, Endpoint) else _closure(source, options).files
     options = replace(options, ontologies=tuple(ontologies))

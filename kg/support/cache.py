@@ -24,6 +24,7 @@ FORMAT = 6
 # A larger file is known by its size alone, so that starting stays quick.
 _CHECKSUM_LIMIT = 32 * 2**20
 _PATIENCE = 2
+_SOURCE_FILES = "source.json"
 
 
 def digest(*parts: object) -> str:
@@ -76,12 +77,49 @@ def locked(source_folder: Path) -> Iterator[None]:
 
 def _refuse_newer(source_folder: Path) -> None:
     for folder in source_folder.glob("v*-*"):
-        number = folder.name[1:].partition("-")[0]
-        if number.isdecimal() and int(number) > FORMAT:
+        if (number := _format_of(folder)) > FORMAT:
             raise LexygenError(
                 f"{folder} was written by a newer Lexygen (format {number}; this one reads"
                 f" {FORMAT}). Upgrade Lexygen, or point LEXYGEN_HOME elsewhere."
             )
+
+
+def record_source(source_folder: Path, files: Iterable[Path]) -> None:
+    """Name the files without which the folder is of no use. It must be `locked`."""
+    listed = json.dumps([str(file.resolve()) for file in files])
+    if not (record := source_folder / _SOURCE_FILES).exists():
+        record.write_text(listed)
+
+
+def remove_abandoned(cache_dir: Path) -> None:
+    """The unused caches of files that are gone, and those in a format that is no longer read."""
+    for lock in cache_dir.glob("?" * len(digest()) + "/lock"):
+        folder = lock.parent
+        with suppress(OSError, ValueError):
+            record = folder / _SOURCE_FILES
+            files = json.loads(record.read_text()) if record.exists() else []
+            is_gone = not all(Path(file).exists() for file in files)
+            versions = list(folder.glob("v*-*"))
+            useless = [each for each in versions if is_gone or _format_of(each) < FORMAT]
+            if not (is_gone or useless) or any(_format_of(each) > FORMAT for each in versions):
+                continue
+            with FileLock(lock, blocking=False):
+                for version in useless:
+                    _remove_if_unused(version)
+                is_gone = is_gone and not any(folder.glob("v*-*"))
+            if is_gone:
+                shutil.rmtree(folder)
+
+
+def _format_of(version_folder: Path) -> int:
+    number = version_folder.name[1:].partition("-")[0]
+    return int(number) if number.isdecimal() else 0
+
+
+def _remove_if_unused(version_folder: Path) -> None:
+    claims = [_is_held(claim) for claim in version_folder.glob("*.claim")]
+    if not any(claims):
+        shutil.rmtree(version_folder, ignore_errors=True)
 
 
 class Version:
@@ -127,9 +165,8 @@ class Version:
 
     def remove_unused_others(self) -> None:
         for folder in self.folder.parent.glob("v*-*"):
-            claims = [_is_held(claim) for claim in folder.glob("*.claim")]
-            if folder != self.folder and not any(claims):
-                shutil.rmtree(folder, ignore_errors=True)
+            if folder != self.folder:
+                _remove_if_unused(folder)
 
     def _record(self, stage: str) -> Path:
         return self.folder / f"{stage}.done"

@@ -178,3 +178,18 @@ def test_a_newer_format_is_refused_and_left_alone(library_file, tmp_path):
     with pytest.raises(LexygenError, match="newer Lexygen"):
         prepare(library_file, tmp_path)
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_the_cache_of_a_file_that_is_gone_is_removed_once_it_is_unused(tmp_path):
+    cache, files = tmp_path / "cache", [tmp_path / f"{name}.nt" for name in ("gone", "kept")]
+    for file in files:
+        file.write_text("<urn:a> <urn:b> <urn:c> .")
+    (outdated := cache / ("0" * 16) / "v1-0").mkdir(parents=True)
+    outdated.with_name("lock").touch()
+    with prepare(files[0], cache) as gone:
+        files[0].unlink()
+        prepare(files[1], cache).close()
+        assert gone.graph.query("ASK { ?s ?p ?o }").boolean
+    with prepare(files[1], cache) as kept:
+        assert list(cache.glob("*/v*")) == [kept.folder]
+    assert not gone.folder.parent.exists()
