@@ -1,9 +1,7 @@
-"""The state of a turn. Only `memory` is checkpointed; the rest starts empty at every turn."""
+"""The state of a turn. Only `memory` is stored; the rest starts empty at every turn."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple, TypedDict
-
-from langgraph.channels import UntrackedValue
+from typing import NamedTuple, TypedDict
 
 from ..exygen import Question, Reuse
 from ..exygen.generation.tools import LookUp
@@ -49,23 +47,23 @@ class Setback(NamedTuple):
 class State(TypedDict, total=False):
     memory: Memory
 
-    message: Annotated[str, UntrackedValue(str)]
-    language: Annotated[str, UntrackedValue(str)]
-    by_model: Annotated[bool, UntrackedValue(bool)]
+    message: str
+    language: str
+    by_model: bool
     # The language of a message that is in none of the packs'.
-    foreign: Annotated[str, UntrackedValue(str)]
-    understanding: Annotated[Understanding, UntrackedValue(Understanding)]
-    plan: Annotated[Plan | None, UntrackedValue(Plan)]
-    result: Annotated[Result, UntrackedValue(Result)]
-    attempts: Annotated[list[Attempt], UntrackedValue(list)]
-    setback: Annotated[Setback, UntrackedValue(Setback)]
-    turn: Annotated[Turn, UntrackedValue(Turn)]
+    foreign: str
+    understanding: Understanding
+    plan: Plan | None
+    result: Result
+    attempts: list[Attempt]
+    setback: Setback
+    turn: Turn
 
     # The model route.
-    question: Annotated[Question, UntrackedValue(Question)]
-    retrieved: Annotated[dict[str, list[str]], UntrackedValue(dict)]
-    draft: Annotated[Reply, UntrackedValue(Reply)]
-    look_ups: Annotated[list[LookUp], UntrackedValue(list)]
+    question: Question
+    retrieved: dict[str, list[str]]
+    draft: Reply
+    look_ups: list[LookUp]
 
 
 @dataclass(frozen=True, slots=True)

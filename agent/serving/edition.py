@@ -19,7 +19,7 @@ from ..turn.graph import turn_graph
 from ..turn.progress import Progress
 from ..turn.steps import PROGRESS, Steps
 from ..turn_record import Turn
-from ..turn_state import State
+from ..turn_state import Memory, State
 from ..users import User
 
 
@@ -41,17 +41,22 @@ class Edition:
         self.teaching = Teaching(knowledge, storage)
         self.review = Review(knowledge, storage, self.teaching)
         self._conversations = Conversations(storage, knowledge.settings.key)
-        self._graph = turn_graph(Steps(knowledge)).compile(self._conversations)
-        self._lone_graph = self._graph.copy({"checkpointer": None})
+        self._graph = turn_graph(Steps(knowledge)).compile()
 
     def take_turn(self, asked: Asked) -> Turn:
+        """A turn that is stopped, or breaks off, leaves its conversation as it was."""
         self.teaching.catch_up()
+        state, conversation = asked.given, asked.conversation
+        if conversation is not None and "memory" not in state:
+            state = state | {
+                "memory": cast(Memory, self._conversations.memory(conversation, asked.user))
+            }
         # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
         with tracing_context(enabled=False):
-            if asked.conversation is None:
-                return cast(Turn, self._lone_graph.invoke(asked.given)["turn"])
-            config = self._conversations.config_for(asked.conversation, asked.user)
-            return cast(Turn, self._graph.invoke(asked.given, config, durability="exit")["turn"])
+            state = cast(State, self._graph.invoke(state))
+        if conversation is not None:
+            self._conversations.remember(conversation, asked.user, state["memory"])
+        return state["turn"]
 
     def warm_up(self) -> None:
         """Build now what the first grammar turn in each language would wait for."""

@@ -1,21 +1,12 @@
-"""LangGraph's checkpointer, on either database.
+"""What each conversation remembers after its last finished turn: one row of JSON.
 
-LangGraph's own savers keep every checkpoint. Only the last is ever read, so here a conversation is
-one row of plain JSON, however long it runs.
+LangGraph's checkpointers keep every step, and start a thread at each turn to store it.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import (
-    BaseCheckpointSaver,
-    ChannelVersions,
-    Checkpoint,
-    CheckpointMetadata,
-    CheckpointTuple,
-)
 from sqlalchemy import Connection, and_, bindparam, delete, select, update
 
 from ..users import User
@@ -28,9 +19,8 @@ _SELECT = select(conversations.c.checkpoint).where(_THE_ONE)
 _SALTS = select(conversations.c.salt).where(conversations.c.salt > "").distinct()
 
 
-class Conversations(BaseCheckpointSaver[int]):
+class Conversations:
     def __init__(self, storage: Storage, graph: str) -> None:
-        super().__init__()
         self._storage = storage
         self._graph = graph
         insert = storage.insert(conversations)
@@ -39,54 +29,28 @@ class Conversations(BaseCheckpointSaver[int]):
             set_={"checkpoint": insert.excluded.checkpoint, "updated": insert.excluded.updated},
         )
 
-    def config_for(self, conversation: str, user: User) -> RunnableConfig:
-        thread = conversation_id(user.name, conversation)
-        return {"configurable": {"thread_id": thread, "owner": user.name, "name": conversation}}
-
-    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        given = config["configurable"]
-        key = {"key": self._graph, "row": given["thread_id"]}
+    def memory(self, conversation: str, user: User) -> dict[str, Any]:
+        key = {"key": self._graph, "row": conversation_id(user.name, conversation)}
         with self._storage.reading() as connection:
             stored = connection.scalar(_SELECT, key)
-            salted = stored is None and self._salted_id(connection, given["owner"], given["name"])
+            salted = stored is None and self._salted_id(connection, user.name, conversation)
         if salted:
             rename = update(conversations).where(_THE_ONE).values(id=key["row"], salt=None)
             with self._storage.writing() as connection:
                 connection.execute(rename, key | {"row": salted})
                 stored = connection.scalar(_SELECT, key)
-        if stored is None:
-            return None
-        checkpoint, step = json.loads(stored)
-        return CheckpointTuple(_at(config, checkpoint), checkpoint, {"step": step}, None, [])
+        return {} if stored is None else dict(json.loads(stored))
 
-    def put(
-        self,
-        config: RunnableConfig,
-        checkpoint: Checkpoint,
-        metadata: CheckpointMetadata,
-        new_versions: ChannelVersions,
-    ) -> RunnableConfig:
-        # A turn that was stopped, or that broke off, has not written its memory.
-        if "memory" in new_versions:
-            row = {
-                "id": config["configurable"]["thread_id"],
-                "graph": self._graph,
-                "owner": config["configurable"]["owner"],
-                "checkpoint": json.dumps([checkpoint, metadata["step"]]),
-                "updated": now(),
-            }
-            with self._storage.writing() as connection:
-                connection.execute(self._upsert, row)
-        return _at(config, checkpoint)
-
-    def put_writes(
-        self,
-        config: RunnableConfig,
-        writes: Sequence[tuple[str, Any]],
-        task_id: str,
-        task_path: str = "",
-    ) -> None:
-        """A turn is never resumed midway."""
+    def remember(self, conversation: str, user: User, memory: Mapping[str, Any]) -> None:
+        row = {
+            "graph": self._graph,
+            "id": conversation_id(user.name, conversation),
+            "owner": user.name,
+            "checkpoint": json.dumps(memory),
+            "updated": now(),
+        }
+        with self._storage.writing() as connection:
+            connection.execute(self._upsert, row)
 
     def delete(self, conversation: str, user: User, *, with_failures: bool) -> bool:
         """Whether there was such a conversation."""
@@ -107,7 +71,3 @@ class Conversations(BaseCheckpointSaver[int]):
         return next(
             (id for id in ids if connection.scalar(_SELECT, {"key": self._graph, "row": id})), None
         )
-
-
-def _at(config: RunnableConfig, checkpoint: Checkpoint) -> RunnableConfig:
-    return {"configurable": {**config["configurable"], "checkpoint_id": checkpoint["id"]}}

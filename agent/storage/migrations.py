@@ -21,9 +21,16 @@ def _from_format_1(connection: Connection) -> None:
     old_failures = _taken_out(connection, failures)
     metadata.create_all(connection)
     _add_new_columns(connection)
-    _insert(connection, conversations, [row | {"salt": row["graph"]} for row in old_conversations])
+    _insert(connection, conversations, [_conversation(row) for row in old_conversations])
     asked_in = _index_turns(connection)
     _insert(connection, failures, [part for row in old_failures for part in _split(row, asked_in)])
+
+
+def _conversation(row: Row) -> Row:
+    """Format 1 stored LangGraph's whole checkpoint, of which only the memory matters."""
+    checkpoint, _ = json.loads(row["checkpoint"])
+    memory = checkpoint["channel_values"].get("memory", {})
+    return row | {"checkpoint": json.dumps(memory), "salt": row["graph"]}
 
 
 def _index_turns(connection: Connection) -> dict[tuple[str, str], Counter[str]]:

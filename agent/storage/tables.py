@@ -29,6 +29,7 @@ conversations = Table(
     Column("graph", Text, primary_key=True),
     Column("id", Text, primary_key=True),
     Column("owner", Text, nullable=False),
+    # JSON: what the conversation remembers.
     Column("checkpoint", Text, nullable=False),
     Column("updated", Text, nullable=False),
     # Format 1 hashed the graph's key into `id`. That key, until the conversation is next used.
