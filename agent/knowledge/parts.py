@@ -79,7 +79,7 @@ class Knowledge:
 
     @part
     def numbers(self) -> Numbers:
-        return Numbers(self.profile)
+        return Numbers(self.view)
 
     @part
     def embedder(self) -> Embedder:
@@ -96,7 +96,7 @@ class Knowledge:
             return [], []
         from ...grammar.lexicon.loading import load_lexica
 
-        return load_lexica(self.settings.lexicon, self.profile, self.names)
+        return load_lexica(self.settings.lexicon, self.view, self.names)
 
     @property
     def entries(self) -> list[Entry]:
@@ -127,7 +127,7 @@ class Knowledge:
         keep = self.settings.entry_filter or list
         return Grammar(
             self.graph,
-            self.profile,
+            self.view,
             self.names,
             entries=keep(self.entries),
             examples=[pair for pair in self.pairs if not pair.synthetic],

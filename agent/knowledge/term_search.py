@@ -30,7 +30,7 @@ def term_labels(knowledge: Knowledge, labels: Mapping[str, str], language: str) 
     """The labels, with the grammar's noun for each term that has none in `language`."""
     return {
         iri: knowledge.grammar.term_name(iri, language)
-        if _lacks_label(knowledge.profile, iri, language)
+        if _lacks_label(knowledge.view, iri, language)
         else label
         for iri, label in labels.items()
     }
@@ -53,9 +53,9 @@ def comment_on(profile: Profile, iri: str, language: str) -> str:
 
 def introduction(knowledge: Knowledge, language: str) -> str:
     """What the graph holds, in a few sentences."""
-    profile, words = knowledge.profile, replies(language)
+    profile, words = knowledge.view, replies(language)
     sizes = {iri: partition.entities for iri, partition in profile.classes.items()}
-    main = sorted(_classes(knowledge), key=lambda iri: -sizes[iri])
+    main = sorted(profile.main_classes(), key=lambda iri: -sizes[iri])
     first = main[: _CLASSES_TOLD + 1]
     labels = term_labels(knowledge, knowledge.names.labels(first, language), language)
     told = [f"{labels[iri]} ({words.count(sizes[iri])})" for iri in first]

@@ -7,6 +7,7 @@ from ...kg.profile.partitions import UNTYPED, Profile
 from ...kg.rdf.terms import Iri, write_term
 from ...kg.stores.graph import Result
 from ...kg.support.folding import fold
+from ...kg.view.view import is_builtin
 from ..knowledge.parts import Knowledge
 from ..turn_record import Backlink
 from .answers import labels_for, total_rows
@@ -26,13 +27,14 @@ def named_thing(meaning: Meaning) -> Iri | None:
 
 def backlinks(knowledge: Knowledge, thing: Iri, told: Result, language: str) -> list[Backlink]:
     """One for each property. `told` has the thing's own properties and values."""
-    profile, own = knowledge.profile, {row[-2:] for row in told.rows()}
+    profile, own = knowledge.view, {row[-2:] for row in told.rows()}
     incoming = knowledge.names.links(thing.value).incoming & profile.properties.keys()
+    incoming -= profile.plumbing | profile.redundant | {p for p in incoming if is_builtin(p)}
     found = []
     for property in sorted(incoming, key=lambda iri: (-profile.properties[iri].triples, iri)):
         sparql = (
             f"SELECT DISTINCT ?thing WHERE {{\n"
-            f"  ?thing {write_term(Iri(property))} {write_term(thing)} .\n"
+            f"  {profile.sparql(property, '?thing', write_term(thing), short=False)}\n"
             f"  FILTER(isIRI(?thing))\n}}"
         )
         result = knowledge.graph.query(sparql, trusted=True, row_limit=_FETCHED)

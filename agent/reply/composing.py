@@ -20,8 +20,10 @@ from ..turn_record import Details, Status, Turn
 from ..turn_state import Plan, Setback, State
 from . import answers
 from .backlinks import backlinks, named_thing
+from .blank_nodes import with_blank_names
 from .columns import Columns
 from .figures import figure_of, with_figure
+from .view_notes import in_list_order, view_notes
 
 _SUGGESTIONS = 3
 _SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
@@ -94,9 +96,13 @@ class _Reply:
         stated = plan.language if plan.language not in LANGUAGES else None
         foreign = self._state.get("foreign") or stated
         labels = answers.labels_for(knowledge.names, result, foreign or self._language)
+        view, language = knowledge.view, foreign or self._language
+        result, blank = with_blank_names(knowledge.graph, view, plan.sparql, result, language)
+        labels |= blank
         total = answers.total_rows(knowledge.graph, plan.sparql, result, trusted=bool(reading))
         if reading and not (result.cut or reading.describes or _ORDERED.search(plan.sparql)):
             result = answers.in_reading_order(result, labels)
+            result = in_list_order(knowledge, reading.meaning, result)
         if reading and reading.describes and total != 0:
             told = self._description(reading, result, labels)
         else:
@@ -107,6 +113,8 @@ class _Reply:
             told = Details(sentence, figure=figure)
         understood = self._understood(reading) if reading else None
         warnings = self._guesses(plan)
+        if reading:
+            warnings += view_notes(knowledge, reading.meaning, result, self._language)
         if result.cut:
             warnings.append(self._say("note.cut", len(result.bindings)))
         details = replace(
@@ -264,7 +272,7 @@ class _Reply:
                 "term": mention.term.value,
                 "kind": mention.kind,
                 "label": labels.get(mention.term.value, mention.term.value),
-                "comment": comment_on(self._knowledge.profile, mention.term.value, self._language),
+                "comment": comment_on(self._knowledge.view, mention.term.value, self._language),
             }
             for mention in mentions
         ]

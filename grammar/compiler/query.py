@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...kg.rdf.terms import RDF_TYPE
+from ...kg.rdf.terms import RDF_TYPE, Iri, write_term
+from ...kg.view.view import AS_STORED, VIEW
 from ..meaning.nodes import (
     COUNT,
     ITSELF,
@@ -25,14 +26,17 @@ from .rankings import best
 from .scope import Scope, moves, values_in
 from .sets import Sets
 from .values import readable
-from .writer import Lines, Writer, block, filters, subselect
+from .viewing import as_queried
+from .writer import Lines, Writer, block, filters, subselect, union
+
+_MOST_LISTED = 40
 
 
 def compile_meaning(meaning: Meaning, schema: Schema, language: str = "en") -> str:
     """Of a text that the graph has in several languages, the one in `language` is asked for."""
-    writer = Writer(schema.profile.prefixes)
+    writer = Writer(schema.profile)
     sets = Sets(schema, writer, language)
-    match meaning:
+    match meaning := as_queried(meaning, schema.profile):
         case Whether(things):
             body = block("ASK", sets.scope(things, ()).lines)
         case About(things):
@@ -50,7 +54,7 @@ def count_unreadable(prop: str, schema: Schema) -> str | None:
     """A query for how many of the property's values every figure and comparison leaves out."""
     if not (tests := readable("?value", schema.value_types.get(prop))):
         return None
-    writer = Writer(schema.profile.prefixes)
+    writer = Writer(schema.profile)
     lines = writer.step("?thing", Step(prop), "?value")
     lines.append(f"FILTER(COALESCE(IF({' && '.join(tests)}, 0, 1), 1) = 1)")
     return "\n".join(writer.prologue() + block("SELECT (COUNT(*) AS ?count) WHERE", lines))
@@ -59,8 +63,23 @@ def count_unreadable(prop: str, schema: Schema) -> str | None:
 def _about(sets: Sets, things: Things) -> Lines:
     scope = sets.scope(things, (Value(Path.along(RDF_TYPE)),))
     prop, value = sets.writer.variable("property"), sets.writer.variable("value")
-    lines = [*scope.lines, f"{scope.node} {prop} {value} ."]
-    return block(f"SELECT {prop} {value} WHERE", lines, f"ORDER BY {prop}")
+    view, writer = sets.schema.profile, sets.writer
+    derived = [iri for iri in view.definitions if iri in view.properties and view.is_shown(iri)]
+    stated = [f"{scope.node} {prop} {value} ."]
+    if len(replaced := sorted(view.plumbing & view.properties.keys())) > _MOST_LISTED:
+        # Too many to list, as a Wikibase's statements are. Their nodes' classes tell them.
+        kinds = ", ".join(map(writer.iri, sorted(view.plumbing & view.classes.keys())))
+        stated.append(f"FILTER NOT EXISTS {{ {value} a ?kind FILTER(?kind IN ({kinds})) }}")
+        replaced = []
+    if hidden := [iri for iri in (*replaced, *derived) if not iri.startswith(VIEW)]:
+        stated.append(f"FILTER({prop} NOT IN ({', '.join(map(writer.iri, hidden))}))")
+    branches = [scope.lines + stated]
+    for iri in derived:
+        step = Step(iri + AS_STORED * (iri in view.as_stored))
+        name = f"BIND({write_term(Iri(iri))} AS {prop})"
+        branches.append([*scope.lines, *writer.step(scope.node, step, value), name])
+    distinct = "DISTINCT " * bool(derived)
+    return block(f"SELECT {distinct}{prop} {value} WHERE", union(branches), f"ORDER BY {prop}")
 
 
 def _totals(sets: Sets, totals: Totals) -> Lines:

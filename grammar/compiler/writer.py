@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from ...kg.rdf.terms import XSD, Iri, Literal, Term, local_name, write_term
+from ...kg.rdf.terms import RDF, XSD, Iri, Literal, Term, local_name, write_term
 from ...kg.support.folding import fold
+from ...kg.view.definitions import Definition, Routes
+from ...kg.view.patterns import PatternWriter
+from ...kg.view.view import AS_STORED, View
 from ..meaning.paths import Leg, Path, Repeat, Step
 
 Lines = list[str]
@@ -42,8 +45,11 @@ def filters(tests: Iterable[str]) -> Lines:
 
 
 class Writer:
-    def __init__(self, prefixes: Mapping[str, str]) -> None:
-        known = {**prefixes, "xsd": XSD}
+    """Terms of the view are written out as the patterns that define them."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._defined = view, PatternWriter(self)
+        known = {**view.prefixes, "xsd": XSD}
         self._prefix_of = {namespace: prefix for prefix, namespace in known.items()}
         self._used: dict[str, str] = {}
         self._variables: Counter[str] = Counter()
@@ -53,7 +59,7 @@ class Writer:
 
     def variable(self, hint: str) -> str:
         """A fresh variable, named so that it can head a column of the result."""
-        words = _WORD_SEAM.sub(" ", local_name(hint)).lower()
+        words = _WORD_SEAM.sub(" ", local_name(hint.removesuffix(AS_STORED))).lower()
         name = _NOT_IN_VARIABLE.sub("_", words if words.isascii() else fold(words))
         name = re.sub(r"^(has|ref)_|_+$|^_+", "", name) or "thing"
         self._variables[name] += 1
@@ -77,18 +83,50 @@ class Writer:
 
     def step(self, start: str, step: Step, end: str) -> Lines:
         subject, value = (end, start) if step.inverse else (start, end)
-        return [f"{subject} {self.iri(step.property)} {value} ."]
+        return self._defined.link(self._view.routes(step.property), subject, value)
 
     def repeat(self, start: str, path: Path, end: str) -> Lines:
         """For what plain triples cannot say: a path that repeats, or that may stay where it is."""
-        return [f"{start} {self._property_path(path)} {end} ."]
+        if all(self._defined.path(self._view.routes(step.property)) for step in path.steps):
+            return [f"{start} {self._property_path(path)} {end} ."]
+        return union([self._leg_by_leg(start, legs, end) for legs in path.sequences])
+
+    def _leg_by_leg(self, start: str, legs: tuple[Leg, ...], end: str) -> Lines:
+        """For properties whose definitions no property path can hold."""
+        if not legs:
+            return [f"{start} {self.iri(RDF + 'nil')}? {end} ."]
+        nodes, lines = [start, *(self.variable("via") for _ in legs[1:]), end], []
+        for leg, here, there in zip(legs, nodes, nodes[1:], strict=False):
+            if isinstance(leg, Repeat):
+                lines += self._defined.chain(self._as_one(leg.path), here, there)
+            elif isinstance(leg, Step):
+                lines += self.step(here, leg, there)
+        return lines
+
+    def _as_one(self, path: Path) -> Definition:
+        view = self._view
+        steps = [[(step.property, step.inverse) for step in it.steps] for it in path.options]
+        depths = (
+            view.definitions[s.property].depth for s in path.steps if s.property in view.definitions
+        )
+        return Definition(tuple(r for way in steps for r in view.along(way)), depth=max(depths))
 
     def typed(self, node: str, classes: Iterable[str]) -> Lines:
-        iris = list(dict.fromkeys(map(self.iri, classes)))
-        if len(iris) < 4:
-            return union([[f"{node} a {iri} ."] for iri in iris])
-        kind = self.variable("type")
-        return [f"VALUES {kind} {{ {' '.join(iris)} }}", f"{node} a {kind} ."]
+        by_routes: dict[Routes, list[str]] = {}
+        branches = []
+        for membership in map(self._view.membership, dict.fromkeys(classes)):
+            if membership.value:
+                by_routes.setdefault(membership.routes, []).append(self.iri(membership.value))
+            else:
+                branches.append(self._defined.member(membership, node))
+        for routes, iris in by_routes.items():
+            if len(iris) < 4:
+                branches += [self._defined.link(routes, node, iri) for iri in iris]
+            else:
+                kind = self.variable("type")
+                listed = f"VALUES {kind} {{ {' '.join(iris)} }}"
+                branches.append([listed, *self._defined.link(routes, node, kind)])
+        return union(branches)
 
     def cast(self, datatype: str, value: str) -> str:
         return f"{self.iri(XSD + datatype)}({value})"
@@ -103,7 +141,10 @@ class Writer:
 
     def _leg(self, leg: Leg) -> str:
         if isinstance(leg, Step):
-            return "^" * leg.inverse + self.iri(leg.property)
+            text = self._defined.path(self._view.routes(leg.property)) or ""
+            return "^" * leg.inverse + (
+                f"({text})" if leg.property in self._view.definitions else text
+            )
         assert isinstance(leg, Repeat)
         text = self._property_path(leg.path)
         return f"{text}+" if leg.path.is_step else f"({text})+"

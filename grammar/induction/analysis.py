@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import permutations
 
 from ...kg.profile.partitions import UNTYPED
@@ -10,11 +10,13 @@ from ...kg.support.folding import fold
 from ..language.concepts import concept_index
 from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import inflector
-from ..language.pack import LANGUAGES, listed, pack
+from ..language.pack import listed, pack
 from ..language.vocabulary import dimensions
-from ..meaning.paths import NO_PATH, Path, Step, inverse
+from ..meaning.paths import Path, Step, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
+from .ideas import Analysis, Idea
+from .idioms import class_entries, meant_by, named_paths, purchases
 from .naming import NameReader, TermName, head_and_modifier
 
 # Heads that only say what kind of value an aspect of the modifier has, as in "birth date".
@@ -42,33 +44,9 @@ _VALUE_ASPECTS = (
     "address",
     "title",
 )
+# For bookkeeping, and for what other terms say as well.
+_HIDDEN_DOUBT = 0.12
 _KEYS = ("identifier", "code")
-
-
-@dataclass(frozen=True, slots=True)
-class Idea:
-    """A concept that a class or a relation stands for."""
-
-    concept: str
-    doubt: float
-    relation: Path = NO_PATH
-    classes: tuple[str, ...] = ()
-    # With a modifier, the two concepts name the term together: birth and date.
-    modifier: str = ""
-    # If only some of its words apply: owners, values, predicates, verbs, adjectives, flags.
-    only: str = ""
-
-
-@dataclass
-class Analysis:
-    own: list[Entry] = field(default_factory=list)
-    ideas: list[Idea] = field(default_factory=list)
-    units: dict[str, str] = field(default_factory=dict)
-    # Properties such as "oldest building".
-    superlatives: set[str] = field(default_factory=set)
-    scales: dict[str, int] = field(default_factory=dict)
-    # The language that most of the schema is written in.
-    language: str = LANGUAGES[0]
 
 
 def analyse(schema: Schema, paths: Paths) -> Analysis:
@@ -87,6 +65,7 @@ class _Analyser:
             iri: self._reader.names(iri)
             for iri in sorted(stated)
             if not is_builtin(iri)
+            and iri not in self._profile.plumbing
             and (schema.size(iri) or iri not in self._profile.properties)
             and schema.members(iri)
         }
@@ -102,18 +81,28 @@ class _Analyser:
         for iri, names in self._class_names.items():
             sort = self._schema.sort_of(iri)
             doubt = 0.25 * bool(sort & self._paths.junctions and not self._paths.is_named(sort))
+            doubt += _HIDDEN_DOUBT * (not self._schema.is_shown(iri))
             for name in names:
                 self._class(iri, replace(name, doubt=name.doubt + doubt))
         largest = math.log(
             2 + max((p.triples for p in self._profile.properties.values()), default=0)
         )
         for iri, used in self._profile.properties.items():
-            if not is_builtin(iri) or (used.datatypes and Step(iri) in self._schema.edges):
+            is_usable = not is_builtin(iri) or (used.datatypes and Step(iri) in self._schema.edges)
+            if is_usable and iri not in self._profile.plumbing:
                 rarity = 0.05 * (1 - math.log(1 + used.triples) / largest)
+                rarity += _HIDDEN_DOUBT * (not is_builtin(iri) and not self._schema.is_shown(iri))
                 for name in self._property_names(iri):
-                    self._property(Path.along(iri), replace(name, doubt=name.doubt + rarity))
+                    self._property(
+                        meant_by(self._schema, Step(iri)), replace(name, doubt=name.doubt + rarity)
+                    )
         for iri in self._class_names:
             self._reified(iri)
+        for iri, relation, doubt in named_paths(self._schema):
+            for name in self._reader.names(iri):
+                self._property(relation, replace(name, doubt=name.doubt + doubt))
+        self._found.own += class_entries(self._schema, self._reader, self._class_words)
+        self._found.ideas += purchases(self._schema, self._paths, self._found.ideas)
         return self._found
 
     def _entry(

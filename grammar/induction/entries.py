@@ -12,7 +12,7 @@ from ..language.vocabulary import Concept, Expression, near, repeated, vocabular
 from ..meaning.paths import SELF, Path, chain, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema
-from .analysis import Analysis, Idea
+from .ideas import Analysis, Idea
 
 _SYNONYM_DOUBT = 0.1
 _WEAK_DOUBT = 0.3

@@ -8,7 +8,7 @@ from ..language.concepts import ancestry, is_kind
 from ..language.vocabulary import dimensions
 from ..meaning.paths import Path, Step
 from ..schema.sorts import Schema, Sorts
-from .analysis import Analysis, Idea
+from .ideas import Analysis, Idea
 
 _CATEGORY_CONCEPTS = {
     "type",
@@ -84,7 +84,9 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             if _CATEGORY_CONCEPTS & {*ancestry(idea.concept)} and idea.relation.length == 1:
                 categories.append(idea.relation.first)
         if idea.relation and idea.concept in _WHEREABOUTS and idea.doubt < 0.15:
-            whereabouts += [] if idea.modifier else [idea.relation.first]
+            whereabouts += (
+                [] if idea.modifier or idea.relation.length > 1 else [idea.relation.first]
+            )
         if idea.concept == "gender" and idea.relation:
             genders.append(idea.relation.first)
         if "award" in ancestry(idea.concept) and not idea.only:
@@ -114,7 +116,9 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         places=sorts["place"] & ~schema.ordered,
         awards=sorts["award"],
         identifiers=sorts["identifier"],
-        categories=tuple(dict.fromkeys(categories)),
+        categories=tuple(
+            s for s in dict.fromkeys(categories) if s.property != schema.profile.superclass
+        ),
         genders=tuple(dict.fromkeys(genders)),
         whereabouts=tuple(sorted({*whereabouts}, key=lambda s: (-used[s.property].triples, s))),
         own_times=frozenset(

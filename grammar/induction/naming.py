@@ -8,6 +8,7 @@ from itertools import islice, product
 from ...kg.profile.partitions import Description, Profile
 from ...kg.rdf.local_names import is_opaque, readable_name
 from ...kg.support.folding import fold
+from ...kg.view.view import VIEW
 from ..language.concepts import concept_index, is_kind
 from ..language.pack import LANGUAGES, listed, pack
 from .abbreviations import expansions
@@ -50,6 +51,11 @@ class NameReader:
                 found.setdefault((name.text, name.language), name)
         return list(found.values())
 
+    def plain_names(self, iri: str) -> set[tuple[str, str]]:
+        """The texts and languages of its own names, without the cost of analysing them."""
+        texts = ((text, language) for text, language, doubt in self._texts(iri) if doubt < 0.1)
+        return {(" ".join(_WORD.findall(_HUMP.sub(" ", t).lower())), tag) for t, tag in texts}
+
     def _texts(self, iri: str) -> Iterator[tuple[str, str, float]]:
         description = self._profile.descriptions.get(iri, Description())
         for labels, doubt in ((description.labels, 0.0), (description.alternative_labels, 0.05)):
@@ -57,7 +63,7 @@ class NameReader:
                 language = (label.language or self.language).split("-")[0]
                 if language in LANGUAGES:
                     yield label.value, language, doubt
-        if not is_opaque(iri) or not description.labels:
+        if not (is_opaque(iri) or iri.startswith(VIEW)) or not description.labels:
             yield readable_name(iri), self.language, 0.03
         for comment in description.comments:
             language = (comment.language or self.language).split("-")[0]

@@ -79,7 +79,7 @@ class Replies:
         if cell["type"] == "uri":
             return labels.get(value) or local_name(value) or value
         if cell["type"] != "literal":
-            return self.say("marks.unnamed")
+            return labels.get(value) or self.say("marks.unnamed")
         # A value that does not fit its datatype is shown as it is stored.
         with suppress(ValueError, ArithmeticError):
             return self._typed(value, cell.get("datatype", "").removeprefix(XSD))

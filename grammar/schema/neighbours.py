@@ -5,8 +5,9 @@ from functools import lru_cache
 from ...kg.errors import QueryError
 from ...kg.rdf.terms import Iri, Term, write_term
 from ...kg.stores.graph import Graph
+from ...kg.view.patterns import PatternWriter, PlainSpeller
 from ..meaning.paths import Step
-from .sorts import Schema, is_builtin
+from .sorts import Schema
 
 _SAMPLE = 2000
 _SECONDS = 3.0
@@ -19,15 +20,17 @@ class Neighbours:
 
     def _steps(self, classes: tuple[str, ...], entities: tuple[Term, ...]) -> dict[Step, int]:
         """The steps from a member to one of the entities, with how many members take each."""
-        stated = [Iri(iri) for c in classes for iri in self._schema.stated_classes(c)]
-        kinds = ", ".join(map(write_term, stated[:40]))
+        stated = [iri for c in classes for iri in self._schema.stated_classes(c)][:40]
+        kinds = ", ".join(write_term(Iri(iri)) for iri in stated)
+        routes = self._schema.profile.membership(stated[0]).routes
+        is_a = " ".join(PatternWriter(PlainSpeller()).link(routes, "?x", "?type"))
         counts = {}
         for inverse in (False, True):
             links = " UNION ".join(
                 f"{{ {end} ?p ?x }}" if inverse else f"{{ ?x ?p {end} }}"
                 for end in map(write_term, entities)
             )
-            typed = f"FILTER EXISTS {{ ?x a ?type FILTER(?type IN ({kinds})) }}"
+            typed = f"FILTER EXISTS {{ {is_a} FILTER(?type IN ({kinds})) }}"
             sparql = (
                 f"SELECT ?p (COUNT(*) AS ?n) WHERE {{ SELECT ?p WHERE {{ {links} {typed} }}"
                 f" LIMIT {_SAMPLE} }} GROUP BY ?p"
@@ -38,6 +41,6 @@ class Neighbours:
                 # With no evidence the link stays unresolved, and the question is declined.
                 continue
             for prop, count in rows:
-                if prop and count and not is_builtin(prop.value):
+                if prop and count and self._schema.is_shown(prop.value):
                     counts[Step(prop.value, inverse)] = int(count.value)
         return counts

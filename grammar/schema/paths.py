@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import SKOS, local_name
 from ..meaning.paths import NO_PATH, Path, Step, either, inverse
-from .sorts import Schema, Sorts, is_builtin
+from .sorts import Schema, Sorts
 
 _STEP_COST = 0.4
 _SPARSE_COST = 0.33
@@ -38,7 +38,9 @@ class Paths:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self.junctions = self._junctions()
-        self._takers = {s: self._find_takers(s) for s in schema.edges if not is_builtin(s.property)}
+        self._takers = {
+            s: self._find_takers(s) for s in schema.edges if schema.is_shown(s.property)
+        }
         self.naming = lru_cache(20_000)(self._naming)
         self.typicality = lru_cache(50_000)(self._typicality)
         self.between = lru_cache(20_000)(self._between)
@@ -185,7 +187,9 @@ class Paths:
         sorts = 0
         classes = {} if self._schema.is_sprawling else self._schema.profile.classes
         for iri, partition in classes.items():
-            own = [used for prop, used in partition.properties.items() if not is_builtin(prop)]
+            own = [
+                used for prop, used in partition.properties.items() if self._schema.is_shown(prop)
+            ]
             links = sum(
                 bool(used.object_classes) and used.distinct_subjects >= 0.9 * partition.entities
                 for used in own

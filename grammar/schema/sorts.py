@@ -5,34 +5,46 @@ A phrase's type is the set of sorts that its members may have, held as the bits 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from ...kg.profile.partitions import UNTYPED, Profile
-from ...kg.rdf.terms import OWL, RDF, RDF_TYPE, RDFS
+from ...kg.rdf.terms import RDF_TYPE
+from ...kg.view.view import View
+from ...kg.view.view import is_builtin as is_builtin
 from ..meaning.nodes import IsA, Where
 from ..meaning.paths import Check, Path, Repeat, Step, inverse
+from .hierarchy import Hierarchy
 from .values import ValueKind, ValueType, value_type
 
 Sorts = int
 _CACHE_SIZE = 50_000
-_SPRAWLING_STEPS = 600
+_SPRAWLING_PROPERTIES = 300
 _LARGE_CLASS = 20_000
-
-
-def is_builtin(iri: str) -> bool:
-    """Whether the term describes the vocabulary, and not what the graph is about."""
-    return iri.startswith((RDF, RDFS, OWL))
 
 
 class Schema:
     def __init__(self, profile: Profile) -> None:
-        self.profile = profile
-        classes = sorted({UNTYPED, *profile.classes})
+        self.profile = profile = View.of(profile)
+        self.is_shown = profile.is_shown
+        # As in an encyclopedia: thousands of terms, and types that are stated for some things only.
+        self.is_sprawling = sum(map(profile.is_shown, profile.properties)) > _SPRAWLING_PROPERTIES
+        hierarchy = Hierarchy(profile)
+        self.descendants = hierarchy.descendants
+        # Only where the types are complete is "none" the answer for a class with no members.
+        is_complete = not (self.is_sprawling or profile.sampled)
+        self.empty_classes = hierarchy.empty_classes() if is_complete else []
+        classes = sorted({UNTYPED, *profile.classes, *self.empty_classes})
         valued = sorted(p for p, used in profile.properties.items() if used.datatypes)
         self._terms = classes + valued
         self._class_bit = {iri: 1 << i for i, iri in enumerate(classes)}
         self._value_bit = {iri: 1 << i for i, iri in enumerate(valued, len(classes))}
         self.value_types: dict[str, ValueType] = {p: value_type(profile, p) for p in valued}
+        for prop in profile.codes & self.value_types.keys():
+            # As numbers, the codes "1971.10" and "1971.1" would be one.
+            is_whole = all(sample.value.isdigit() for sample in profile.samples.get(prop, ()))
+            if not (is_whole or self.value_types[prop].is_numeric):
+                self.value_types[prop] = replace(self.value_types[prop], kind=ValueKind.TEXT)
         self.untyped = self._class_bit[UNTYPED]
         self.nodes = (1 << len(classes)) - 1
         self.anything = (1 << len(self._terms)) - 1
@@ -45,13 +57,7 @@ class Schema:
         self.flags = self._of_kind(ValueKind.BOOLEAN)
         self.ordered = self.numbers | self.times | self.durations
         self.edges = self._edges()
-        # As in an encyclopedia: thousands of terms, and types that are stated for some things only.
-        self.is_sprawling = len(self.edges) > _SPRAWLING_STEPS
         self.sources = {step: sum(targets) for step, targets in self.edges.items()}
-        self._children: dict[str, list[str]] = defaultdict(list)
-        for iri, description in profile.descriptions.items():
-            for parent in description.parents:
-                self._children[parent].append(iri)
         self.follow = lru_cache(_CACHE_SIZE)(self._follow)
         self.domain = lru_cache(_CACHE_SIZE)(self._domain)
         self.members = lru_cache(_CACHE_SIZE)(self._members)
@@ -100,12 +106,6 @@ class Schema:
         own = partition.properties.get(step.property)
         return bool(used and own and own.triples == used.triples)
 
-    def descendants(self, iri: str) -> list[str]:
-        found = [iri]
-        for known in found:
-            found += [child for child in self._children.get(known, ()) if child not in found]
-        return found
-
     def _stated_classes(self, iri: str) -> tuple[str, ...]:
         """The class, and those of its subclasses whose members do not state it themselves."""
         below = [c for c in self.descendants(iri)[1:] if self.size(c) and not self.includes(iri, c)]
@@ -115,14 +115,15 @@ class Schema:
         """A wider class is left out, or all its other subclasses would seem to fit too."""
         sorts = 0
         for member in self.descendants(iri):
-            partition = self.profile.classes.get(member)
+            if (partition := self.profile.classes.get(member)) is None:
+                continue
             sorts |= self.sort_of(member)
-            for other in partition.overlaps if partition else ():
+            for other in partition.overlaps:
                 # Where types are stated unevenly, few classes include another without exception.
                 doubtful = self.is_sprawling and not self.is_wider(member, other)
                 if not doubtful and not self.is_wider(other, member):
                     sorts |= self.sort_of(other)
-        return sorts or (self.nodes if self.profile.sampled else 0)
+        return sorts or self.sort_of(iri) or (self.nodes if self.profile.sampled else 0)
 
     def _of_entity(self, classes: frozenset[str]) -> Sorts:
         sorts = 0
@@ -145,6 +146,8 @@ class Schema:
 
     def _pass(self, leg: Repeat | Check, start: Sorts) -> Sorts:
         if isinstance(leg, Repeat):
+            if not all(self.profile.can_repeat(step.property) for step in leg.path.steps):
+                return 0
             reached = self.follow(leg.path, start)
             while more := self.follow(leg.path, reached) & ~reached:
                 reached |= more

@@ -4,22 +4,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...kg.errors import QueryError
-from ...kg.profile.partitions import UNTYPED
-from ...kg.profile.standard_terms import LABELS
+from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, LABELS
 from ...kg.rdf.local_names import readable_name
-from ...kg.rdf.terms import Iri, Literal, Term, is_valid_iri, write_term
+from ...kg.rdf.terms import Literal, Term, is_valid_iri
 from ...kg.stores.graph import Graph
 from ..composition.world import World
 from ..language.concepts import concept_index
 from ..language.pack import LANGUAGES
 from ..meaning.paths import Path, Step
-from ..schema.sorts import Sorts, is_builtin
+from ..schema.sorts import Sorts
 from .shapes import is_sayable
 
 _SAMPLE_SIZE = 150
 _SECONDS = 1.0
 _LONGEST_VALUE = 40
-_DESCRIPTIVE = ("http://www.w3.org/2004/02/skos/core#", "http://rdfs.org/ns/void#")
 
 
 class Edge(NamedTuple):
@@ -49,11 +47,11 @@ class Facts:
         classes = {
             c: p
             for c, p in schema.profile.classes.items()
-            if _is_subject_matter(c) and is_sayable(schema, c)
+            if schema.is_shown(c) and p.entities and is_sayable(schema, c)
         }
         for iri, partition in sorted(classes.items()):
             for prop, used in sorted(partition.properties.items()):
-                if not _is_subject_matter(prop) or prop in LABELS:
+                if not schema.is_shown(prop) or prop in (*LABELS, *ALTERNATIVE_LABELS):
                     continue
                 if used.datatypes and not _is_key(prop):
                     edge = Edge(iri, Step(prop), None, schema.values_of(prop), used.triples)
@@ -75,11 +73,12 @@ class Facts:
 
     def _sample(self, edge: Edge) -> list[tuple[Term, Term]]:
         subject, value = ("?end", "?start") if edge.step.inverse else ("?start", "?end")
+        view = self._world.schema.profile
         try:
             lines = [
-                f"{subject} {write_term(Iri(edge.step.property))} {value} .",
-                f"?start a {write_term(Iri(edge.start))} .",
-                f"?end a {write_term(Iri(edge.end))} ." if edge.end else "",
+                view.sparql(edge.step.property, subject, value, short=False),
+                view.sparql(edge.start, "?start", short=False, stem="first"),
+                view.sparql(edge.end, "?end", short=False, stem="second") if edge.end else "",
             ]
             sparql = f"SELECT ?start ?end WHERE {{ {' '.join(lines)} }} LIMIT {_SAMPLE_SIZE}"
             rows = self._graph.query(sparql, trusted=True, timeout=_SECONDS).rows()
@@ -91,10 +90,6 @@ class Facts:
 
 def _weight(edges: list[Edge]) -> float:
     return sum(edge.triples**0.25 for edge in edges)
-
-
-def _is_subject_matter(iri: str) -> bool:
-    return iri != UNTYPED and not is_builtin(iri) and not iri.startswith(_DESCRIPTIVE)
 
 
 def _is_key(prop: str) -> bool:

@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Term
 from ..meaning.nodes import (
     ANYTHING,
@@ -19,7 +18,7 @@ from ..meaning.nodes import (
     split,
 )
 from ..meaning.paths import SELF, Path, inverse
-from ..schema.sorts import Schema, Sorts, is_builtin
+from ..schema.sorts import Schema, Sorts
 
 # Stands for the thing that a column starts from: "the rivers that flow through that state".
 THAT_ONE = Things((OneOf(()),))
@@ -89,7 +88,7 @@ def is_sayable(schema: Schema, iri: str) -> bool:
     """Whether a class is about the subject and has a name, unlike "Area108497294"."""
     description = schema.profile.descriptions.get(iri)
     has_name = bool(description and description.labels) or not iri[-_SERIAL:].isdigit()
-    return has_name and iri != UNTYPED and not is_builtin(iri)
+    return has_name and schema.is_shown(iri)
 
 
 def main_classes(schema: Schema, sorts: Sorts) -> tuple[str, ...]:

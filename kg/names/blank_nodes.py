@@ -17,6 +17,11 @@ def blank_iri(name: Mapping[str, Literal]) -> str:
     return _BLANK + quote(json.dumps(parts), safe="")
 
 
+def blank_name(iri: str) -> dict[str, Literal]:
+    parts = json.loads(unquote(iri.removeprefix(_BLANK)))
+    return {prop: Literal(*value) for prop, *value in parts}
+
+
 def is_blank(iri: str) -> bool:
     return iri.startswith(_BLANK)
 
@@ -24,6 +29,6 @@ def is_blank(iri: str) -> bool:
 def blank_pattern(iri: str, node: str, view: View, speller: Speller) -> Lines:
     """Binds the variable `node` to the blank nodes that the IRI stands for."""
     writer, lines = PatternWriter(speller), []
-    for prop, *value in json.loads(unquote(iri.removeprefix(_BLANK))):
-        lines += writer.link(view.routes(prop), node, speller.term(Literal(*value)))
+    for prop, value in blank_name(iri).items():
+        lines += writer.link(view.routes(prop), node, speller.term(value))
     return [*lines, f"FILTER(isBlank({node}))"]

@@ -28,7 +28,7 @@ from ..support.folding import fold
 from ..support.progress import progress
 from ..view.view import View
 from ..view.vocabulary import code_lists, words_for
-from .blank_nodes import is_blank
+from .blank_nodes import blank_iri, is_blank
 from .forms import (
     NAMING,
     acronyms,
@@ -135,7 +135,23 @@ class _Collection:
             for node, label in self._literals(property_):
                 self._names[node].setdefault(label.value, _ALIAS)
         self._add_published_names()
-        self.iris = table.iris
+        self.iris = table.iris | self._named_blank_nodes()
+
+    def _named_blank_nodes(self) -> dict[int, str]:
+        """An IRI to stand for each. Blank nodes of one name are one thing to a question."""
+        table, view = self._table, self._profile
+        found: dict[str, int] = {}
+        for node in sorted(self._shown.keys() - table.iris.keys() - self._schema):
+            classes = table.classes.get(node, ())
+            if classes and not any(map(view.is_shown, classes)):
+                continue
+            namings = [view.classes[c].naming for c in classes or (UNTYPED,) if c in view.classes]
+            for naming in [*((label,) for label in label_properties(view)), *filter(None, namings)]:
+                name = {prop: table.first_literal(node, prop) for prop in naming}
+                if all(name.values()):
+                    found.setdefault(blank_iri({p: v for p, v in name.items() if v}), node)
+                    break
+        return {node: iri for iri, node in found.items()}
 
     def _add_published_names(self) -> None:
         """For the members of code lists that a graph uses without describing them."""

@@ -62,6 +62,9 @@ def derive_view(
         with suppress(TooManyPairsError):
             rule(draft)
     view = draft.view
+    for iri, links in draft.links.items():
+        if any(hop.conditions for route in view.routes(iri) for hop in route.hops):
+            view.definitions[iri] = view.definitions[iri]._replace(depth=links.longest_chain())
     view.shortcuts = [
         it for it in view.shortcuts if it.is_fallback or it.steps[0][0] not in view.plumbing
     ]

@@ -71,6 +71,9 @@ class PatternWriter:
         """The property taken once or more."""
         if path := self.path(definition.routes):
             return [f"{start} ({path})+ {end} ."]
+        if path := self.path(tuple(map(_among_any_nodes, definition.routes))):
+            ends = (f"FILTER(isIRI({node}))" for node in (start, end) if node.startswith("?"))
+            return [f"{start} ({path})+ {end} .", *ends]
         # A property path cannot hold conditions, so the chain is written out to its known depth.
         return self._unrolled(definition.routes, start, end, definition.depth)
 
@@ -161,6 +164,14 @@ class _Datatypes:
 
     def __getattr__(self, name: str) -> str:
         return self._speller.iri(XSD + name)
+
+
+def _among_any_nodes(route: Route) -> Route:
+    hops = (
+        hop._replace(conditions=tuple(c for c in hop.conditions if c.property != IS_IRI))
+        for hop in route.hops
+    )
+    return route._replace(hops=tuple(hop for hop in hops if hop != Hop()))
 
 
 def _with_stars_joined(hops: tuple[Hop, ...]) -> list[list[Hop]]:

@@ -1,15 +1,28 @@
 """The view of one graph: its profile, with the terms that were derived and those they replace."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
 from ..profile.partitions import UNTYPED, Profile
 from ..rdf.terms import OWL, RDF, RDF_TYPE, RDFS
-from .definitions import Definition, Routes, along, definition_from_json, routes_from_json
+from .definitions import (
+    Definition,
+    Route,
+    Routes,
+    along,
+    backwards,
+    definition_from_json,
+    joined,
+    routes_from_json,
+)
 from .patterns import PatternWriter, PlainSpeller
 
 VIEW = "urn:lexygen:view:"
+# After a property's IRI: its values as the graph has them, and not as they are compared.
+AS_STORED = "#as-stored"
+_DEEPEST = 20
 _BY_TERM = ("classes", "properties", "descriptions", "samples")
 
 
@@ -48,6 +61,8 @@ class View(Profile):
     redundant: set[str] = field(default_factory=set)
     # For a property whose values are categories: the property that leads to a broader one.
     broader: dict[str, str] = field(default_factory=dict)
+    # Properties that hold along their chains as well.
+    transitive: set[str] = field(default_factory=set)
     # For a dimension: its values that are totals of other values.
     totals: dict[str, list[str]] = field(default_factory=dict)
     # The measures of observations, each with its dimensions.
@@ -84,8 +99,21 @@ class View(Profile):
         return sorted(filter(self.is_shown, shown), key=lambda iri: (-weight(iri), iri))
 
     def routes(self, prop: str) -> Routes:
+        if prop.endswith(AS_STORED):
+            return self.as_stored[prop.removesuffix(AS_STORED)]
         definition = self.definitions.get(prop)
         return definition.routes if definition and not definition.is_class else (along(prop),)
+
+    def along(self, steps: Iterable[tuple[str, bool]]) -> Routes:
+        """The routes for properties in sequence, each of which may be taken backwards."""
+        routes: Routes = (Route(()),)
+        for prop, inverse in steps:
+            routes = joined(routes, backwards(self.routes(prop)) if inverse else self.routes(prop))
+        return routes
+
+    def can_repeat(self, prop: str) -> bool:
+        """False if the property's chains are too long to write out."""
+        return prop not in self.definitions or self.definitions[prop].depth <= _DEEPEST
 
     def membership(self, iri: str) -> Definition:
         definition = self.definitions.get(iri)
@@ -93,9 +121,14 @@ class View(Profile):
             return definition
         return Definition((along(RDF_TYPE),), True, iri)
 
-    def sparql(self, iri: str, start: str, end: str | None = None, *, short: bool = True) -> str:
-        """The pattern for a property or, with no `end`, for a class. `short` uses the prefixes."""
-        stem = f"{start.strip('?')}_via" if start.startswith("?") else "via"
+    def sparql(
+        self, iri: str, start: str, end: str | None = None, *, short: bool = True, stem: str = ""
+    ) -> str:
+        """The pattern for a property or, with no `end`, for a class. `short` uses the prefixes.
+
+        Its own variables start with `stem`, which must differ between the patterns of one query.
+        """
+        stem = stem or (f"{start[1:]}_via" if start.startswith("?") else "via")
         writer = PatternWriter(PlainSpeller(self.prefixes if short else {}, stem))
         if end is None:
             lines = writer.member(self.membership(iri), start)
@@ -132,7 +165,7 @@ class View(Profile):
             iri: Qualification(routes_from_json(start), routes_from_json(end), tuple(qualifiers))
             for iri, (start, end, qualifiers) in added["qualifications"].items()
         }
-        for name in ("plumbing", "bookkeeping", "redundant", "codes"):
+        for name in ("plumbing", "bookkeeping", "redundant", "transitive", "codes"):
             setattr(view, name, set(added[name]))
         return view
 

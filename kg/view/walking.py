@@ -71,6 +71,13 @@ class Pairs(NamedTuple):
                 raise TooManyPairsError
         return found, depth
 
+    def longest_chain(self) -> int:
+        """The most steps that one node needs to reach another."""
+        try:
+            return self.then_any(self)[1] + 1
+        except TooManyPairsError:
+            return _DEEPEST
+
 
 NO_PAIRS = Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64))
 

@@ -13,7 +13,7 @@ BOOKSHOP = Path(__file__).with_name("bookshop.ttl")
 class Asker:
     def __init__(self, prepared, entries=()):
         self._graph, self._names = prepared.graph, prepared.names
-        self.grammar = Grammar(prepared.graph, prepared.profile, prepared.names, entries)
+        self.grammar = Grammar(prepared.graph, prepared.view, prepared.names, entries)
 
     def ask(self, *turns, context=None):
         """The last turn's rows, each as "cell|cell"; a yes or a no; or why there is no reading."""

@@ -24,7 +24,7 @@ def related_properties(draft: Draft) -> None:
     """Subproperties, and equivalent, inverse, symmetric and transitive properties."""
     inverses = list(dict.fromkeys([*draft.statements(OWL + "inverseOf"), *_published(draft)]))
     inverses += _mirrored(draft, {iri for pair in inverses for iri in pair})
-    symmetric = _declared(draft, "SymmetricProperty") + draft.with_role("symmetric")
+    symmetric = declared(draft, "SymmetricProperty") + draft.with_role("symmetric")
     includes: dict[str, list[_Step]] = defaultdict(list)
     for child, parent in _subproperties(draft):
         includes[parent].append((child, False))
@@ -47,15 +47,18 @@ def related_properties(draft: Draft) -> None:
             _unstated(draft, iri, routes, includes[iri])
     for first, second in inverses:
         _keep_one_direction(draft, first, second, stated)
-    for iri in _declared(draft, "TransitiveProperty"):
-        _close(draft, iri)
+    for iri in declared(draft, "TransitiveProperty"):
+        pairs = draft.pairs(iri)
+        if not np.isin(pairs.then(pairs).keys, pairs.keys).all():
+            draft.view.transitive.add(iri)
+            draft.note("transitive properties", iri)
 
 
 def _is_used(draft: Draft, iri: str) -> bool:
     return bool(draft.pairs(iri).size)
 
 
-def _declared(draft: Draft, kind: str) -> list[str]:
+def declared(draft: Draft, kind: str) -> list[str]:
     found = (iri for iri, class_ in draft.statements(RDF_TYPE) if class_ == OWL + kind)
     has_any = any(table.number(OWL + kind) is not None for table in (draft.table, draft.ontology))
     return [iri for iri in found if _is_used(draft, iri)] if has_any else []
@@ -86,10 +89,10 @@ def _published(draft: Draft) -> Iterator[tuple[str, str]]:
                         draft.shortcut(words, (used[0], True))
 
 
-def _mirrored(draft: Draft, declared: set[str]) -> Iterator[tuple[str, str]]:
+def _mirrored(draft: Draft, paired: set[str]) -> Iterator[tuple[str, str]]:
     by_size = defaultdict(list)
     for iri in draft.link_properties():
-        if iri not in declared and draft.pairs(iri).size >= _MIRRORED:
+        if iri not in paired and draft.pairs(iri).size >= _MIRRORED:
             by_size[draft.pairs(iri).size].append(iri)
     for alike in by_size.values():
         turned = {draft.pairs(iri).turned().keys.tobytes(): iri for iri in alike if alike[1:]}
@@ -131,13 +134,6 @@ def _keep_one_direction(draft: Draft, first: str, second: str, stated: set[str])
             draft.view.plumbing.add(other)
         draft.view.shortcuts.append(Shortcut(other, ((kept, True),)))
         draft.note("inverse properties", kept)
-
-
-def _close(draft: Draft, iri: str) -> None:
-    routes, pairs = draft.routes(iri), draft.pairs(iri)
-    [hop, *more] = [hop for route in routes for hop in route.hops]
-    if not more and pairs.then_any(pairs)[0].size > pairs.size:
-        draft.define(iri, (Route((hop, hop._replace(repeated=True))),), "transitive properties")
 
 
 def equivalent_classes(draft: Draft) -> None:

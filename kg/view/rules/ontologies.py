@@ -10,12 +10,12 @@ from ..definitions import IS_IRI, STARTS_WITH, Condition, Hop, Route, along, hav
 from ..draft import Draft
 from ..view import is_builtin
 from ..vocabulary import LANGUAGES, own_words, words_for
+from .entailment import declared
 from .values import compounds
 
 _IDIOM = "classes as things"
 _SUBCLASS_OF = RDFS + "subClassOf"
 _IS_NAMED = Condition(IS_IRI)
-_DEEPEST = 14
 _MOST_SOURCES = 20
 
 
@@ -43,6 +43,7 @@ def classes_as_things(draft: Draft) -> None:
     if kind_of := draft.derive(own_words("kind"), (ancestors,), _IDIOM):
         draft.view.redundant.add(kind_of)
     _restrictions(draft)
+    draft.view.transitive.update(declared(draft, "TransitiveProperty"))
     _cross_references(draft)
 
 
@@ -64,9 +65,6 @@ def _restrictions(draft: Draft) -> None:
         words = draft.labels(iri)
         if draft.define(iri, routes, "restrictions"):
             draft.name(iri, words + words_for(iri))
-            depth = draft.links[iri].then_any(draft.links[iri])[1] + 1
-            definition = draft.view.definitions[iri]
-            draft.view.definitions[iri] = definition._replace(depth=min(depth, _DEEPEST))
 
 
 def _cross_references(draft: Draft) -> None:

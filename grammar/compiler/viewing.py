@@ -1,0 +1,182 @@
+"""What the view adds to a meaning just before it is compiled."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...kg.names.blank_nodes import blank_name, is_blank
+from ...kg.rdf.terms import Iri, Term
+from ...kg.view.view import AS_STORED, View
+from ..meaning.nodes import (
+    ITSELF,
+    Aggregate,
+    AnyOf,
+    Expression,
+    Function,
+    Not,
+    OneOf,
+    Ranking,
+    Related,
+    Things,
+    Value,
+    narrowed,
+)
+from ..meaning.paths import SELF, Leg, Path, Step, chain, inverse, repeated
+from ..meaning.questions import Groups, Meaning, Rows, Totals, Whether
+from ..meaning.trees import find, rewrite
+
+
+def as_queried(meaning: Meaning, view: View) -> Meaning:
+    if any(is_blank(term.value) for named in find(meaning, OneOf) for term in named.terms):
+        meaning = rewrite(meaning, _by_name)
+    if view.transitive and isinstance(meaning, Whether):
+        meaning = rewrite(meaning, lambda node: _at_any_level(node, view))
+    if view.totals:
+        meaning = _without_totals(meaning, view)
+    if view.broader:
+        meaning = _with_narrower(meaning, view)
+    return _shown_as_stored(meaning, view) if view.as_stored else meaning
+
+
+def _by_name(node: Any) -> AnyOf | None:
+    """A query cannot name a blank node, only describe it."""
+    if not isinstance(node, OneOf):
+        return None
+    blank = [term for term in node.terms if isinstance(term, Iri) and is_blank(term.value)]
+    others = tuple(term for term in node.terms if term not in blank)
+    names = (blank_name(term.value).items() for term in blank)
+    options = [
+        Things(tuple(Related(Path.along(p), Things((OneOf((value,)),))) for p, value in name))
+        for name in names
+    ]
+    return AnyOf((*options, *[Things((OneOf(others),))] * bool(others))) if blank else None
+
+
+def _at_any_level(node: Any, view: View) -> Path | None:
+    """A part of a part is a part, so "no" would be wrong."""
+    if not isinstance(node, Path):
+        return None
+    prop = node.first.property if node.is_step else ""
+    return repeated(node) if prop in view.transitive and view.can_repeat(prop) else node
+
+
+def broad_categories(meaning: Meaning, view: View) -> list[tuple[Term, str]]:
+    """The named categories that stand for their narrower ones too, each with the property that
+    leads up to them."""
+    links = [(it.relation, it.target) for it in find(meaning, Related)]
+    links += [(inverse(column.path), meaning.things) for column in meaning.columns]
+    return [
+        (term, broader)
+        for path, target in links
+        if (broader := _broader(path, target, view))
+        for term in _named(target)
+    ]
+
+
+def _named(things: Things) -> tuple[Term, ...]:
+    for condition in things.conditions:
+        if isinstance(condition, OneOf):
+            return condition.terms
+        if isinstance(condition, AnyOf) and all(map(_named, condition.options)):
+            return tuple(term for option in condition.options for term in _named(option))
+    return ()
+
+
+def _broader(path: Path, target: Things, view: View) -> str | None:
+    """A total has a figure of its own, to which its parts must not be added."""
+    if not path.steps or path.is_choice or path.legs[-1] != Step(prop := path.last.property):
+        return None
+    named = _named(target)
+    is_total = any(term.value in view.totals.get(prop, ()) for term in named)
+    return view.broader.get(prop) if named and not is_total else None
+
+
+def _with_narrower(meaning: Meaning, view: View) -> Meaning:
+    def widened(path: Path, target: Things) -> Path:
+        broader = _broader(path, target, view)
+        return chain(path, repeated(Path.along(broader), or_none=True)) if broader else path
+
+    def link(node: Any) -> Related | None:
+        if not isinstance(node, Related):
+            return None
+        return Related(
+            widened(rewrite(node.relation, link), node.target), rewrite(node.target, link)
+        )
+
+    def from_named(node: Any) -> Value | None:
+        if not isinstance(node, Value):
+            return None
+        return Value(inverse(widened(inverse(node.path), meaning.things)))
+
+    changed = rewrite(meaning, link)
+    if isinstance(changed, Rows | Totals):
+        return replace(changed, columns=rewrite(changed.columns, from_named))
+    return changed
+
+
+def _without_totals(meaning: Meaning, view: View) -> Meaning:
+    """A sum over a dimension that the question leaves open runs over the parts alone."""
+    figures = [
+        it for it in find(meaning, Aggregate) if it.function in (Function.SUM, Function.AVERAGE)
+    ]
+    steps = {step.property for step in find(meaning, Step)}
+    named = {term.value for it in find(meaning, OneOf) for term in it.terms}
+    for measure in steps & view.measures.keys() if figures else ():
+        excluded = tuple(
+            Not(Things((Related(Path.along(prop), Things((OneOf(tuple(map(Iri, totals))),))),)))
+            for prop in view.measures[measure]
+            if (totals := view.totals.get(prop)) and named.isdisjoint(totals)
+        )
+        if excluded:
+            meaning = _only_of(meaning, measure, Things(excluded))
+    return meaning
+
+
+def _only_of(meaning: Meaning, measure: str, observations: Things) -> Meaning:
+    checked = narrowed(SELF, observations).legs
+    legs: dict[Leg, tuple[Leg, ...]] = {
+        Step(measure): (*checked, Step(measure)),
+        Step(measure, True): (Step(measure, True), *checked),
+    }
+
+    def change(node: Any) -> Path | None:
+        if not isinstance(node, Path):
+            return None
+        return Path(
+            tuple(
+                tuple(new for leg in old for new in legs.get(leg, (leg,))) for old in node.sequences
+            )
+        )
+
+    return rewrite(meaning, change)
+
+
+def _shown_as_stored(meaning: Meaning, view: View) -> Meaning:
+    """ "12 kg" is compared as 12, and shown as "12 kg"."""
+
+    def stored(path: Path) -> Path:
+        if not path.steps or path.is_choice or path.legs[-1] != Step(path.last.property):
+            return path
+        prop = path.last.property
+        return Path.of(*path.legs[:-1], Step(prop + AS_STORED)) if prop in view.as_stored else path
+
+    def shown(column: Expression) -> Expression:
+        return Value(stored(column.path)) if isinstance(column, Value) else column
+
+    match meaning:
+        case Rows(Things((Related(relation, owners),), None), columns, (), _) if columns == (
+            ITSELF,
+        ):
+            owned = Related(inverse(stored(inverse(relation))), owners)
+            return replace(meaning, things=Things((owned,)))
+        case Rows(_, columns):
+            return replace(meaning, columns=tuple(map(shown, columns)))
+        case Groups(_, keys, _, _, _, ()):
+            return replace(meaning, keys=tuple(map(shown, keys)))
+        case Totals(things, (Aggregate(Function.MAXIMUM | Function.MINIMUM as function, of),)):
+            if of == ITSELF and isinstance(link := things.only, Related):
+                things, of = link.target, Value(inverse(link.relation))
+            if shown(of) != of and not things.ranking:
+                return Rows(
+                    things.ranked(Ranking(of, function is Function.MAXIMUM, 1)), (shown(of),)
+                )
+    return meaning

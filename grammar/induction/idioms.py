@@ -1,0 +1,91 @@
+"""Words for what is no single class or property: the view's named paths, and order lines."""
+
+from collections.abc import Iterator
+
+from ...kg.rdf.terms import RDFS, Iri
+from ..language.entry import Entry, Frame, Sense, Word
+from ..meaning.paths import Path, Step, repeated
+from ..schema.paths import Paths
+from ..schema.sorts import Schema, Sorts
+from .ideas import Idea
+from .naming import NameReader
+
+_PATH_DOUBT = 0.04
+_FALLBACK_DOUBT = 0.25
+_MEASURE_DOUBT = 0.15
+_EMPTY_CLASS_DOUBT = 0.15
+_CLASS_AS_NAME_DOUBT = 0.6
+_ORDERS = {"order", "invoice", "purchase", "sale"}
+_BUYERS = {"customer", "buyer", "user", "member", "person"}
+_SURE = 0.15
+
+
+def meant_by(schema: Schema, *steps: Step) -> Path:
+    """The words of a transitive property mean all its levels. An ontology's own relations are
+    asked for one level at a time."""
+    view, path = schema.profile, Path.of(*steps)
+    prop = path.first.property
+    is_closed = prop in view.transitive and prop not in view.idioms.get("restrictions", ())
+    return repeated(path) if is_closed and path.is_step else path
+
+
+def named_paths(schema: Schema) -> Iterator[tuple[str, Path, float]]:
+    """Paths with the term whose words name them, and a doubt."""
+    view = schema.profile
+    for name, steps, is_fallback in view.shortcuts:
+        path = meant_by(schema, *(Step(*step) for step in steps))
+        if schema.range(path):
+            yield name, path, _FALLBACK_DOUBT if is_fallback else _PATH_DOUBT
+    # "The population of Peru" is that of an observation about Peru.
+    for measure, dimensions in view.measures.items():
+        for dimension in dimensions:
+            path = Path.of(Step(dimension, True), Step(measure))
+            if schema.domain(path) & schema.nodes:
+                yield measure, path, _MEASURE_DOUBT
+
+
+def class_entries(schema: Schema, reader: NameReader, taken: set[str]) -> Iterator[Entry]:
+    """Classes with no members, by their full names alone, and classes as things to ask about."""
+    view = schema.profile
+    for iri in schema.empty_classes:
+        for text, language in reader.plain_names(iri):
+            if text not in taken:
+                sense = Sense(start_classes=(iri,))
+                yield Entry(language, Frame.CLASS_NOUN, Word(text), sense, doubt=_EMPTY_CLASS_DOUBT)
+    if view.superclass not in view.redundant or RDFS + "subClassOf" not in view.properties:
+        return
+    described = view.descriptions.items()
+    ranked = {c for iri, it in described if iri not in view.properties for c in (iri, *it.parents)}
+    for iri in sorted(c for c in ranked if schema.is_shown(c) and schema.members(c)):
+        for text, language in reader.plain_names(iri):
+            sense = Sense(value=Iri(iri))
+            yield Entry(language, Frame.NAME, Word(text), sense, doubt=_CLASS_AS_NAME_DOUBT)
+
+
+def purchases(schema: Schema, paths: Paths, ideas: list[Idea]) -> list[Idea]:
+    """Customers buy what the lines of their orders list."""
+
+    def sorts(concepts: set[str]) -> Sorts:
+        sure = (it for it in ideas if it.concept in concepts and it.doubt < _SURE)
+        return schema.members_of_any(iri for it in sure if not it.modifier for iri in it.classes)
+
+    def steps(start: Sorts, goal: Sorts) -> list[Step]:
+        shown = (step for step in schema.edges if schema.is_shown(step.property))
+        return [step for step in shown if schema.take(step, start) & goal]
+
+    orders, buyers = sorts(_ORDERS), sorts(_BUYERS)
+    if not orders or not buyers or schema.is_sprawling:
+        return []
+    goods = schema.nodes & ~(orders | buyers | schema.untyped)
+    lines = [
+        Path.of(placed, listed, bought)
+        for placed in steps(buyers, orders)
+        for listed in steps(orders, goods)
+        if not paths.is_single_valued(Path.of(listed))
+        and not paths.is_named(line := schema.take(listed, orders))
+        for bought in steps(line, goods)
+        if not bought.inverse
+    ]
+    if len(lines) != 1:
+        return []
+    return [Idea(concept, 0.0, lines[0], only="verbs") for concept in ("purchase", "order")]
