@@ -82,7 +82,11 @@ def _nearby(pattern: Pattern, matched: list[Pattern], catalogue: Catalogue) -> I
         node = _variable(subject) if isinstance(subject, str) else write_term(subject)
         before = f"{_joined(matched)} . {node}" if subject in bound else node
         values = _found(f"{before} {write_term(Iri(predicate))} ?found_", catalogue)
-        yield _sentence("There the property has the values", values, catalogue) or _sentence(
+        yield _sentence(
+            "With the patterns before it, that property has these values instead:",
+            values,
+            catalogue,
+        ) or _sentence(
             "That subject has only", _found(f"{before} ?found_ ?any_", catalogue, 25), catalogue
         )
     elif not isinstance(target, str):
@@ -90,7 +94,9 @@ def _nearby(pattern: Pattern, matched: list[Pattern], catalogue: Catalogue) -> I
         yield _sentence("The property has values like", values, catalogue)
     if isinstance(target, Iri):
         incoming = sorted(catalogue.names.links(target.value).incoming)
-        yield _sentence("That object is the object of", [*map(Iri, incoming[:15])], catalogue)
+        yield _sentence(
+            "These properties point to its object:", [*map(Iri, incoming[:15])], catalogue
+        )
 
 
 def _filtered_values(

@@ -93,6 +93,8 @@ class CapablePrompt:
 def _retry(query: str, error: str) -> list[Message]:
     cause = as_data(error[:MAX_FAILURE_CHARACTERS])
     return [
-        Message(role="assistant", content=as_data(query[:MAX_FAILURE_CHARACTERS]) or "-"),
+        Message(
+            role="assistant", content=f"```sparql\n{as_data(query[:MAX_FAILURE_CHARACTERS])}\n```"
+        ),
         Message(role="user", content=render("retry", error=cause, empty=error.startswith(NO_ROWS))),
     ]

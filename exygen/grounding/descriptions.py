@@ -7,6 +7,7 @@ from ...kg.errors import QueryError
 from ...kg.rdf.local_names import readable_name
 from ...kg.rdf.terms import RDF_TYPE, Iri, Literal, Term, is_valid_iri, write_term
 from ...kg.support.folding import fold
+from ...kg.view.view import VIEW
 from .catalogue import PROBE_SECONDS, Catalogue, quoted
 
 MAX_FACTS = 2000
@@ -35,6 +36,15 @@ class Describer:
             + (_label_beside(term.value, labels[term.value]) if isinstance(term, Iri) else "")
             for term in terms
         ]
+
+    def value(self, term: Term, holder: str | None) -> str:
+        """A text with where it stands, in the graph's own terms."""
+        catalogue = self.catalogue
+        if holder and holder.startswith(VIEW):
+            return f"{catalogue.written(term)}, as ?o in {{ {catalogue.pattern(holder)} }}"
+        return catalogue.written(term) + (
+            f", a value of {catalogue.explained(holder)}" if holder else ""
+        )
 
     def thing(self, iri: str, characters: int) -> str:
         """Its values, the values of its nameless parts, and what points to it."""

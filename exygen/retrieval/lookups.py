@@ -18,7 +18,7 @@ from .shapes import Shapes
 MATCHES = 10
 TERMS = 8
 LEAST_SIMILARITY = 80
-ROWS = 10
+ROWS = 20
 QUERY_SECONDS = 10.0
 THING_CHARACTERS = 3500
 TEXT_LIMIT = 2000
@@ -90,7 +90,9 @@ class LookUps:
                 for name, term in zip(variables, row, strict=False)
             )
             lines.append(" | ".join(shown))
-        return "\n".join(lines)
+        return "\n".join(
+            lines + [f"(only the first {ROWS} are shown)"] * (len(result.bindings) > ROWS)
+        )
 
     def _iri(self, term: str) -> str:
         term = _bounded(term).strip().removeprefix("<").removesuffix(">")
@@ -105,9 +107,9 @@ class LookUps:
         return "nodes with no type" if iri == UNTYPED else self.catalogue.explained(iri)
 
     def _match(self, match: Match) -> str:
+        if not isinstance(match.term, Iri):
+            return self._describer.value(match.term, match.property)
         name = self._describer.named([match.term])[0]
-        if match.property and not isinstance(match.term, Iri):
-            return f"{name}, a value of {self.catalogue.explained(match.property)}"
         kinds = ", ".join(
             map(self.catalogue.explained, self.catalogue.narrowest(match.classes)[:3])
         )

@@ -29,17 +29,24 @@ def with_more_names(question: Question, catalogue: Catalogue) -> Question:
         for start in range(len(words))
         for end in range(start + 1, min(start + MAX_NAME_WORDS, len(words)) + 1)
     ]
-    said = [fold(it.words) for it in question.mentions]
     # Nearly any short word is the name of something.
-    telling = [it for it in spans if len(it) > 4 or not it.islower()][1:]
-    found = catalogue.names.exact([it for it in telling if not any(fold(it) in w for w in said)])
-    for unknown in (*question.unknown, *question.lacking)[:MAX_NAMES]:
-        if len(unknown) > 3 and not found.get(unknown):
-            found[unknown] = catalogue.names.partial(unknown, 3) or catalogue.names.similar(
-                unknown, 2
-            )
-    more = [_mention(words, it) for words, matches in found.items() for it in matches[:CANDIDATES]]
-    return replace(question, mentions=[*question.mentions, *more])
+    found = catalogue.names.exact([it for it in spans if len(it) > 4 or not it.islower()][1:])
+    whole = [f" {fold(name)} " for name, matches in found.items() if matches]
+
+    def is_noise(mention: Mention) -> bool:
+        """A small word, or words that are only a part of some name and hold a whole one."""
+        key = f" {fold(mention.words)} "
+        hides_name = key not in whole and any(name in key for name in whole)
+        is_small = len(mention.words) < 4 and mention.words.islower()
+        return is_small or (hides_name and mention.kind in ("entity", "value"))
+
+    mentions = [it for it in question.mentions if not is_noise(it)]
+    codes = [it for it in words if it.isupper()]
+    for word in (*question.unknown, *question.lacking, *codes)[:MAX_NAMES]:
+        if len(word) > 2 and not found.get(word):
+            found[word] = catalogue.names.partial(word, 3) or catalogue.names.similar(word, 2)
+    more = [_mention(name, it) for name, matches in found.items() for it in matches[:CANDIDATES]]
+    return replace(question, mentions=[*mentions, *more])
 
 
 def name_texts(question: Question, describer: Describer) -> list[str]:
@@ -65,13 +72,12 @@ def _things(words: str, group: Sequence[Mention], describer: Describer) -> str:
     whole = {it.term for matches in names.exact([words]).values() for it in matches}
     count = f"is the name of {len(whole)} things or values" if whole else "is no whole name"
     lines = [f"{quoted(words)} {count}. Candidates:"]
-    for at, mention in enumerate(group[:CANDIDATES]):
+    for at, mention in enumerate(group[: CANDIDATES if whole or not words.islower() else 2]):
         if isinstance(mention.term, Iri):
             size = OTHER_CHARACTERS if at or not whole else FIRST_CHARACTERS
             lines.append(describer.thing(mention.term.value, size))
         else:
-            holder = describer.catalogue.explained(mention.property) if mention.property else "?"
-            lines.append(f"{describer.catalogue.written(mention.term)}, a value of {holder}")
+            lines.append(describer.value(mention.term, mention.property))
     return "\n- ".join(lines)
 
 

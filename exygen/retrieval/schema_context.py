@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.profile.standard_terms import SCHEMA_CLASSES
-from ...kg.rdf.terms import RDF_TYPE, Iri
+from ...kg.rdf.terms import OWL, RDF_TYPE, Iri
 from ...kg.support.folding import fold
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.descriptions import Describer
@@ -20,12 +20,16 @@ from .shapes import Shapes
 
 BRIEF_PROPERTIES = 20
 FULL_PROPERTIES = 30
-LISTED_PROPERTIES = (40, 120, 400)
+LISTED_PROPERTIES = (40, 120)
 # The shapes of so many classes are shown in full before any other class is shown at all.
 LEADING_CLASSES = 3
 FETCHING_SECONDS = 8.0
-MAX_PATHS = 30
+MAX_PATHS = 20
+# So many are shown, whatever the question.
+FEW_PATHS = 10
 _STEM = 5
+# Where a graph is an ontology, these are its subject matter.
+_OF_ONTOLOGIES = SCHEMA_CLASSES | {OWL + "Restriction"}
 
 
 @dataclass
@@ -44,11 +48,12 @@ class SchemaContext:
         """The view's derived terms, those that the question bears on first."""
         catalogue, said = self.catalogue, {it.term.value for it in self.question.mentions}
         scores = {iri: (iri in said) + self._overlap(iri) for iri in catalogue.view.definitions}
-        ranked = sorted(scores, key=lambda iri: (-scores[iri], iri))[:MAX_PATHS]
+        uses = {iri: use.triples for iri, use in catalogue.view.properties.items()}
+        ranked = sorted(scores, key=lambda iri: (-scores[iri], -uses.get(iri, 0), iri))
         return [
             f"{quoted(catalogue.label(iri))}: {catalogue.pattern(iri)}"
-            for iri in ranked
-            if scores[iri] or len(scores) <= MAX_PATHS
+            for at, iri in enumerate(ranked[:MAX_PATHS])
+            if scores[iri] or at < FEW_PATHS
         ]
 
     def texts(self, characters: int, most: int) -> list[str]:
@@ -96,7 +101,9 @@ class SchemaContext:
             wider = (
                 it for it in groups if classes[name].overlaps.get(it) == classes[name].entities
             )
-            leader = next(wider, leader) if len(own) > FULL_PROPERTIES else leader
+            wide = len(own) > FULL_PROPERTIES
+            same = (it for it in wider if wide or classes[it].entities == classes[name].entities)
+            leader = next(same, leader)
             groups.setdefault(leader, []).extend([name] * (leader != name))
         return groups
 
@@ -120,7 +127,7 @@ class SchemaContext:
             # A graph's own vocabulary is seldom asked about, unless it is most of the graph.
             - 10 * (name in SCHEMA_CLASSES and own.entities <= terms)
             for name, own in profile.classes.items()
-            if name not in catalogue.view.bookkeeping or name in anchors
+            if name not in catalogue.view.bookkeeping or name in anchors or name in _OF_ONTOLOGIES
         }
 
     @cached_property

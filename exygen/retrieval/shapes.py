@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...kg.profile.partitions import UNTYPED, PropertyPartition
+from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import RDF, RDF_TYPE, XSD, Iri, Literal, Term
 from ..grounding.catalogue import Catalogue, quoted
 from ..grounding.descriptions import Describer
@@ -33,7 +34,9 @@ class Shapes:
         shown = (
             iri
             for iri in own.keys() - {RDF_TYPE}
-            if iri not in view.bookkeeping or weights.get(iri, 0) >= 1 or name in view.bookkeeping
+            if iri not in view.bookkeeping - {*LABELS}
+            or weights.get(iri, 0) >= 1
+            or name in view.bookkeeping
         )
         return sorted(
             shown, key=lambda it: (-weights.get(it, 0), it in view.plumbing, -own[it].triples, it)
@@ -57,7 +60,7 @@ class Shapes:
     ) -> str:
         """`most` properties with a line each, and `listed` more by name."""
         ranked, values = self.properties(name), self.samples.of(name, fetch=fetch)
-        comment = self.comment(name)
+        comment = "" if alike else self.comment(name)
         lines = [f"{self._heading(name, alike)} {{" + (f"  # {comment}" if comment else "")]
         lines += [f"  {self._line(name, iri, values[iri])}" for iri in sorted(ranked[:most])]
         rest = [self._catalogue.explained(iri) for iri in ranked[most : most + listed]]

@@ -73,6 +73,7 @@ def choose_prefixes(
             chosen.setdefault(prefix, namespace)
     # Things come from many namespaces, such as those of homepages; the frequent ones suffice.
     frequent = [name for name, uses in of_things.most_common(_THING_PREFIXES) if uses > 2]
+    frequent = [name for name in frequent if not name.endswith("//")]
     for namespace in [*(name for name, _ in of_schema.most_common(_PREFIX_LIMIT)), *frequent]:
         if namespace not in chosen.values() and is_valid_iri(namespace):
             chosen[_new_prefix(namespace, {*chosen, *WELL_KNOWN})] = namespace
