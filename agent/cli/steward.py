@@ -131,11 +131,11 @@ def pair(settings: Settings, question: str, query: str) -> None:
 @click.argument("term")
 @click.option(
     "--kind",
-    type=click.Choice(["noun", "verb", "reverse_verb", "more", "less"]),
-    help="For a property or a path. more and less are adjectives. Default: the likeliest.",
+    type=click.Choice(["noun", "verb", "reverse_verb", "more", "less", "class", "adjective"]),
+    help="more and less are adjectives for a path; class and adjective are for a condition.",
 )
 def word(settings: Settings, word: str, term: str, kind: "WordKind | None") -> None:
-    """Teach WORD, in the language of --lang, as a word for TERM: an IRI, prefixed name or path."""
+    """Teach WORD, in the language of --lang, as a word for TERM: a term, or a lexicon's meaning."""
     from ..knowledge.term_search import expanded, kind_of
     from ..teaching.samples import sample_of
 

@@ -6,9 +6,8 @@ from typing import TextIO
 
 from ...exygen.reuse.words import keys_of
 from ...grammar.language.detection import likely_languages
-from ...grammar.lexicon.notation import write_relation
+from ...grammar.lexicon.notation import write_target
 from ...grammar.lexicon.taught import WordKind, word_kinds
-from ...grammar.meaning.paths import Path
 from ...kg.errors import LexygenError
 from ...kg.pairs.loading import Pair, write_pairs
 from ...kg.sparql.guard import admit, looks_like_sparql
@@ -22,7 +21,7 @@ from ..storage.database import Storage
 from ..storage.lessons import Lesson, Lessons
 from ..turn_record import Turn
 from ..users import LOCAL_USER, User
-from .taught_words import entries_of, target_of
+from .taught_words import entries_of, read_target, target_of
 
 _TERMS_SEEN = 200
 
@@ -89,13 +88,12 @@ class Teaching:
             raise LexygenError("A word needs a letter or a digit.")
         word = _one_line(word, "word", limits.WORD_LENGTH)
         target = _one_line(target, "term or path", limits.QUESTION_LENGTH)
-        if (found := target_of(knowledge, target)) is None:
-            raise LexygenError(f"{target} is no class, property or entity of this graph.")
-        if kind and kind not in (kinds := word_kinds(word, language, found, knowledge.profile)):
+        found = read_target(knowledge, target)
+        if kind and kind not in (kinds := word_kinds(word, language, found, knowledge.view)):
             raise LexygenError(f"For this term, the kind of word is one of {', '.join(kinds)}.")
-        if isinstance(found, Path) and not kind_of(knowledge, target):
+        if not isinstance(found, str) and not kind_of(knowledge, target):
             # Prefixes and bare names may come to mean something else.
-            target = write_relation(found, {})
+            target = write_target(found, {})
         thing = thing if thing and kind_of(knowledge, thing) == "entity" else None
         details = {name: value for name, value in (("word_kind", kind), ("thing", thing)) if value}
         lesson = Lesson("word", word, target, language, "", details=details)
@@ -105,12 +103,12 @@ class Teaching:
 
     def short_target(self, lesson: Lesson) -> str:
         """A word's term or path, with the graph's prefixes."""
-        prefixes = self._knowledge.profile.prefixes
-        is_path = lesson.target.startswith(("<", "^", "("))
+        prefixes = self._knowledge.view.prefixes
+        is_path = lesson.target.startswith(("<", "^", "(", "["))
         found = target_of(self._knowledge, lesson.target) if is_path else lesson.target
-        if isinstance(found, Path):
-            return write_relation(found, prefixes)
-        return shorten(found, prefixes) if found else lesson.target
+        if found and not isinstance(found, str):
+            return write_target(found, prefixes)
+        return shorten(found, prefixes) if isinstance(found, str) else lesson.target
 
     def terms(
         self, text: str, language: str, limit: int = 8, kind: str | None = None

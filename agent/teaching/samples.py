@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
+from ...grammar.composition.degrees import sense_condition
 from ...grammar.language.entry import Entry, Form
 from ...grammar.language.inflection import inflector
 from ...grammar.language.replies import replies
 from ...grammar.lexicon.taught import WordKind, is_only_a_noun, is_time, word_kinds
-from ...grammar.meaning.nodes import Related, Things
+from ...grammar.meaning.nodes import Condition, Related, Things
 from ...grammar.meaning.paths import Path
 from ...grammar.meaning.questions import Rows
 from ...grammar.meaning.trees import find
@@ -58,7 +59,7 @@ def sample_of(knowledge: Knowledge, lesson: Lesson) -> Sample:
 def _kinds(knowledge: Knowledge, lesson: Lesson) -> list[WordKind]:
     if lesson.kind != "word" or (target := target_of(knowledge, lesson.target)) is None:
         raise LexygenError("This lesson is not a word for something that the graph holds.")
-    kinds = word_kinds(lesson.text, lesson.language, target, knowledge.profile)
+    kinds = word_kinds(lesson.text, lesson.language, target, knowledge.view)
     return [kind for kind in kinds if kind == lesson.details.get("word_kind")] or kinds
 
 
@@ -89,9 +90,15 @@ def _questions(knowledge: Knowledge, lesson: Lesson, kind: WordKind, entry: Entr
     key: str = "degree" if kind in ("more", "less") else kind
     things: list[dict[str, str]] = [{}]
     if isinstance(target, Path):
-        key = "time_verb" if kind == "verb" and is_time(target, knowledge.profile) else key
+        key = "time_verb" if kind == "verb" and is_time(target, knowledge.view) else key
         things = [
-            _named(knowledge, thing, language) for thing in _owners(knowledge, lesson, target)
+            _named(knowledge, thing, language)
+            for thing in _owners(knowledge, lesson, Related(target))
+        ]
+    elif kind == "adjective":
+        things = [
+            _named(knowledge, t, language)
+            for t in _owners(knowledge, lesson, sense_condition(entry.sense))
         ]
     for thing in things:
         for template in _templates()[language][key]:
@@ -100,9 +107,9 @@ def _questions(knowledge: Knowledge, lesson: Lesson, kind: WordKind, entry: Entr
             yield re.sub(r"\w", lambda letter: letter[0].upper(), question, count=1)
 
 
-def _owners(knowledge: Knowledge, lesson: Lesson, path: Path) -> list[Match]:
-    """Things that have the path: the one of the example, then the best known."""
-    query = knowledge.grammar.query(Rows(Things((Related(path),)), limit=_THINGS_SEEN))
+def _owners(knowledge: Knowledge, lesson: Lesson, having: Condition) -> list[Match]:
+    """Things that meet the condition: the one of the example, then the best known."""
+    query = knowledge.grammar.query(Rows(Things((having,)), limit=_THINGS_SEEN))
     rows = knowledge.graph.query(query, trusted=True, timeout=_SECONDS).rows()
     found = [knowledge.names.entity(iri.value) for (iri,) in rows if isinstance(iri, Iri)]
     given = [knowledge.names.entity(iri) for iri in filter(None, [lesson.details.get("thing")])]

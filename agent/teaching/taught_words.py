@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from ...grammar.language.entry import Entry, Frame, Word
+from ...grammar.language.entry import Entry, Frame, Sense, Word
 from ...grammar.language.inflection import inflector
+from ...grammar.lexicon.formulas import properties_in
 from ...grammar.lexicon.graph_terms import GraphTerms
-from ...grammar.lexicon.notation import read_senses
-from ...grammar.lexicon.taught import WordKind, taught_entry
+from ...grammar.lexicon.notation import read_meaning
+from ...grammar.lexicon.taught import Target, WordKind, taught_entry, word_kinds
 from ...grammar.meaning.paths import Path, inverse
 from ...kg.errors import LexygenError
 from ..knowledge.parts import Knowledge
@@ -19,17 +20,28 @@ _SOURCE = "lesson "
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
 
 
-def target_of(knowledge: Knowledge, text: str) -> str | Path | None:
-    """A property or a path as a path, or else a class's or an entity's IRI; None if it is gone."""
-    if kind := kind_of(knowledge, text):
-        return Path.along(text) if kind == "property" else text
+def target_of(knowledge: Knowledge, text: str) -> Target | None:
+    """None if the graph no longer has it."""
     try:
-        senses = read_senses(text, Frame.NOUN_PP, GraphTerms(knowledge.profile, knowledge.names))
+        return read_target(knowledge, text)
     except LexygenError:
         return None
-    steps = senses[0].relation.steps if len(senses) == 1 else ()
-    is_known = steps and all(step.property in knowledge.profile.properties for step in steps)
-    return senses[0].relation if is_known else None
+
+
+def read_target(knowledge: Knowledge, text: str) -> Target:
+    """A term's IRI, or any meaning of a lexicon. LexygenError says what is wrong with it."""
+    if kind := kind_of(knowledge, text):
+        return Path.along(text) if kind == "property" else text
+    view = knowledge.view
+    meaning = read_meaning(text, GraphTerms(view, knowledge.names))
+    sense = Sense(meaning) if isinstance(meaning, Path) else meaning
+    unknown = [iri for iri in properties_in(sense) if iri not in view.properties]
+    unknown += [iri for iri in sense.start_classes if not kind_of(knowledge, iri)]
+    if unknown or not (sense.relation.steps or sense.start_classes):
+        raise LexygenError(
+            f"{(unknown or [text])[0]} is no class, property or entity of this graph."
+        )
+    return meaning
 
 
 def entries_of(knowledge: Knowledge, lesson: Lesson) -> list[Entry]:
@@ -37,7 +49,14 @@ def entries_of(knowledge: Knowledge, lesson: Lesson) -> list[Entry]:
     if (target := target_of(knowledge, lesson.target)) is None:
         return []
     source, kind = _SOURCE + lesson.id, cast(WordKind | None, lesson.details.get("word_kind"))
-    entry = taught_entry(lesson.text, lesson.language, target, knowledge.profile, source, kind)
+    entry = taught_entry(lesson.text, lesson.language, target, knowledge.view, source, kind)
+    if isinstance(target, Sense) and not kind:
+        # Nothing shows whether an unknown word is a noun or an adjective, and it can be both.
+        kinds = word_kinds(lesson.text, lesson.language, target, knowledge.view)
+        return [
+            taught_entry(lesson.text, lesson.language, target, knowledge.view, source, each)
+            for each in kinds
+        ]
     if kind or entry.frame not in (Frame.NOUN_PP, *_VERBS) or entry.word.prepositions:
         return [entry]
     verbs = list(dict.fromkeys(_like_known_verbs(knowledge, entry, lesson.text)))

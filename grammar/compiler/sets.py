@@ -5,6 +5,7 @@ from functools import partial
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Literal, Term
+from ..meaning.formulas import formula_of
 from ..meaning.nodes import (
     ANYTHING,
     Among,
@@ -35,7 +36,7 @@ from .expressions import Expressions
 from .rankings import best
 from .rewriting import is_single_valued, lowered, may_be_zero, yields
 from .scope import Scope, values_in
-from .writer import Lines, Writer, block, filters, subselect, union
+from .writer import Lines, Writer, block, filters, is_variable, subselect, union
 
 # Patterns that bind a node to a superset of the things, for a group that sees nothing outside it.
 Domain = Callable[[], Lines]
@@ -125,7 +126,7 @@ class Sets:
         if path is None:
             lines = [f"{node} {self.writer.variable('link')} {end} ."]
         else:
-            lines = union([self.writer.step(node, step, end) for step in sorted(path.first_steps)])
+            lines = union([self._step(node, step, end, False) for step in sorted(path.first_steps)])
         return subselect(f"DISTINCT {node}", lines)
 
     def _alone(self, node: str, own: Type, things: Things, domain: Domain) -> Lines:
@@ -280,6 +281,8 @@ class Sets:
     def _step(self, start: str, step: Step, end: str, is_asked: bool) -> Lines:
         stored = self.schema.value_types.get(step.property)
         holder, value = (end, start) if step.inverse else (start, end)
+        if formula := formula_of(step.property):
+            return self._calculated(holder, formula, value)
         lines, forward = self.writer.step(start, step, end), Step(step.property)
         if not (stored and stored.is_irregular and stored.kind is ValueKind.TEXT and is_asked):
             return lines
@@ -287,6 +290,15 @@ class Sets:
         better = f'LANG({other}) != "" && {self._preference(other)} < {self._preference(value)}'
         translations = " ".join(self.writer.step(holder, forward, other))
         return [*lines, f"FILTER NOT EXISTS {{ {translations} FILTER({better}) }}"]
+
+    def _calculated(self, holder: str, formula: Expression, value: str) -> Lines:
+        """In a group of its own, so that it joins like a triple even if the value is bound."""
+        scope = Scope(holder)
+        result = self.expressions.value(scope, formula)
+        lines = scope.lines + filters(result.guards)
+        if not is_variable(value):
+            return [*lines, f"FILTER({result.text} = {value})"]
+        return block("", [*lines, f"BIND({result.text} AS {value})"])
 
     def _preference(self, text: str) -> str:
         """Sorts the question's language first, then English. A text with no tag is always kept."""

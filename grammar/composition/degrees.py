@@ -7,16 +7,14 @@ from decimal import Decimal
 from ...kg.rdf.terms import Literal
 from ..costs import feature
 from ..language.entry import Sense
+from ..lexicon.path_reader import passing
 from ..meaning.nodes import (
     ANYTHING,
-    ITSELF,
-    Compare,
     Condition,
     Expression,
     Function,
     IsA,
     OneOf,
-    Operator,
     Ranking,
     Related,
     Things,
@@ -41,9 +39,7 @@ def sense_condition(sense: Sense) -> Condition:
         return IsA(sense.start_classes)
     if sense.value is None:
         return Related(sense.relation)
-    if sense.operator is Operator.EQUAL or not isinstance(sense.value, Literal):
-        return Related(sense.relation, Things((OneOf((sense.value,)),)))
-    return Related(sense.relation, Things((Compare(ITSELF, sense.operator, sense.value),)))
+    return Related(sense.relation, passing(sense.operator, (sense.value,)))
 
 
 @action

@@ -17,7 +17,7 @@ from .phrases import (
     Phrases,
 )
 from .registry import action
-from .verbs import act, can_complete
+from .verbs import act, can_complete, in_turn, takes_three
 
 
 @action
@@ -33,6 +33,14 @@ def clause(
 
 
 @action
+def clause_of_three(
+    c: Composer, subject: Phrase, verb: Lexeme, preposition: str, other: Phrase
+) -> Made:
+    if takes_three(verb, preposition) and not (subject.each or other.each):
+        yield Gap(subject, verb, third=Modifier(act, (verb, other, preposition, True))), 0.0
+
+
+@action
 def dropped_subject(c: Composer, verb: Lexeme | None = None, object: Phrase | None = None) -> Made:
     for subject, cost in c.antecedents():
         yield Gap(subject, verb, object=object), cost
@@ -45,7 +53,7 @@ def noun_clause(c: Composer, subject: Phrase, noun: Lexeme) -> Made:
 
 @action
 def stranded(c: Composer, gap: Gap, preposition: str) -> Made:
-    if not gap.preposition and not gap.noun:
+    if not (gap.preposition or gap.noun or gap.third):
         yield replace(gap, preposition=preposition), 0.0
 
 
@@ -76,6 +84,8 @@ def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:
     elif isinstance(gap.subject, Constraint):
         if gap.verb and not gap.object:
             yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
+    elif gap.third:
+        yield from in_turn(c, head, Modifier(act, (gap.verb, gap.subject, "", False)), gap.third)
     elif gap.noun:
         for relation, cost in noun_relations(c, gap.noun, head):
             if relation != SELF and (fit := c.fit(gap.subject, inverse(relation))) is not None:

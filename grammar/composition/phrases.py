@@ -187,6 +187,8 @@ class Gap:
     object: Phrase | None = None
     noun: Lexeme | None = None
     negated: bool = False
+    # A third argument of the verb, as in "(what) she lent to Bob".
+    third: Modifier | None = None
 
 
 @dataclass(frozen=True, slots=True)

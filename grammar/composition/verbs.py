@@ -304,6 +304,21 @@ def verb_objects(
         yield Modifier(in_turn, (first, second), verb.finite), 0.0
 
 
+@action
+def verb_of_three(
+    c: Composer, verb: Lexeme, object: Phrase, preposition: str, other: Phrase
+) -> Made:
+    """Lent a book to Bob."""
+    if takes_three(verb, preposition) and not other.each:
+        yield from verb_objects(c, verb, object, other, "", preposition)
+
+
+def takes_three(verb: Lexeme, preposition: str) -> bool:
+    """Whether a lexicon gives the verb an object, and also this preposition."""
+    written = [usage.prepositions for usage in verb.usages if usage.entry.source]
+    return all(any(wanted in each for each in written) for wanted in ("", preposition))
+
+
 def in_turn(c: Composer, head: Phrase, first: Modifier, second: Modifier) -> Phrases:
     for partly, cost in sorted(c.apply(first, head), key=lambda made: made[1])[:3]:
         for phrase, more in c.apply(second, partly):

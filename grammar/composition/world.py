@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from ...kg.names.matches import Names
 from ...kg.rdf.terms import Iri, Term
 from ..induction.kinds import Kinds
+from ..meaning.formulas import formula_of
 from ..meaning.nodes import (
     Among,
     AnyOf,
@@ -19,8 +20,10 @@ from ..meaning.nodes import (
     RelatedOnlyTo,
     RelatedToAll,
     Things,
+    Value,
 )
 from ..meaning.paths import Step, inverse
+from ..meaning.trees import find
 from ..schema.neighbours import Neighbours
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts
@@ -41,7 +44,18 @@ class World:
             found = self.names.links(term.value)
             steps.update(map(Step, found.outgoing))
             steps.update(Step(prop, True) for prop in found.incoming)
+        steps |= {step for step, needs in self._formulas.items() if all(steps & n for n in needs)}
         return frozenset(steps)
+
+    @cached_property
+    def _formulas(self) -> dict[Step, list[frozenset[Step]]]:
+        """A lexicon's calculations, each with the steps that its parts may start with."""
+        formulas = {Step(prop): formula_of(prop) for prop in self.schema.profile.properties}
+        return {
+            step: [part.path.first_steps for part in find(formula, Value)]
+            for step, formula in formulas.items()
+            if formula
+        }
 
     def phrase(self, things: Things) -> Phrase:
         """The phrase for a tree that did not come from this sentence."""

@@ -2,68 +2,95 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
-from ...kg.errors import QueryError
-from ...kg.profile.partitions import UNTYPED, Profile
-from ...kg.rdf.terms import XSD, Iri, Literal, write_term
+from ...kg.errors import EndpointError, QueryError
+from ...kg.names.matches import Names
+from ...kg.profile.partitions import Profile
+from ...kg.rdf.terms import Iri, write_term
 from ...kg.sparql.prefixes import shorten
-from ...kg.stores.graph import Graph
+from ...kg.stores.graph import Graph, Result
+from ..compiler.query import compile_meaning
 from ..language.entry import Entry, Frame, Sense
-from ..meaning.nodes import Operator
-from ..meaning.paths import SELF, Path, inverse
+from ..meaning.formulas import formula_of
+from ..meaning.nodes import ANYTHING, ITSELF, IsA, Related, Things, Value, narrowed
+from ..meaning.paths import SELF, either, inverse
+from ..meaning.questions import Meaning, Rows, Whether
+from ..meaning.trees import find
+from ..schema.sorts import Schema
+from .formulas import formulas_in, properties_in, with_formulas
 from .notation import write_classes, write_meaning, write_relation
+from .path_reader import passing
 from .problems import Problem
 
 
 def check_entries(entries: Iterable[Entry], graph: Graph, profile: Profile) -> list[Problem]:
-    findings = cache(_Checker(graph, profile).findings)
+    checker = Checker(graph, profile)
     problems = (
         Problem(entry.source or entry.word.lemma, cause)
         for entry in entries
-        for cause in findings(entry.frame, entry.sense)
+        for cause in checker.findings(entry.frame, entry.sense)
     )
     return list(dict.fromkeys(problems))
 
 
-class _Checker:
+class Checker:
+    """It asks with the grammar's own compiler, so it finds what a question would find."""
+
     def __init__(self, graph: Graph, profile: Profile) -> None:
         self._graph = graph
         self._profile = profile
+        self._plain = Schema(profile)
+        self._schema = lru_cache(8)(self._schema_for)
         self._exists = cache(self._matches)
-        self._children: dict[str, list[str]] = {}
-        for iri, description in profile.descriptions.items():
-            for parent in description.parents:
-                self._children.setdefault(parent, []).append(iri)
+        self.findings = cache(self._findings)
 
-    def findings(self, frame: Frame, sense: Sense) -> list[str]:
+    def example(self, frame: Frame, sense: Sense, names: Names) -> str:
+        """A thing that the word is true of, with what its path leads to."""
+        if not sense.relation and sense.value:
+            row = [sense.value]
+        else:
+            leads_on = frame not in (Frame.CLASS_NOUN, Frame.ADJECTIVE, Frame.NAME)
+            end = (Value(narrowed(sense.relation, _ends(sense))),) if leads_on else ()
+            try:
+                rows = self._run(Rows(_holders(sense), (ITSELF, *end), limit=1), sense).rows()
+            except QueryError:
+                rows = []
+            row = [term for found in rows for term in found if term]
+        labels = names.labels([term.value for term in row if isinstance(term, Iri)], "en")
+        return " → ".join(labels.get(term.value, term.value)[:60] for term in row)
+
+    def _findings(self, frame: Frame, sense: Sense) -> list[str]:
         try:
             return list(self._missing(sense)) or list(self._misfits(frame, sense))
+        except EndpointError:
+            raise
         except QueryError as error:
             return [f"This could not be checked. {error}"]
 
     def _missing(self, sense: Sense) -> Iterator[str]:
         """A sampled profile may lack a term that the graph has, so the graph has the last word."""
         profile = self._profile
-        for iri in dict.fromkeys(step.property for step in sense.relation.steps):
+        parts = (sense.relation, sense.value, *map(formula_of, formulas_in([sense])))
+        for iri in properties_in(sense):
             if iri not in profile.properties and not self._exists(f"?s {_written(iri)} ?o"):
                 yield f"The graph does not use the property {self._short(iri)}."
-        for iri in dict.fromkeys(sense.start_classes + sense.end_classes):
-            is_profiled = any(name in profile.classes for name in self._family((iri,)))
+        tested = [iri for each in find(parts, IsA) for iri in each.classes]
+        for iri in dict.fromkeys([*sense.start_classes, *sense.end_classes, *tested]):
+            is_profiled = any(name in profile.classes for name in self._plain.descendants(iri))
             if not is_profiled and not self._exists(f"?s a {_written(iri)}"):
                 yield f"Nothing in the graph is of the class {self._short(iri)}."
-        if isinstance(sense.value, Iri):
-            name = write_term(sense.value)
+        for value in dict.fromkeys(find(parts, Iri)):
+            name = write_term(value)
             if not self._exists(f"{{ {name} ?p ?o }} UNION {{ ?s ?p {name} }}"):
-                yield f"The graph does not mention {self._short(sense.value.value)}."
+                yield f"The graph does not mention {self._short(value.value)}."
 
     def _misfits(self, frame: Frame, sense: Sense) -> Iterator[str]:
-        paths = [path for path in sense.relation.options if path != SELF]
-        if not paths or any(self._fits(frame, sense, path) for path in paths):
+        if not sense.relation.steps or self._fits(frame, sense):
             return
         prefixes = self._profile.prefixes
         turned = replace(sense, relation=inverse(sense.relation))
-        if any(self._fits(frame, turned, path) for path in turned.relation.options if path != SELF):
+        if self._fits(frame, turned):
             written = write_relation(sense.relation, prefixes)
             yield (
                 f"The direction of {written} fits no data{self._between(sense)}, but its reverse "
@@ -80,41 +107,23 @@ class _Checker:
         prefixes = self._profile.prefixes
         return "".join(f" {word} {write_classes(iris, prefixes)}" for word, iris in ends if iris)
 
-    def _fits(self, frame: Frame, sense: Sense, path: Path) -> bool:
-        nodes = ["?start", *(f"?via{n}" for n in range(1, path.length)), "?end"]
-        patterns = [
-            f"{end if step.inverse else start} {_written(step.property)} "
-            f"{start if step.inverse else end} ."
-            for step, start, end in zip(path.steps, nodes, nodes[1:], strict=False)
-        ]
-        patterns += self._typed("?start", sense.start_classes) + self._typed(
-            "?end", sense.end_classes
+    def _fits(self, frame: Frame, sense: Sense) -> bool:
+        schema = self._schema(sense)
+        path = either(option for option in sense.relation.options if option != SELF)
+        if frame in (Frame.NOUN_PP, Frame.GRADABLE) and not schema.domain(path) & schema.nodes:
+            return False
+        reached = schema.range(path)
+        if frame is Frame.GRADABLE and not reached & schema.ordered:
+            return False
+        return bool(self._run(Whether(_holders(replace(sense, relation=path))), sense).boolean)
+
+    def _run(self, meaning: Meaning, sense: Sense) -> Result:
+        return self._graph.query(compile_meaning(meaning, self._schema(sense)), trusted=True)
+
+    def _schema_for(self, sense: Sense) -> Schema:
+        return (
+            Schema(with_formulas(self._profile, [sense])) if formulas_in([sense]) else self._plain
         )
-        if frame in (Frame.NOUN_PP, Frame.GRADABLE):
-            patterns.append("FILTER(!isLiteral(?start))")
-        if frame is Frame.GRADABLE:
-            patterns.append('FILTER(isLiteral(?end) && REGEX(STR(?end), "^[-+]?[.]?[0-9]"))')
-        if sense.value is not None:
-            patterns.append(f"FILTER({_condition(sense)})")
-        return self._exists(" ".join(patterns))
-
-    def _typed(self, variable: str, classes: tuple[str, ...]) -> list[str]:
-        if not classes or UNTYPED in classes:
-            return []
-        names = ", ".join(map(_written, self._family(classes)))
-        return [
-            f"FILTER EXISTS {{ {variable} a {variable}Class FILTER({variable}Class IN ({names})) }}"
-        ]
-
-    def _family(self, classes: tuple[str, ...]) -> list[str]:
-        """The classes, and those of their subclasses that have members."""
-        family = dict.fromkeys(classes)
-        waiting = list(classes)
-        while waiting:
-            new = [iri for iri in self._children.get(waiting.pop(), ()) if iri not in family]
-            family.update(dict.fromkeys(new))
-            waiting += new
-        return [iri for iri in family if iri in classes or iri in self._profile.classes]
 
     def _matches(self, pattern: str) -> bool:
         return bool(self._graph.query(f"ASK {{ {pattern} }}", trusted=True).boolean)
@@ -123,15 +132,19 @@ class _Checker:
         return shorten(iri, self._profile.prefixes)
 
 
+def _holders(sense: Sense) -> Things:
+    things = _members(sense.start_classes)
+    return things.plus(Related(sense.relation, _ends(sense))) if sense.relation else things
+
+
+def _ends(sense: Sense) -> Things:
+    tested = ANYTHING if sense.value is None else passing(sense.operator, (sense.value,))
+    return _members(sense.end_classes).plus(*tested.conditions)
+
+
+def _members(classes: tuple[str, ...]) -> Things:
+    return Things((IsA(classes),)) if classes else ANYTHING
+
+
 def _written(iri: str) -> str:
     return write_term(Iri(iri))
-
-
-def _condition(sense: Sense) -> str:
-    value, sign = sense.value, sense.operator
-    assert value is not None
-    if isinstance(value, Literal) and value.datatype == XSD + "gYear":
-        return f"SUBSTR(STR(?end), 1, 4) {sign} {write_term(Literal(value.value))}"
-    if isinstance(value, Literal) and not value.datatype and sign is Operator.EQUAL:
-        return f"STR(?end) = {write_term(Literal(value.value))}"
-    return f"?end {sign} {write_term(value)}"

@@ -10,6 +10,9 @@ from ...kg.rdf.local_names import readable_name
 from ...kg.rdf.terms import XSD, Iri, Literal, Term, is_valid_iri, local_name
 from ...kg.sparql.prefixes import WELL_KNOWN, shorten
 from ...kg.support.folding import fold
+from ..meaning.formulas import formula_of
+from ..meaning.paths import Path
+from ..schema.values import ValueKind, value_type
 from .problems import EntryError
 
 _ABSOLUTE = re.compile(r"<(.*)>|((?:https?://|urn:)\S*)")
@@ -25,6 +28,7 @@ _PLAIN_VALUES = {
     XSD + "date": re.compile(r"\d{4}-\d\d-\d\d"),
     XSD + "boolean": re.compile("true|false"),
 }
+_NUMBERS = (ValueKind.NUMBER, ValueKind.YEAR)
 _TIMES = {XSD + "gYear", XSD + "date", XSD + "dateTime"}
 
 
@@ -70,6 +74,35 @@ class GraphTerms:
         if iri := self.iri(text):
             return iri in self.profile.properties and iri not in self.profile.classes
         return fold(text) in self._properties and fold(text) not in self._classes
+
+    def is_called(self, text: str) -> bool:
+        """Whether a term has just this IRI or label, signs and all."""
+        profile = self.profile
+        if _ABSOLUTE.fullmatch(text) or _PREFIXED.fullmatch(text):
+            try:
+                return (iri := self.iri(text)) in profile.properties or iri in profile.classes
+            except EntryError:
+                return False
+        alike = self._properties.get(fold(text), []) + self._classes.get(fold(text), [])
+        return any(text.casefold() in map(str.casefold, self._names_of(iri)) for iri in alike)
+
+    def leads_to_numbers(self, path: Path) -> bool | None:
+        """None if the profile does not tell."""
+        answers = {self._holds_numbers(s.property) and not s.inverse for s in path.last_steps}
+        return answers.pop() if len(answers) == 1 else None
+
+    def holds_values(self, prop: str) -> bool:
+        """Whether it mostly leads to literals."""
+        used = self.profile.properties.get(prop)
+        return bool(used and sum(used.datatypes.values()) > sum(used.object_classes.values()))
+
+    def _holds_numbers(self, prop: str) -> bool | None:
+        if formula_of(prop):
+            return True
+        used = self.profile.properties.get(prop)
+        if used is None or not (used.datatypes or used.object_classes):
+            return None
+        return self.holds_values(prop) and value_type(self.profile, prop).kind in _NUMBERS
 
     def value(self, text: str, property: str | None = None) -> Term:
         if quoted := _QUOTED.fullmatch(text):
@@ -161,8 +194,11 @@ class GraphTerms:
     def _index(self, iris: Iterable[str]) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for iri in iris:
-            description = self.profile.descriptions.get(iri)
-            labels = [label.value for label in description.labels] if description else []
-            for name in set(map(fold, (local_name(iri), readable_name(iri), *labels))):
+            for name in set(map(fold, self._names_of(iri))):
                 index.setdefault(name, []).append(iri)
         return index
+
+    def _names_of(self, iri: str) -> list[str]:
+        description = self.profile.descriptions.get(iri)
+        labels = [label.value for label in description.labels] if description else []
+        return [local_name(iri), readable_name(iri), *labels]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...kg.rdf.terms import OWL, RDF, RDFS, XSD
 from ..language.entry import Form, Frame
-from ..meaning.nodes import Operator
+from ..meaning.nodes import Operation, Operator
 
 # By LexInfo's name in lower case.
 FRAMES = {
@@ -44,6 +44,13 @@ FACETS = {
     "maxInclusive": Operator.AT_MOST,
     "minExclusive": Operator.GREATER,
     "minInclusive": Operator.AT_LEAST,
+}
+# By the local names of SPARQL's operators, as SHACL's expressions use them.
+OPERATIONS = {
+    "add": Operation.PLUS,
+    "subtract": Operation.MINUS,
+    "multiply": Operation.TIMES,
+    "divide": Operation.RATIO,
 }
 LOW_DEGREES = {"low", "weak"}
 _TOP = (OWL + "Thing", RDFS + "Resource")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from ...kg.rdf.terms import OWL, RDF, XSD, Iri, Literal, Term, write_term
-from ...kg.sparql.prefixes import shorten
+from ...kg.rdf.terms import OWL, RDF, XSD, Iri, Literal, write_term
 from ..language.entry import Entry, Form, Frame, Sense
 from ..language.inflection import inflector
-from ..meaning.nodes import Operator
-from ..meaning.paths import SELF, Path, Step
-from .lemon_terms import FACETS, FEATURES, GENDERS
+from ..meaning.nodes import ANYTHING, Related, Things
+from .lemon_terms import FEATURES, GENDERS
+from .owl_writer import OwlWriter
+from .path_reader import passing
 
 _VOCABULARIES = {
     "ontolex": "http://www.w3.org/ns/lemon/ontolex#",
@@ -17,6 +17,7 @@ _VOCABULARIES = {
     "lexinfo": "http://www.lexinfo.net/ontology/3.0/lexinfo#",
     "oils": "http://lemon-model.net/oils#",
     "sh": "http://www.w3.org/ns/shacl#",
+    "sparql": "http://www.w3.org/ns/sparql#",
     "owl": OWL,
     "rdf": RDF,
     "xsd": XSD,
@@ -33,7 +34,6 @@ _SYNTAX = {
     Frame.NAME: ("properNoun", "", "", ""),
 }
 _GENDER_NAMES = {code: name for name, code in GENDERS.items()}
-_FACET_NAMES = {operator: name for name, operator in FACETS.items()}
 
 
 def write_ontolex(entries: Iterable[Entry], prefixes: Mapping[str, str]) -> str:
@@ -57,6 +57,7 @@ def write_ontolex(entries: Iterable[Entry], prefixes: Mapping[str, str]) -> str:
 class _Writer:
     def __init__(self, prefixes: dict[str, str]) -> None:
         self.prefixes = prefixes
+        self._owl = OwlWriter(_VOCABULARIES | prefixes)
 
     def entry(self, name: str, entry: Entry) -> str:
         part_of_speech, frame, start, end = _SYNTAX[entry.frame]
@@ -74,6 +75,7 @@ class _Writer:
             lines.append(f"synsem:synBehavior [ a lexinfo:{frame}{roles} ]")
         lines.append(f"ontolex:sense <#{name}-sense>")
         statements = [lines, self._sense(name, entry), *_markers(name, entry)]
+        statements += self._owl.take_axioms()
         return "".join(" ;\n  ".join(statement) + " .\n" for statement in statements)
 
     def _sense(self, name: str, entry: Entry) -> list[str]:
@@ -88,63 +90,28 @@ class _Writer:
         elif start:
             lines.append(f"synsem:isA <#{name}-{start}>")
         if sense.start_classes and (sense.relation or sense.value):
-            lines.append(f"synsem:propertyDomain {self._classes(sense.start_classes)}")
+            lines.append(f"synsem:propertyDomain {self._owl.classes(sense.start_classes)}")
         # A reader takes a gradable's range for the class that is measured.
         if sense.end_classes and entry.frame is not Frame.GRADABLE:
-            lines.append(f"synsem:propertyRange {self._classes(sense.end_classes)}")
+            lines.append(f"synsem:propertyRange {self._owl.classes(sense.end_classes)}")
         return lines
 
     def _reference(self, frame: Frame, sense: Sense) -> str:
         if not sense.relation:
             if isinstance(sense.value, Literal):
-                return f"[ rdf:value {self._term(sense.value)} ]"
-            return self._term(sense.value) if sense.value else self._classes(sense.start_classes)
-        relation = self._relation(sense.relation)
+                return f"[ rdf:value {self._owl.term(sense.value)} ]"
+            return (
+                self._owl.term(sense.value)
+                if sense.value
+                else self._owl.classes(sense.start_classes)
+            )
         if frame is Frame.GRADABLE:
             kind = "CovariantScalar" if sense.covariant else "ContravariantScalar"
-            return f"[ a oils:{kind} ; oils:boundTo {relation} ]"
+            return f"[ a oils:{kind} ; oils:boundTo {self._owl.path(sense.relation)} ]"
         if _SYNTAX[frame][3]:
-            return relation
-        return f"[ a owl:Restriction ; owl:onProperty {relation} ; {self._values(sense)} ]"
-
-    def _values(self, sense: Sense) -> str:
-        if sense.value is None:
-            return "owl:someValuesFrom owl:Thing"
-        value = self._term(sense.value)
-        if sense.operator is Operator.EQUAL:
-            return f"owl:hasValue {value}"
-        if sense.operator is Operator.UNEQUAL:
-            complement = "complementOf" if isinstance(sense.value, Iri) else "datatypeComplementOf"
-            return f"owl:someValuesFrom [ owl:{complement} [ owl:oneOf ( {value} ) ] ]"
-        datatype = isinstance(sense.value, Literal) and sense.value.datatype
-        return (
-            f"owl:someValuesFrom [ owl:onDatatype {self._iri(datatype or XSD + 'string')} ; "
-            f"owl:withRestrictions ( [ xsd:{_FACET_NAMES[sense.operator]} {value} ] ) ]"
-        )
-
-    def _relation(self, relation: Path) -> str:
-        paths = " ".join(map(self._path, relation.options))
-        return paths if not relation.is_choice else f"[ sh:alternativePath ( {paths} ) ]"
-
-    def _path(self, path: Path) -> str:
-        if path == SELF:
-            return "[ sh:zeroOrOnePath owl:bottomObjectProperty ]"
-        steps = " ".join(map(self._step, path.steps))
-        return steps if path.is_step else f"[ owl:propertyChainAxiom ( {steps} ) ]"
-
-    def _step(self, step: Step) -> str:
-        name = self._iri(step.property)
-        return f"[ owl:inverseOf {name} ]" if step.inverse else name
-
-    def _classes(self, classes: tuple[str, ...]) -> str:
-        names = " ".join(map(self._iri, classes)) or "owl:Thing"
-        return f"[ owl:unionOf ( {names} ) ]" if len(classes) > 1 else names
-
-    def _term(self, term: Term) -> str:
-        return self._iri(term.value) if isinstance(term, Iri) else write_term(term)
-
-    def _iri(self, iri: str) -> str:
-        return shorten(iri, _VOCABULARIES | self.prefixes)
+            return self._owl.path(sense.relation)
+        values = ANYTHING if sense.value is None else passing(sense.operator, (sense.value,))
+        return self._owl.things(Things((Related(sense.relation, values),)))
 
 
 def _written(text: str, language: str) -> str:

@@ -1,22 +1,23 @@
-"""Lexygen's own spreadsheet: one row a word, regular forms left out."""
+"""Lexygen's own spreadsheet: one row a word, or one row a meaning with a column a language."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ...kg.rdf.terms import is_valid_iri
 from ...kg.support.folding import fold
-from ...kg.support.spreadsheets import Row, Table, has_columns
+from ...kg.support.spreadsheets import Table, has_columns
 from ..language.entry import Entry, Form, Frame, Sense, Word
-from ..language.inflection import Inflector, inflector
+from ..language.inflection import Inflector, inflector, languages
 from .graph_terms import GraphTerms
 from .notation import read_classes, read_senses, with_classes, write_classes, write_meaning
 from .problems import EntryError, Outcome, Problem, language_named, language_of
 from .words import NOUNS, checked, plain_prepositions, without_article
 
-FORMAT_VERSION = 1
+# The second added conditions in brackets, repetition, arithmetic and the columns of languages.
+FORMAT_VERSION = 2
+_READABLE_FORMATS = ("1", "2")
 COLUMNS = ("word", "kind", "gender", "preposition", "meaning", "from", "to", "forms", "language")
 _OTHER_NAMES = {"words": "word", "prepositions": "preposition", "form": "forms", "lang": "language"}
-_REQUIRED = [{"word", "words"}, {"kind"}, {"meaning"}]
 _PREFIX, _FORMAT, _VERB = "prefix", "format", "verb"
 _GENDERS = {
     name: names[0]
@@ -29,15 +30,15 @@ _NAME = re.compile(r"(?:\\.|[^;\n])+")
 
 
 def is_header(cells: list[str]) -> bool:
-    return has_columns(cells, _REQUIRED)
+    return has_columns(cells, [{"word", "words", *languages()}, {"kind"}, {"meaning"}])
 
 
 def read_sheet(table: Table, language: str | None, terms: GraphTerms) -> Iterator[Outcome]:
-    rows = [(row, _cells(row)) for row in table.rows()]
+    rows = [(row, cells) for row in table.rows() for cells in word_rows(row.cells)]
     rows = [(row, cells) for row, cells in rows if not cells["word"].startswith("#")]
     prefixes = {}
     for row, cells in rows:
-        if fold(cells["kind"]) == _FORMAT and cells["meaning"] != str(FORMAT_VERSION):
+        if fold(cells["kind"]) == _FORMAT and cells["meaning"] not in _READABLE_FORMATS:
             raise EntryError(f"{row.place}: upgrade Lexygen to read format {cells['meaning']}.")
         if fold(cells["kind"]) == _PREFIX:
             namespace = cells["meaning"].removeprefix("<").removesuffix(">")
@@ -50,21 +51,38 @@ def read_sheet(table: Table, language: str | None, terms: GraphTerms) -> Iterato
     for row, cells in rows:
         try:
             if fold(cells["kind"]) not in (_PREFIX, _FORMAT):
-                yield from _entries(row, cells, language, terms)
+                if row.surplus:
+                    raise EntryError(
+                        "This row has more cells than the header. Quote a cell that holds commas."
+                    )
+                yield from read_row(cells, row.place, language, terms)
         except EntryError as error:
             yield Problem(row.place, str(error))
 
 
-def _cells(row: Row) -> dict[str, str]:
-    named = {_OTHER_NAMES.get(name, name): text for name, text in row.cells.items()}
-    return dict.fromkeys(COLUMNS, "") | named
+def word_rows(row: Mapping[str, str]) -> list[dict[str, str]]:
+    """The row with all of COLUMNS. One with a column a language gives a row for each word."""
+    cells = dict.fromkeys(COLUMNS, "") | {_OTHER_NAMES.get(n, n): text for n, text in row.items()}
+    written = [code for code in languages() if cells.get(code)]
+    if row.keys() & {"word", "words"} or not written:
+        return [cells]
+    if fold(cells["kind"]) in (_PREFIX, _FORMAT) or cells[written[0]].startswith("#"):
+        return [cells | {"word": cells[written[0]]}]
+    is_name = fold(cells["kind"]) == Frame.NAME
+    rows = []
+    for code in written:
+        for text in (_NAME if is_name else _SYNONYM).findall(cells[code]):
+            word, *after = [text] if is_name else re.split(r"\s\+(?=\w)", text)
+            if word.strip():
+                prepositions = ";".join(after) or cells["preposition"]
+                rows.append(cells | {"word": word, "preposition": prepositions, "language": code})
+    return rows
 
 
-def _entries(
-    row: Row, cells: dict[str, str], default: str | None, terms: GraphTerms
+def read_row(
+    cells: dict[str, str], place: str, default: str | None, terms: GraphTerms
 ) -> list[Entry]:
-    if row.surplus:
-        raise EntryError("This row has more cells than the header. Quote a cell that holds commas.")
+    """`default` is the language if the row states none."""
     frame = _frame(cells)
     language = language_of(cells["language"], default)
     words = _words(cells, frame, inflector(language))
@@ -73,7 +91,7 @@ def _entries(
         raise EntryError("The meaning is missing.")
     start, end = read_classes(cells["from"], terms), read_classes(cells["to"], terms)
     return [
-        Entry(language, frame, word, with_classes(sense, start, end), row.place)
+        Entry(language, frame, word, with_classes(sense, start, end), place)
         for word in words
         for sense in senses
     ]
@@ -134,15 +152,22 @@ def _forms(cell: str) -> tuple[tuple[Form, str], ...]:
 
 
 def sheet_rows(entries: Iterable[Entry], prefixes: Mapping[str, str]) -> list[list[str]]:
-    """The header, the format and the prefixes in use, and a row for each entry."""
-    rows = [entry_cells(entry, prefixes) for entry in entries]
-    terms = " ".join(f"{row['meaning']} {row['from']} {row['to']}" for row in rows)
+    """A sheet with a row for each entry."""
+    return with_opening(COLUMNS, [entry_cells(entry, prefixes) for entry in entries], prefixes)
+
+
+def with_opening(
+    columns: Sequence[str], rows: list[dict[str, str]], prefixes: Mapping[str, str]
+) -> list[list[str]]:
+    """The header, the format and the prefixes in use, and then the rows."""
+    terms = " ".join(row.get(name, "") for row in rows for name in ("meaning", "from", "to"))
     used = set(re.findall(r"([\w-]*):", terms))
+    word = "word" if "word" in columns else next(name for name in columns if name in languages())
     opening = [
-        {"word": "lexygen", "kind": _FORMAT, "meaning": str(FORMAT_VERSION)},
-        *({"word": p, "kind": _PREFIX, "meaning": iri} for p, iri in prefixes.items() if p in used),
+        {word: "lexygen", "kind": _FORMAT, "meaning": str(FORMAT_VERSION)},
+        *({word: p, "kind": _PREFIX, "meaning": iri} for p, iri in prefixes.items() if p in used),
     ]
-    return [list(COLUMNS), *([row.get(name, "") for name in COLUMNS] for row in opening + rows)]
+    return [list(columns), *([row.get(name, "") for name in columns] for row in opening + rows)]
 
 
 def entry_cells(entry: Entry, prefixes: Mapping[str, str]) -> dict[str, str]:

@@ -8,13 +8,16 @@ from ..language.concepts import concept_index
 from ..language.entry import Entry, Form, Frame, Sense, Word
 from ..language.inflection import Inflector, inflector
 from ..language.pack import pack
+from ..meaning.formulas import formula_of
 from ..meaning.paths import NO_PATH, Path, inverse
 from ..schema.values import ValueKind, value_type
 from .words import checked, plain_prepositions, without_article
 
 # A verb's subject is where the path starts, and a reverse verb's is where it ends. "more" and
 # "less" are adjectives for a high and for a low value.
-WordKind = Literal["class", "name", "noun", "verb", "reverse_verb", "more", "less"]
+WordKind = Literal["class", "adjective", "name", "noun", "verb", "reverse_verb", "more", "less"]
+# A class's or an entity's IRI, a path, or the things that a condition describes.
+Target = str | Path | Sense
 
 _VERB_ROLES = {"verbs", "agent_verbs"}
 _TIMES = (ValueKind.DATE, ValueKind.YEAR)
@@ -24,7 +27,7 @@ _ORDERED = (*_TIMES, ValueKind.NUMBER, ValueKind.DURATION)
 def taught_entry(
     word: str,
     language: str,
-    target: str | Path,
+    target: Target,
     profile: Profile,
     source: str = "taught",
     kind: WordKind | None = None,
@@ -32,6 +35,10 @@ def taught_entry(
     """Of the likeliest kind, unless one is given. LexygenError if `word` is no word."""
     rules, text = inflector(language), checked(word.replace("|", " "))
     kind = kind or word_kinds(word, language, target, profile)[0]
+    if isinstance(target, Sense):
+        if kind == "adjective":
+            return Entry(language, Frame.ADJECTIVE, Word(text), target, source)
+        return Entry(language, Frame.CLASS_NOUN, _noun(text, (), rules), target, source)
     if isinstance(target, str) and kind == "class":
         sense = Sense(NO_PATH, (target,))
         return Entry(language, Frame.CLASS_NOUN, _noun(text, (), rules), sense, source)
@@ -58,8 +65,12 @@ def taught_entry(
     return Entry(language, frame, _verb(start, frame, prepositions, rules), sense, source)
 
 
-def word_kinds(word: str, language: str, target: str | Path, profile: Profile) -> list[WordKind]:
+def word_kinds(word: str, language: str, target: Target, profile: Profile) -> list[WordKind]:
     """What the word could be, by its spelling and by what it leads to. The likeliest first."""
+    if isinstance(target, Sense):
+        roles = _roles(word, language)
+        is_adjective = roles & {"adjectives", "more", "less"} and "nouns" not in roles
+        return ["adjective", "class"] if is_adjective else ["class", "adjective"]
     if isinstance(target, str) and target not in profile.properties:
         is_class = target in profile.classes or any(
             target in about.parents for about in profile.descriptions.values()
@@ -105,6 +116,8 @@ def is_time(path: Path, profile: Profile) -> bool:
 
 def _value_kind(path: Path, profile: Profile) -> ValueKind | None:
     """None if the path ends at a node."""
+    if formula_of(path.last.property):
+        return ValueKind.NUMBER
     used = profile.properties.get(path.last.property)
     if path.last.inverse or not used or not used.datatypes:
         return None

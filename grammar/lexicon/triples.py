@@ -3,7 +3,7 @@
 OntoLex, the older lemon and both versions of LexInfo use the same names in other namespaces.
 """
 
-import codecs
+import io
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,7 +12,8 @@ from pathlib import Path
 from pyoxigraph import BlankNode, Literal, NamedNode, parse
 
 from ...kg.errors import LexygenError
-from ...kg.rdf.files import file_format
+from ...kg.rdf.documents import Document
+from ...kg.rdf.files import extension
 from ...kg.rdf.terms import RDF, local_name
 from .problems import EntryError, Problem
 
@@ -25,7 +26,7 @@ _STATEMENT = re.compile(r"^[ \t]*(?:<(?:[^>\s]*[#/])?([^>\s#/]+)>|[\w.-]*:(\S+))
 class Triples:
     def __init__(self, name: str, content: bytes) -> None:
         self._name = name
-        self._content = content.removeprefix(codecs.BOM_UTF8)
+        self._content = content
         self._objects: dict[Node, dict[str, list[Node]]] = {}
         self._subjects: dict[tuple[str, Node], list[Node]] = {}
         self._names: dict[NamedNode, str] = {}
@@ -36,16 +37,19 @@ class Triples:
 
     def _parse(self) -> None:
         """After a syntax error, Oxigraph's parser goes on with the next statement."""
-        syntax, base = file_format(Path(self._name)), Path(self._name).absolute().as_uri()
-        quads = parse(self._content, syntax, base_iri=base, lenient=True)
-        while len(self.problems) < _ERROR_LIMIT:
-            try:
-                for subject, predicate, value, _ in quads:
-                    self._add(subject, predicate, value)
-                return
-            except SyntaxError as error:
-                place = f"{self._name}:{error.lineno}" if error.lineno else self._name
-                self.problems.append(Problem(place, f"Not valid {syntax.name}. {error.msg}"))
+        path = Path(self._name).absolute()
+        document = Document(self._name, extension(path), io.BytesIO(self._content), path.as_uri())
+        with document.opened() as content:
+            quads = parse(content, document.syntax, base_iri=document.base_iri, lenient=True)
+            while len(self.problems) < _ERROR_LIMIT:
+                try:
+                    for subject, predicate, value, _ in quads:
+                        self._add(subject, predicate, value)
+                    return
+                except SyntaxError as error:
+                    place = f"{self._name}:{error.lineno}" if error.lineno else self._name
+                    cause = f"Not valid {document.syntax.name}. {error.msg}"
+                    self.problems.append(Problem(place, cause))
 
     def _add(self, subject: Node, predicate: NamedNode, value: Node) -> None:
         name = self._names.get(predicate) or self._names.setdefault(predicate, _name(predicate))

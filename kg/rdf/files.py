@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any, cast
 from urllib.parse import quote
 
-from pyoxigraph import Quad, RdfFormat, parse
+from pyoxigraph import Quad, parse
 
 from ..errors import LexygenError
 from .documents import ANY_SYNTAX, MAYBE_RDF, SYNTAXES, Document, reading
@@ -157,10 +157,6 @@ def _members(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
                     ) from error
                 with stream:
                     yield entry.filename, stream
-
-
-def file_format(path: Path) -> RdfFormat:
-    return SYNTAXES.get(extension(path), RdfFormat.RDF_XML)
 
 
 def read_quads(path: Path, prefixes: dict[str, str] | None = None) -> Iterator[Quad]:

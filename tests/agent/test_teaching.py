@@ -233,7 +233,7 @@ def test_a_term_is_found_by_a_part_of_its_name(club, text, local_name, kind):
         ("?!", EX + "coach", "needs a letter"),
         ("a" * 101, EX + "coach", "limit is 100"),
         ("gaffer", EX + "nothing", "is no class, property or entity"),
-        ("gaffer", EX + "ada> . ?s ?p <x:y", "is no class, property or entity"),
+        ("gaffer", EX + "ada> . ?s ?p <x:y", "is not an IRI"),
     ],
 )
 def test_a_bad_word_lesson_is_refused(club, word, iri, cause):

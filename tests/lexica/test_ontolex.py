@@ -95,7 +95,7 @@ def test_adjectives(tmp_path):
         (
             ':lake o:canonicalForm [ o:writtenRep "lake"@en ] ; lexinfo:partOfSpeech lexinfo:verb ;'
             " o:denotes _:loop . _:loop owl:inverseOf _:loop .",
-            "nested more than 8 deep",
+            "nested more than 16 deep",
         ),
     ],
 )

@@ -131,7 +131,8 @@ def test_language(tmp_path, name, cell, language):
         ("lake,class,,,River,,,lakes", 'Write a form like "plural: mice"'),
         ("lake,class,,,River,,,,fr", "no language 'fr'"),
         ("lake,class,,,River,,,,en,more", "more cells than the header"),
-        ("lake,noun,,," + "(" * 5000, "at most 200 terms"),
+        ("lake,noun,,," + "(" * 5000, "at most 20 deep"),
+        ("lake,noun,,," + "capital/" * 5000, "at most 200 terms"),
         ("lake,noun,,," + "/".join(["(capital|country)"] * 30), "at most 64 alternatives"),
     ],
     ids=lambda text: text[:30],
@@ -175,7 +176,7 @@ def test_an_archive(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("en.csv", HEADER + "lexygen,format,,,2\n", "upgrade Lexygen to read format 2"),
+        ("en.csv", HEADER + "lexygen,format,,,3\n", "upgrade Lexygen to read format 3"),
         ("en.csv", "word,sense\nriver,River\n", "no header row with the columns word, kind"),
         ("en.csv", "word,type,meaning\nriver,class,ex:River\n", "no header row"),
         ("en.tar.gz", "not an archive", "could not be unpacked"),
