@@ -1,0 +1,1 @@
+"""Completing a question as it is typed."""
