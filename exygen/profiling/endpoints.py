@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...kg.endpoint import Endpoint
 from ...kg.errors import EndpointError, QueryError
-from ...kg.names.current import CurrentNames, name_checksums, name_properties
+from ...kg.names.current import CurrentNames, name_checksums, name_node_selects, name_properties
 from ...kg.names.index import NameIndex
 from ...kg.names.live import IN_OUR_LANGUAGES, LiveNames
 from ...kg.names.matches import Names
@@ -93,12 +93,12 @@ def open_endpoint(
 ) -> tuple[Graph, Names, Callable[[], bool]]:
     """The graph, its names, and a function that tells whether to prepare it again."""
     whole = RemoteGraph(endpoint, options.timeout, options.service_hosts)
-    graph, profile = whole.within(survey.graphs, survey.row_cap), survey.profile
+    graph = whole.within(survey.graphs, survey.row_cap)
     state = EndpointState.load(version.folder / _STATE)
     index = NameIndex(version.folder / NAMES, graph, view)
     cleanup.callback(index.close)
     indexed = index if state.is_whole else LiveNames(index, graph, view, state.tags)
-    names = CurrentNames(indexed, state.names, graph, profile, state.is_whole)
+    names = CurrentNames(indexed, state.names, graph, view, state.is_whole)
     cleanup.callback(names.close)
     scanned, differs = time.monotonic(), False
 
@@ -140,32 +140,28 @@ def _index_names(graph: Graph, version: Version, profile: Profile, options: Grap
     table = TripleTable(as_triples(rows))
     # Pages are unsorted, so only the count shows that none was missed.
     is_whole = small and len(set(map(repr, rows))) == profile.triples
-    tags = [] if is_whole else regional_tags(graph, profile, rows)
-    checksums = {iri: list(names) for iri, names in name_checksums(rows, profile).items()}
-    with version.building(_STATE) as path:
-        EndpointState(is_whole, content, tags, checksums).save(path)
     ontology = read_table(rdf_files(options.ontologies), {})
+    metered = MeteredGraph(graph, options.step_budget, task="Looking for idioms")
     if is_whole:
         view, table = derive_view(table, ontology, profile)
     else:
-        metered = MeteredGraph(graph, options.step_budget, task="Looking for idioms")
-        view = derive_view(
-            TripleTable(as_triples(view_sample(metered, profile))), ontology, profile
-        )[0]
-        with suppress(QueryError):
-            rows += _derived_names(metered, view, options.name_limit)
-            table = TripleTable(as_triples(rows))
+        sample = TripleTable(as_triples(view_sample(metered, profile)))
+        view = derive_view(sample, ontology, profile)[0]
+    try:
+        for select in name_node_selects(view):
+            rows += all_rows(metered, select, options.name_limit)
+    except QueryError:
+        is_whole = False
+    if not is_whole:
+        table = TripleTable(as_triples(rows))
+    tags = [] if is_whole else regional_tags(graph, profile, rows)
+    checksums = {iri: list(names) for iri, names in name_checksums(rows, view).items()}
+    with version.building(_STATE) as path:
+        EndpointState(is_whole, content, tags, checksums).save(path)
     with version.building(VIEW) as path:
         path.write_text(view.changes_to_json(profile))
     with version.building(NAMES) as path:
         build_name_index(path, table, ontology, view, typed)
-
-
-def _derived_names(graph: Graph, view: View, limit: int) -> Iterator[Row]:
-    """The names that name nodes hold."""
-    for iri in view.idioms.get("name nodes", ()):
-        pattern = f"{view.sparql(iri, '?s', '?o', short=False)} FILTER({IN_OUR_LANGUAGES})"
-        yield from all_rows(graph, f"SELECT ?s ({written([iri])} AS ?p) ?o {{ {pattern} }}", limit)
 
 
 def _names(graph: Graph, profile: Profile, limit: int) -> Iterator[Row]:

@@ -16,9 +16,14 @@ from ..errors import QueryError
 from ..profile.partitions import Profile
 from ..profile.standard_terms import ALTERNATIVE_LABELS, label_properties
 from ..rdf.terms import RDF_TYPE, Literal, is_valid_iri, write_term
-from ..stores.fetching import Row, as_triples, rows_about, written
+from ..stores.fetching import Row, all_rows, as_triples, batches, rows_about, written
 from ..stores.graph import Graph
+from ..view.definitions import along
+from ..view.patterns import PatternWriter, PlainSpeller
+from ..view.view import View
+from .blank_nodes import is_blank
 from .index import NameIndex
+from .live import IN_OUR_LANGUAGES
 from .matches import Links, Match, Names
 
 # For each IRI, a checksum of each of its names.
@@ -33,6 +38,17 @@ def name_properties(profile: Profile) -> list[str]:
     naming = [iri for class_ in profile.classes.values() for iri in class_.naming]
     every = dict.fromkeys([*label_properties(profile), *naming, *ALTERNATIVE_LABELS])
     return [iri for iri in every if iri in profile.properties and is_valid_iri(iri)]
+
+
+def name_node_selects(view: View, among: str = "") -> list[str]:
+    """Queries on s, p and o for names that lie on nodes of their own. `among` may bind ?s."""
+    writer = PatternWriter(PlainSpeller())
+    return [
+        f"SELECT ?s ({written([iri])} AS ?p) ?o {{ {among} {pattern} FILTER({IN_OUR_LANGUAGES}) }}"
+        for iri in view.idioms.get("name nodes", ())
+        for route in view.routes(iri)
+        if route != along(iri) and (pattern := " ".join(writer.link((route,), "?s", "?o")))
+    ]
 
 
 def name_checksums(rows: Iterable[Row], profile: Profile) -> dict[str, set[int]]:
@@ -54,11 +70,11 @@ class CurrentNames:
     """
 
     def __init__(
-        self, indexed: Names, checksums: Checksums, graph: Graph, profile: Profile, is_whole: bool
+        self, indexed: Names, checksums: Checksums, graph: Graph, view: View, is_whole: bool
     ) -> None:
         self._indexed, self._checksums, self._is_whole = indexed, checksums, is_whole
-        self._graph, self._profile = graph, profile
-        self._properties = name_properties(profile)
+        self._graph, self._view = graph, view
+        self._properties = name_properties(view)
         self._lock = threading.RLock()
         self._seen: LRUCache[str, set[int]] = LRUCache(100_000)
         self._checked_at: LRUCache[str, float] = LRUCache(10_000)
@@ -89,7 +105,7 @@ class CurrentNames:
 
         if (found := search()) or not self._is_whole:
             return found
-        return search() if self._check(self._bearers(phrase)) else []
+        return search() if self._check(self._bearers(phrase), trusted=0) else []
 
     def similar(self, phrase: str, limit: int = 10) -> list[Match]:
         found = self._searched(lambda names: names.similar(phrase, limit))
@@ -102,17 +118,17 @@ class CurrentNames:
         )
 
     def entity(self, iri: str) -> Match:
-        prominence = self._indexed.entity(iri).prominence
-        return replace(self._knowing(iri).entity(iri), prominence=prominence)
+        match = self._indexed.entity(iri)
+        return self._completed(self._knowing(iri).entity(iri)) if iri in self._changed else match
 
     def links(self, iri: str) -> Links:
         return self._knowing(iri).links(iri)
 
     def labels(self, iris: Iterable[str], language: str) -> dict[str, str]:
         wanted = list(iris)
-        profile = self._profile
+        view = self._view
         # The schema's labels may come from an ontology file.
-        things = [i for i in wanted if i not in profile.properties and i not in profile.classes]
+        things = [i for i in wanted if i not in view.properties and i not in view.classes]
         self._check(things)
         labels = self._indexed.labels(wanted, language)
         if self._corrected:
@@ -136,11 +152,17 @@ class CurrentNames:
     def _merged(self, indexed: list[Match], corrected: list[Match]) -> list[Match]:
         kept = [m for m in indexed if m.property or m.term.value not in self._changed]
         new = [
-            replace(match, prominence=max(self.entity(match.term.value).prominence, 1))
+            self._completed(match)
             for match in corrected
             if not match.property and match.term.value in self._changed
         ]
         return sorted(kept + new, key=lambda match: -match.prominence) if new else kept
+
+    def _completed(self, match: Match) -> Match:
+        """The small index knows only names and stated types."""
+        before = self._indexed.entity(match.term.value)
+        classes, prominence = before.classes | match.classes, max(before.prominence, 1)
+        return replace(match, classes=classes, prominence=prominence)
 
     def _bearers(self, phrase: str) -> list[str]:
         """What has a name with all the phrase's words, by a scan that may run out of time."""
@@ -148,28 +170,35 @@ class CurrentNames:
         if not words or not self._properties:
             return []
         tests = " && ".join(f"CONTAINS(LCASE(STR(?o)), {word})" for word in words)
+        direct = f"VALUES ?p {{ {written(self._properties)} }} ?s ?p ?o"
+        names = " UNION ".join(f"{{ {each} }}" for each in (direct, *name_node_selects(self._view)))
         query = (
-            f"SELECT DISTINCT ?s {{ VALUES ?p {{ {written(self._properties)} }} ?s ?p ?o"
-            f" FILTER(isIRI(?s) && {tests}) }} LIMIT {_SEARCH_ROWS}"
+            f"SELECT DISTINCT ?s {{ {names} FILTER(isIRI(?s) && {tests}) }} LIMIT {_SEARCH_ROWS}"
         )
         with suppress(QueryError):
             result = self._graph.query(query, trusted=True, timeout=_SEARCH_SECONDS)
             return [row["s"]["value"] for row in result.bindings]
         return []
 
-    def _check(self, iris: Iterable[str]) -> bool:
-        """Whether any of them has other names than it had. Those are indexed again."""
+    def _check(self, iris: Iterable[str], trusted: float = _TRUSTED_SECONDS) -> bool:
+        """Whether any of them has other names than it had. Those are indexed again.
+
+        An earlier check is `trusted` for so many seconds.
+        """
         now = time.monotonic()
         with self._lock:
             due = {
                 iri
-                for iri in iris
-                if is_valid_iri(iri) and self._checked_at.get(iri, -1e9) < now - _TRUSTED_SECONDS
+                for iri in filter(is_valid_iri, iris)
+                if not is_blank(iri) and self._checked_at.get(iri, -1e9) < now - trusted
             }
         if not due or not self._properties:
             return False
         rows = rows_about(self._graph, due, [RDF_TYPE, *self._properties])
-        checksums = name_checksums(rows, self._profile)
+        for batch in batches(sorted(due)):
+            for select in name_node_selects(self._view, f"VALUES ?s {{ {written(batch)} }}"):
+                rows += all_rows(self._graph, select)
+        checksums = name_checksums(rows, self._view)
         with self._lock:
             changed: dict[str, list[Row]] = {i: [] for i in due if self._differs(i, checksums[i])}
             for row in rows:
@@ -196,9 +225,9 @@ class CurrentNames:
         self._folder = self._folder or TemporaryDirectory(prefix="lexygen-names-")
         path = Path(self._folder.name, f"{time.time_ns()}.sqlite")
         table = TripleTable(as_triples(row for rows in changed.values() for row in rows))
-        build_name_index(path, table, TripleTable([]), self._profile)
+        build_name_index(path, table, TripleTable([]), self._view)
         # The one before is not closed, since another thread may still be reading it.
-        self._corrected = NameIndex(path, self._graph, self._profile)
+        self._corrected = NameIndex(path, self._graph, self._view)
         self._changed = changed
 
 

@@ -204,3 +204,16 @@ def test_each_store_can_sum_up_its_texts(request, store):
         RemoteGraph(request.getfixturevalue(f"library_on_{store}"))
     ).split()
     assert int(texts) > 1_000_000 > int(triples)
+
+
+def test_a_name_on_a_node_of_its_own_is_checked_too(serve, tmp_path):
+    def named(name):
+        xl = "http://www.w3.org/2008/05/skos-xl#"
+        return serve(f':c a :Topic ; <{xl}prefLabel> :l . :l <{xl}literalForm> "{name}"@en .')
+
+    with prepare(Endpoint(named("Old Roads")), tmp_path) as found:
+        assert found.names.exact(["old roads"])
+        assert not found.is_stale()
+        named("New Bridges")
+        assert found.names.partial("bridges")[0].term.value.endswith("/c")
+        assert not found.names.exact(["old roads"])
