@@ -1,6 +1,5 @@
 """lexygen lexicon"""
 
-import io
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,9 +14,10 @@ from ...grammar.lexicon.sheet import entry_cells, sheet_rows
 from ...kg.errors import LexygenError
 from ...kg.support.folding import fold
 from ...kg.support.progress import progress
-from ...kg.support.spreadsheets import workbook, write_table
 from ..config.settings import LANGUAGES, Settings
 from ..knowledge.parts import Knowledge
+from .lexicon_draft import draft
+from .lexicon_output import output_option, printable, write_sheet, write_text
 from .options import with_graph
 
 _FORMATS = {".ttl": "ontolex", ".csv": "csv", ".xlsx": "xlsx"}
@@ -28,7 +28,10 @@ _written_only = click.option("--written", is_flag=True, help="Leave out the indu
 
 @click.group()
 def lexicon() -> None:
-    """Show, check or export the words that the grammar knows."""
+    """Draft, show, check or export the words that the grammar knows."""
+
+
+lexicon.add_command(draft)
 
 
 @lexicon.command()
@@ -39,7 +42,7 @@ def show(settings: Settings, word: str | None, written: bool) -> None:
     """List the entries, or those of WORD, with their sources."""
     with Knowledge(settings) as knowledge:
         entries = _entries(knowledge, written=written)
-        prefixes = knowledge.profile.prefixes
+        prefixes = knowledge.view.prefixes
         rows = [_cells(entry, prefixes) for entry in (_of_word(word, entries) if word else entries)]
     table = [_SHOWN, *([row[name] for name in _SHOWN] for row in rows)]
     widths = [min(max(map(len, column)), _COLUMN_WIDTH) for column in zip(*table, strict=True)]
@@ -61,10 +64,10 @@ def check(settings: Settings) -> None:
         checked = progress(entries, "Checking", "entries")
         problems = [
             *knowledge.problems,
-            *check_entries(checked, knowledge.graph, knowledge.profile),
+            *check_entries(checked, knowledge.graph, knowledge.view),
         ]
     for problem in problems:
-        click.echo(_printable(str(problem)))
+        click.echo(printable(str(problem)))
     summary = f"Entries: {len(entries)}. Problems: {len(problems)}."
     if problems:
         raise LexygenError(summary)
@@ -79,12 +82,7 @@ def check(settings: Settings) -> None:
     type=click.Choice(list(_FORMATS.values()), case_sensitive=False),
     help="By default that of the output's name, or else ontolex (W3C OntoLex in Turtle).",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A new file to write, in place of standard output.",
-)
+@output_option
 @_written_only
 @click.option("--all", "everything", is_flag=True, help="Include doubtful induced entries.")
 def export(
@@ -97,12 +95,11 @@ def export(
     with Knowledge(settings) as knowledge:
         entries = _entries(knowledge, written=written)
         entries = entries if everything else worth_correcting(entries)
-        content = _exported(entries, knowledge.profile.prefixes, form)
-    if output:
-        # Excel reads a CSV file as UTF-8 only after a byte-order mark.
-        _create(output, "\ufeff".encode() + content if form == "csv" else content)
+        prefixes = knowledge.view.prefixes
+    if form == "ontolex":
+        write_text(write_ontolex(entries, prefixes), output)
     else:
-        click.echo(content.decode(), nl=False)
+        write_sheet(sheet_rows(entries, prefixes), output, form)
 
 
 @lexicon.command()
@@ -112,10 +109,10 @@ def rules(settings: Settings, word: str) -> None:
     """Print the grammar rules that WORD generates."""
     with Knowledge(settings) as knowledge:
         for entry in _of_word(word, _entries(knowledge)):
-            cells = _cells(entry, knowledge.profile.prefixes)
+            cells = _cells(entry, knowledge.view.prefixes)
             click.echo("{word} ({language}, {kind}): {meaning}  [{source}]".format_map(cells))
             for rule in knowledge.grammar.rules(entry):
-                click.echo(f"  {_printable(rule)}")
+                click.echo(f"  {printable(rule)}")
 
 
 @lexicon.command()
@@ -126,7 +123,7 @@ def explain(settings: Settings, question: str) -> None:
     with Knowledge(settings) as knowledge:
         knowledge.open()
         for line in knowledge.grammar.explain(question, settings.lang).splitlines():
-            click.echo(_printable(line))
+            click.echo(printable(line))
 
 
 def _languages(settings: Settings) -> tuple[str, ...]:
@@ -135,7 +132,7 @@ def _languages(settings: Settings) -> tuple[str, ...]:
 
 def _entries(knowledge: Knowledge, *, written: bool = False) -> list[Entry]:
     for problem in knowledge.problems:
-        click.echo(_printable(str(problem)), err=True)
+        click.echo(printable(str(problem)), err=True)
     languages = _languages(knowledge.settings)
     if written:
         return [entry for entry in knowledge.entries if entry.language in languages]
@@ -162,29 +159,4 @@ def _spellings(entry: Entry) -> set[str]:
 def _cells(entry: Entry, prefixes: Mapping[str, str]) -> dict[str, str]:
     cells = entry_cells(entry, prefixes) | {"word": entry.word.lemma}
     cells["source"] = entry.source or "induced"
-    return {name: _printable(text) for name, text in cells.items()}
-
-
-def _printable(text: str) -> str:
-    """A label must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
-def _exported(entries: list[Entry], prefixes: Mapping[str, str], form: str) -> bytes:
-    if form == "ontolex":
-        return write_ontolex(entries, prefixes).encode()
-    if form == "xlsx":
-        return workbook(sheet_rows(entries, prefixes))
-    text = io.StringIO()
-    write_table(sheet_rows(entries, prefixes), text)
-    return text.getvalue().encode()
-
-
-def _create(path: Path, content: bytes) -> None:
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except FileExistsError as error:
-        raise LexygenError(f"{path} exists, and may hold edits. Choose another name.") from error
-    except OSError as error:
-        raise LexygenError(f"{path} could not be written: {error.strerror}.") from error
+    return {name: printable(text) for name, text in cells.items()}

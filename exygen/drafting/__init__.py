@@ -1,0 +1,1 @@
+"""Having a capable model draft a lexicon for a graph."""
