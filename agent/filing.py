@@ -9,7 +9,7 @@ from ..kg.profile.standard_terms import ALTERNATIVE_LABELS, COMMENTS, LABELS
 from ..kg.rdf.terms import OWL, RDF, RDFS
 from .config.settings import Settings, is_url
 from .storage.database import Storage
-from .storage.graphs import Graphs
+from .storage.graphs import Graphs, StoredGraph
 
 _TERMS_KEPT = 100
 
@@ -31,7 +31,7 @@ def file_graph(storage: Storage, settings: Settings, profile: Profile) -> None:
     if target in stored and graphs.terms(target) is None:
         graphs.move(target, key)
         return
-    for other in sorted(stored.values(), key=lambda each: (-each.lessons, -each.conversations)):
+    for other in sorted(stored.values(), key=_likeliest_first):
         if (other.conversations or other.lessons) and graphs.resembles(other.key, terms):
             _log.warning(
                 "This graph looks like %s (conversations: %d, lessons: %d). To go on with those:"
@@ -40,6 +40,11 @@ def file_graph(storage: Storage, settings: Settings, profile: Profile) -> None:
                 "GRAPH" if settings.name or settings.database else shlex.quote(key),
             )
             return
+
+
+def _likeliest_first(graph: StoredGraph) -> tuple[bool, int, int]:
+    was_renamed = Path(graph.key).is_absolute() and not Path(graph.key).exists()
+    return not was_renamed, -graph.lessons, -graph.conversations
 
 
 def _telling_terms(profile: Profile) -> list[str]:

@@ -58,7 +58,7 @@ def test_a_new_account_inherits_nothing_from_a_removed_namesake(club):
     club.ask(TEAM, "late", user=first)
 
     second = accounts.add("namesake", PASSWORD)
-    assert history.threads(second.name, 9, None, None) == club.teaching.lessons(second) == []
+    assert history.threads(second.name, 9) == club.teaching.lessons(second) == []
     for name in ("talk", "late"):
         assert values(club.ask("And of Edda Wren?", name, user=second)) != ["Herons"]
     assert [lesson.owner for lesson in club.teaching.lessons()] == ["namesake (removed)"]

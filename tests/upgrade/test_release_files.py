@@ -105,12 +105,12 @@ def test_each_chat_is_shown_and_goes_on_where_it_stood(upgraded):
     chat, _ = upgraded
     history = History(chat.storage, "club")
     for talk in EXPECTED["follow_ups"]:
-        assert [turn.question for turn in history.turns(talk["chat"])] == talk["asked"]
+        assert [each.turn.question for each in history.turns(talk["chat"])] == talk["asked"]
         turn = chat.ask(talk["next"], talk["chat"], user=ADA)
         answer = (turn.results or {}).get("boolean")
         assert (values(turn) if answer is None else [str(answer)]) == talk["values"], talk
     assert values(chat.ask("And of Edda Wren?", "api mine", user=BO)) == ["Herons"]
-    assert [each.id for each in history.threads("ada", 9, None, "flurble")] == ["chat-13"]
+    assert [each.id for each in history.search("ada", "flurble")] == ["chat-13"]
 
 
 def test_lessons_hold_and_proposals_wait(upgraded):
@@ -138,7 +138,7 @@ def test_accounts_hold_and_a_removed_name_inherits_nothing(upgraded):
     assert accounts.users() == [ADA, BO]
     assert accounts.sign_in("ada", "a long password") == accounts.bearer(token) == ADA
     namesake = accounts.add("gone", "a new password")
-    assert history.threads("gone", 9, None, None) == []
+    assert history.threads("gone", 9) == []
     assert chat.ask("And of Edda Wren?", "left-behind", user=namesake).status != "answered"
 
 
