@@ -17,6 +17,8 @@ from .parts import Knowledge
 _CLASSES_TOLD = 8
 _COMMENT_LENGTH = 200
 _LEAST_SIMILARITY = 70
+# Terms that the view replaces come after those that replace them.
+_HIDDEN = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,15 +87,15 @@ def expanded(knowledge: Knowledge, term: str) -> str:
     """The IRI that a prefixed name, or an IRI with or without its brackets, spells."""
     term = term.strip().removeprefix("<").removesuffix(">")
     prefix, colon, local = term.partition(":")
-    namespace = knowledge.profile.prefixes.get(prefix)
+    namespace = knowledge.view.prefixes.get(prefix)
     return namespace + local if colon and namespace else term
 
 
 def kind_of(knowledge: Knowledge, iri: str) -> str | None:
     """None if the graph does not hold the IRI."""
-    if iri in knowledge.profile.classes:
+    if iri in knowledge.view.classes:
         return "class"
-    if iri in knowledge.profile.properties:
+    if iri in knowledge.view.properties:
         return "property"
     if ":" not in iri or not is_valid_iri(iri):
         return None
@@ -102,20 +104,19 @@ def kind_of(knowledge: Knowledge, iri: str) -> str | None:
 
 
 def _classes(knowledge: Knowledge) -> list[str]:
-    return [
-        iri for iri in knowledge.profile.classes if iri != UNTYPED and iri not in SCHEMA_CLASSES
-    ]
+    return [iri for iri in knowledge.view.classes if iri != UNTYPED and iri not in SCHEMA_CLASSES]
 
 
 def _vocabulary_like(
     knowledge: Knowledge, text: str, language: str
 ) -> list[tuple[float, TermChoice]]:
     kinds = dict.fromkeys(_classes(knowledge), "class")
-    kinds |= {iri: "property" for iri in knowledge.profile.properties if iri != RDF_TYPE}
+    kinds |= {iri: "property" for iri in knowledge.view.properties if iri != RDF_TYPE}
     own = knowledge.names.labels(kinds, language)
     labels = term_labels(knowledge, own, language)
     scores = {
         iri: max(fuzz.WRatio(fold(text), fold(name)) for name in (own[iri], labels[iri]))
+        - _HIDDEN * (not knowledge.view.is_shown(iri))
         for iri in kinds
     }
     return [

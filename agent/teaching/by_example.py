@@ -111,14 +111,12 @@ class _Search:
             # A typed date can be compared and sorted, which the label of a time span cannot.
             return len(self._values(path)), not _is_typed(ends[path]), path.length, ends[path].value
 
-        return sorted(ends, key=rank)[:_PATHS_OFFERED]
+        ranked = sorted(ends, key=rank)[:_PATHS_OFFERED]
+        derived = {self._as_derived(path): None for path in ranked}
+        return sorted(derived, key=lambda path: path in ranked)
 
     def shown(self, path: Path) -> PathChoice:
-        classes = tuple(sorted(self._knowledge.names.entity(self._thing.value).classes))
-        alike = Things((IsA(classes), Related(path)) if classes else (Related(path),))
-        others = self._ask(Rows(alike, limit=_OTHERS_SHOWN + 1)).rows()
-        iris = [iri for (iri,) in others if isinstance(iri, Iri) and iri != self._thing]
-        examples = [self._example(thing, path) for thing in [self._thing, *iris[:_OTHERS_SHOWN]]]
+        examples = [self._example(thing, path) for thing in [self._thing, *self._others(path)]]
         return PathChoice(write_relation(path, {}), self._in_words(path), examples)
 
     def _reaching(self, back: int, on: int) -> Iterator[tuple[Path, Term]]:
@@ -175,6 +173,28 @@ class _Search:
                 best, fewest = candidate, count
         return best
 
+    def _as_derived(self, path: Path) -> Path:
+        """The view's property that says the same, so that the two do not become rival readings."""
+        knowledge = self._knowledge
+        derived = (
+            knowledge.names.links(self._thing.value).outgoing & knowledge.view.definitions.keys()
+        )
+        things = [self._thing, *self._others(path)]
+        for iri in sorted(filter(knowledge.view.is_shown, derived)) if path.length > 1 else ():
+            step = Path.along(iri)
+            if all(self._values(step, thing) == self._values(path, thing) for thing in things):
+                return step
+        return path
+
+    def _others(self, path: Path) -> list[Iri]:
+        """Things of the same class that have the path."""
+        classes = tuple(sorted(self._knowledge.names.entity(self._thing.value).classes))
+        alike = Things((IsA(classes), Related(path)) if classes else (Related(path),))
+        found = self._ask(Rows(alike, limit=_OTHERS_SHOWN + 1)).rows()
+        return [iri for (iri,) in found if isinstance(iri, Iri) and iri != self._thing][
+            :_OTHERS_SHOWN
+        ]
+
     def _conditioned(self, path: Path, end: Term) -> Iterator[Path]:
         """The path with each trait of each node on the way to `end`, the last node first."""
         pattern = self._pattern([(write_term(Iri(s.property)), s.inverse) for s in path.steps])
@@ -194,8 +214,8 @@ class _Search:
                 where = Where(Things((IsA((value.value,)) if iri == RDF_TYPE else has,)))
                 yield Path.of(*path.legs[:at], where, *path.legs[at:])
 
-    def _values(self, path: Path) -> list[dict[str, dict[str, str]]]:
-        return self._ask(_values_of(self._thing, path)).bindings
+    def _values(self, path: Path, thing: Iri | None = None) -> set[Term | None]:
+        return {row[-1] for row in self._ask(_values_of(thing or self._thing, path)).rows()}
 
     def _example(self, thing: Iri, path: Path) -> Example:
         knowledge, meaning = self._knowledge, _values_of(thing, path)

@@ -183,7 +183,7 @@ class Teaching:
 
         self.catch_up()
         knowledge = self._knowledge
-        write_table(sheet_rows(knowledge.taught_entries, knowledge.profile.prefixes), stream)
+        write_table(sheet_rows(knowledge.taught_entries, knowledge.view.prefixes), stream)
 
     def catch_up(self) -> None:
         """Take up what this process or another has approved or undone since the last call."""

@@ -117,7 +117,7 @@ def _owners(knowledge: Knowledge, lesson: Lesson, having: Condition) -> list[Mat
 
 
 def _named(knowledge: Knowledge, thing: Match, language: str) -> dict[str, str]:
-    classes, iri = knowledge.profile.classes, thing.term.value
+    classes, iri = knowledge.view.classes, thing.term.value
     kind = max(
         sorted(thing.classes & classes.keys()), key=lambda c: classes[c].entities, default=""
     )

@@ -65,7 +65,7 @@ class Cards:
                 "kind": "opening",
                 "title": graph_title(self._chat.knowledge, language),
                 "introduction": self._introduction(language),
-                "picture": class_picture(self._chat.knowledge.profile, self.term_names(language)),
+                "picture": class_picture(self._chat.knowledge.view, self.term_names(language)),
             }
         return openings[language] | {"starters": self._chat.suggestions(language, _STARTERS)}
 
@@ -78,7 +78,7 @@ class Cards:
         return f"{self._chat.settings.described(language)} {size}".strip()
 
     def short(self, iri: str) -> str:
-        return shorten(iri, self._chat.knowledge.profile.prefixes)
+        return shorten(iri, self._chat.knowledge.view.prefixes)
 
     def table(self, turn: Turn) -> Table | None:
         shown = with_figure(Result(turn.results or {}), turn.details.figure)

@@ -13,7 +13,7 @@ class TermNames:
         self.language = language
         self._knowledge = knowledge
         self._names: dict[str, str] = {RDF_TYPE: all_texts()[language]["columns"]["type"]}
-        terms = (*knowledge.profile.properties, *knowledge.profile.classes)
+        terms = (*knowledge.view.properties, *knowledge.view.classes)
         self.terms = frozenset(terms)
         self._by_words = {fold(readable_name(iri)): iri for iri in terms}
 

@@ -88,9 +88,11 @@ def word_kinds(word: str, language: str, target: Target, profile: Profile) -> li
     verbs: list[WordKind] = ["verb"] if value else ["verb", "reverse_verb"]
     if "agent_verbs" in roles and "verbs" not in roles:
         verbs.reverse()
-    is_verb = rules.looks_like_verb(text) or (roles & _VERB_ROLES and "nouns" not in roles)
+    is_light = not set(pack(language).light_verbs).isdisjoint(rules.lemmas(text, Frame.TRANSITIVE))
+    is_known = (is_light or roles & _VERB_ROLES) and "nouns" not in roles
+    is_verb = rules.looks_like_verb(text) or is_known
     kinds: list[WordKind] = [*verbs, "noun"] if is_verb else ["noun", *verbs]
-    if value not in _ORDERED:
+    if value not in _ORDERED or (is_known and value in _TIMES and not roles & {"more", "less"}):
         return kinds
     degrees: list[WordKind] = ["less", "more"] if "less" in roles else ["more", "less"]
     # Nothing is done to a number, so a participle describes the thing that has it.

@@ -22,6 +22,7 @@ from lexygen.kg.profile.partitions import ClassPartition, Profile, PropertyParti
 from lexygen.kg.rdf.terms import OWL, XSD
 from lexygen.kg.sparql.tokens import tokenize
 from lexygen.kg.stores.graph import Result
+from lexygen.kg.view.view import View
 
 NAMES = SimpleNamespace(language="de", column=str, term=str, terms=())
 QUERY = "SELECT * { ?x <x:name> ?a ; <x:amount> ?b }"
@@ -184,7 +185,7 @@ def test_the_picture_leaves_out_the_schema_and_repeated_classes():
         "Manager": ClassPartition(4, overlaps={"Person": 4}),
         "Firm": ClassPartition(3),
     }
-    picture = class_picture(Profile(classes=classes), NAMES)
+    picture = class_picture(View(classes=classes), NAMES)
     assert picture["classes"] == [{"name": "Person", "count": 10}, {"name": "Firm", "count": 3}]
     assert picture["links"] == [{"name": "works for", "start": 0, "end": 1}]
 
