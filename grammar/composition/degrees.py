@@ -10,6 +10,7 @@ from ..language.entry import Sense
 from ..lexicon.path_reader import passing
 from ..meaning.nodes import (
     ANYTHING,
+    Among,
     Condition,
     Expression,
     Function,
@@ -21,6 +22,7 @@ from ..meaning.nodes import (
     Value,
     applying,
     narrowed,
+    split,
 )
 from ..meaning.paths import SELF, Path, chain, inverse
 from .amounts import put_test, test_against
@@ -37,6 +39,9 @@ def sense_condition(sense: Sense) -> Condition:
     """What an adjective or a class noun says of a thing."""
     if not sense.relation:
         return IsA(sense.start_classes)
+    if sense.value is None and not sense.relation.steps and sense.relation != SELF:
+        things = split(sense.relation)[1]
+        return things.only or Among(things)
     if sense.value is None:
         return Related(sense.relation)
     return Related(sense.relation, passing(sense.operator, (sense.value,)))

@@ -10,7 +10,7 @@ from ...kg.view.view import View
 from ..language.entry import Sense
 from ..meaning.formulas import formula_of
 from ..meaning.nodes import Value
-from ..meaning.paths import Path, Step
+from ..meaning.paths import Path, Step, either
 from ..meaning.trees import find
 from ..schema.sorts import Schema
 from .notation import write_relation
@@ -68,7 +68,9 @@ def _add(view: View, prop: str, schema: Schema) -> None:
 
 
 def _before_formula(path: Path) -> Path:
-    return path.start(-1) if path.steps and formula_of(path.last.property) else path
+    if not (path.steps and formula_of(path.last.property)):
+        return path
+    return either(option.start(-1) for option in path.options)
 
 
 def _numbers(count: int) -> PropertyPartition:

@@ -58,6 +58,8 @@ def _sense(text: str, frame: Frame, terms: GraphTerms) -> Sense:
     if frame is Frame.NAME and not has_test:
         return Sense(value=terms.value(text))
     if frame in _DESCRIBING:
+        if text.startswith("not ") and not terms.is_called(text):
+            text = f"[{text}]"
         if (
             not has_test
             and (terms.is_called(text) or "[" not in text)
@@ -76,7 +78,7 @@ def _sense(text: str, frame: Frame, terms: GraphTerms) -> Sense:
             tested = reader.value(value, sense.relation, operator)
             sense = replace(sense, value=tested, operator=operator)
     reader.end()
-    return _moving(sense)
+    return sense if frame in _DESCRIBING and not sense.relation.is_choice else _moving(sense)
 
 
 def _is_path(text: str, terms: GraphTerms) -> bool:
@@ -104,9 +106,9 @@ def sense_of_things(things: Things) -> Sense:
     link = next((each for each in things.conditions[::-1] if isinstance(each, Related)), None)
     if link is None and things.only == IsA(classes):
         return Sense(start_classes=classes)
-    if link is None:
-        raise EntryError("A meaning needs a condition that a thing has something.")
     others = things.keeping(lambda each: each is not link and each != IsA(classes))
+    if link is None:
+        return Sense(narrowed(SELF, others), classes)
     path = chain(narrowed(SELF, others), link.relation)
     match link.target.only:
         case OneOf((value,)):

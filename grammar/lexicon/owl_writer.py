@@ -7,6 +7,7 @@ from ...kg.rdf.terms import XSD, Iri, Literal, Term, write_term
 from ...kg.sparql.prefixes import shorten
 from ..meaning.formulas import formula_of
 from ..meaning.nodes import (
+    Aggregate,
     Arithmetic,
     Compare,
     Condition,
@@ -77,7 +78,8 @@ class OwlWriter:
         if isinstance(operand, Arithmetic):
             parts = _list(map(self._operand, (operand.left, operand.right)))
             return f"[ sparql:{_OPERATION_NAMES[operand.operation]} {parts} ]"
-        return f"[ sh:path {self.path(operand.path)} ]"
+        values = f"[ sh:path {self.path(operand.path)} ]"
+        return f"[ sh:{operand.function} {values} ]" if isinstance(operand, Aggregate) else values
 
     def _condition(self, condition: Condition) -> str:
         match condition:

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...kg.rdf.terms import XSD, Literal, Term
-from ..meaning.formulas import formula_of, formula_path
+from ..meaning.formulas import Formula, formula_of, formula_path
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
+    Aggregate,
     Arithmetic,
     Compare,
     Condition,
+    Function,
     IsA,
     Not,
     OneOf,
@@ -35,6 +37,7 @@ TOKEN_LIMIT = 200
 PATH_LIMIT = 64
 DEPTH_LIMIT = 20
 OPERATIONS = {"+": Operation.PLUS, "-": Operation.MINUS, "*": Operation.TIMES, "÷": Operation.RATIO}
+FUNCTIONS = {f.value: f for f in Function if f is not Function.COUNT}
 
 _SAME_SIGNS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "×": "*", "−": "-"}
 _COMPARISON = re.compile(r"<=|>=|!=|<>|==?|[<>≤≥≠]")
@@ -47,6 +50,7 @@ _REPETITION = re.compile(rf"[+*]\s*+(?!{IRI})($|[/|)\[\]<>=!≤≥≠+*×÷−]|
 _NUMBER = re.compile(r"-?\d[\d.,]*")
 _VALUE = re.compile(rf"(?:{IRI}|{STRING}|[^\]|])*")
 _CLASS_TEST = re.compile(r"an?\s+(?![\s=<>!/|\]])")
+_FUNCTION = re.compile(rf"(?i:{'|'.join(FUNCTIONS)})\s*\(")
 _NEGATION = re.compile(r"not\s+")
 
 _Part = Path | Literal
@@ -79,7 +83,11 @@ def calculation(operation: Operation, left: _Part, right: _Part) -> Path:
     return formula_path(Arithmetic(operation, _expression(left), other))
 
 
-def _expression(path: Path) -> Arithmetic | Value:
+def aggregation(function: Function, path: Path) -> Path:
+    return formula_path(Aggregate(function, Value(path)))
+
+
+def _expression(path: Path) -> Formula | Value:
     is_one_step = path.is_step and not path.first.inverse
     return (formula_of(path.first.property) if is_one_step else None) or Value(path)
 
@@ -94,7 +102,7 @@ def passing(operator: Operator, values: tuple[Term, ...]) -> Things:
 
 
 class PathReader:
-    """From loosest to tightest: + and -, * and ÷, |, /, ^, and what follows a step."""
+    """From loosest to tightest: + and -, * and ÷, |, /, what follows a step, and ^."""
 
     def __init__(self, text: str, terms: GraphTerms) -> None:
         self._text = self._rest = text.strip()
@@ -150,12 +158,12 @@ class PathReader:
         return part
 
     def _calculated(self, operation: Operation, left: _Part, right: _Part) -> Path:
-        for part in (left, right):
-            if isinstance(part, Path) and self._terms.leads_to_numbers(part) is False:
-                raise EntryError(
-                    f"In {self._text!r}, each part of the calculation must lead to numbers."
-                )
+        self._require_numbers(left, right)
         return calculation(operation, left, right)
+
+    def _require_numbers(self, *parts: _Part) -> None:
+        if any(isinstance(p, Path) and self._terms.leads_to_numbers(p) is False for p in parts):
+            raise EntryError(f"In {self._text!r}, each part of a calculation must lead to numbers.")
 
     def _choice(self) -> _Part:
         part = self._sequence()
@@ -180,9 +188,7 @@ class PathReader:
         return bool(self._terms.leads_to_numbers(part))
 
     def _step(self) -> _Part:
-        if self._sign("^"):
-            return inverse(self._as_path(self._nested(self._step)))
-        part = SELF if self._rest.startswith("[") else self._atom()
+        part = SELF if self._rest.startswith("[") else self._move()
         while isinstance(part, Path):
             if self._rest.startswith("["):
                 part = narrowed(part, self.conditions())
@@ -191,6 +197,15 @@ class PathReader:
             else:
                 break
         return part
+
+    def _move(self) -> _Part:
+        if self._sign("^"):
+            return inverse(self._as_path(self._nested(self._move)))
+        if name := self._take(_FUNCTION):
+            numbers = self._as_path(self._nested(self._sum, ")"))
+            self._require_numbers(numbers)
+            return aggregation(FUNCTIONS[name.rstrip("( ").lower()], numbers)
+        return self._atom()
 
     def _atom(self) -> _Part:
         if self._sign("("):

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.sparql.prefixes import shorten
-from ..meaning.formulas import formula_of
+from ..meaning.formulas import Formula, formula_of
 from ..meaning.nodes import (
     ANYTHING,
+    Aggregate,
     Arithmetic,
     Compare,
     Condition,
@@ -103,7 +104,9 @@ class PathWriter:
                 return f"{operator} {self.value(value)}"
         return ""
 
-    def _formula(self, formula: Arithmetic) -> str:
+    def _formula(self, formula: Formula) -> str:
+        if isinstance(formula, Aggregate):
+            return f"{formula.function}({self.path(formula.path)})"
         left, right = self._operand(formula.left), self._operand(formula.right)
         return f"{left} {_SIGNS[formula.operation]} {right}"
 
@@ -112,4 +115,4 @@ class PathWriter:
             return operand.value
         if isinstance(operand, Arithmetic):
             return f"({self._formula(operand)})"
-        return self.path(operand.path)
+        return self._formula(operand) if isinstance(operand, Aggregate) else self.path(operand.path)

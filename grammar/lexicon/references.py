@@ -12,7 +12,7 @@ from ..meaning.nodes import ANYTHING, IsA, Not, OneOf, Operator, Related, Things
 from ..meaning.paths import SELF, Path, chain, either, inverse
 from .lemon_terms import FACETS, LOW_DEGREES, OPERATIONS, classes_among
 from .notation import sense_of_things
-from .path_reader import calculation, limited, passing, repetition
+from .path_reader import FUNCTIONS, aggregation, calculation, limited, passing, repetition
 from .problems import EntryError
 from .triples import Node, Triples
 
@@ -75,6 +75,9 @@ def _calculated(triples: Triples, node: Node, depth: int) -> Path:
         if len(parts := list(triples.items(triples.one(node, name)))) == 2:
             left, right = (_operand(triples, part, _deeper(depth)) for part in parts)
             return calculation(operation, left, right)
+    for name, function in FUNCTIONS.items():
+        if values := triples.one(node, name):
+            return aggregation(function, _calculated(triples, values, _deeper(depth)))
     return relation_of(triples, triples.one(node, "path"), depth)
 
 

@@ -64,8 +64,10 @@ def word_rows(row: Mapping[str, str]) -> list[dict[str, str]]:
     """The row with all of COLUMNS. One with a column a language gives a row for each word."""
     cells = dict.fromkeys(COLUMNS, "") | {_OTHER_NAMES.get(n, n): text for n, text in row.items()}
     written = [code for code in languages() if cells.get(code)]
-    if row.keys() & {"word", "words"} or not written:
+    if row.keys() & {"word", "words"}:
         return [cells]
+    if not written:
+        return [cells | {"language": languages()[0]}]
     if fold(cells["kind"]) in (_PREFIX, _FORMAT) or cells[written[0]].startswith("#"):
         return [cells | {"word": cells[written[0]]}]
     is_name = fold(cells["kind"]) == Frame.NAME
