@@ -18,12 +18,35 @@ _BARE_NUMBER = {
     XSD + "integer": re.compile(r"-?[0-9]+"),
     XSD + "decimal": re.compile(r"-?[0-9]+\.[0-9]+"),
 }
+_VARIABLE = re.compile(r"\?\w+")
 _WORD_SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_IN_VARIABLE = re.compile(r"[^a-z0-9]+")
 
 
 def block(opening: str, lines: Iterable[str], closing: str = "") -> Lines:
-    return [f"{opening} {{".lstrip(), *(f"  {line}" for line in lines), f"}} {closing}".rstrip()]
+    inner = (f"  {line}" for line in _triples_before_binds(lines))
+    return [f"{opening} {{".lstrip(), *inner, f"}} {closing}".rstrip()]
+
+
+def _triples_before_binds(lines: Iterable[str]) -> Lines:
+    """A triple moves ahead of the BINDs before it with which it shares no variable.
+
+    Behind a BIND, Oxigraph takes time quadratic in the matches to join it.
+    """
+    ordered: Lines = []
+    for line in lines:
+        place = len(ordered)
+        if line.startswith("?") and line.endswith(" ."):
+            for at in reversed(range(place)):
+                earlier = ordered[at]
+                if not (earlier.startswith(("BIND(", "FILTER(")) and earlier.endswith(")")):
+                    break
+                if earlier.startswith("BIND("):
+                    if set(_VARIABLE.findall(earlier)) & set(_VARIABLE.findall(line)):
+                        break
+                    place = at
+        ordered.insert(place, line)
+    return ordered
 
 
 def subselect(projection: str, lines: Lines, closing: str = "") -> Lines:
