@@ -156,7 +156,7 @@ class Inflector:
         if not (rule := self._pack["noun"].get("modifiers", {}).get(form)):
             return [words]
         core = self._core(words)
-        options = [self._rules[rule].rewrite(word, gender) or [word] for word in words[:core]]
+        options = [self._rules[rule].rewrite(word, gender) or (word,) for word in words[:core]]
         phrases = [
             [texts[index % len(texts)] for texts in options] + words[core:]
             for index in range(max(map(len, options)))

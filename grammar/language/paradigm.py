@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 Parts = dict[str, list[str]]
+_CACHED_WORDS = 10_000
 _SHORTEST_COMPOUND_START = 3
 
 
@@ -18,6 +19,8 @@ class Rules:
 
     def __init__(self, text: str) -> None:
         self._text = text
+        # Many names end in the same word, and many forms start from the same stem.
+        self.rewrite = lru_cache(_CACHED_WORDS)(self._rewrite)
 
     @cached_property
     def _lines(self) -> list[tuple[str, re.Pattern[str], list[str]]]:
@@ -29,12 +32,12 @@ class Rules:
             lines.append((genders, re.compile(f"(?:{ending.strip()})$"), texts))
         return lines
 
-    def rewrite(self, word: str, gender: str | None = None) -> list[str]:
+    def _rewrite(self, word: str, gender: str | None = None) -> tuple[str, ...]:
         for genders, ending, texts in self._lines:
             if (not genders or (gender and gender in genders)) and (match := ending.search(word)):
                 start, groups = word[: match.start()], (match[0], *match.groups(""))
-                return [start + text.format(*groups) for text in texts]
-        return []
+                return tuple([start + text.format(*groups) for text in texts])
+        return ()
 
     def classify(self, word: str) -> str | None:
         """The replacement itself, for rules that sort words into kinds."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
+
+from ...kg.support.lazy import lazy
 
 
 class Step(NamedTuple):
@@ -51,12 +53,14 @@ class Path:
     sequences: tuple[tuple[Leg, ...], ...] = ()
 
     @staticmethod
+    @lru_cache(100_000)
     def of(*legs: Leg) -> Path:
+        """The same object each time, so that what it has worked out is kept."""
         return Path((legs,))
 
     @staticmethod
     def along(prop: str, inverse: bool = False) -> Path:
-        return Path(((Step(prop, inverse),),))
+        return Path.of(Step(prop, inverse))
 
     def __bool__(self) -> bool:
         return bool(self.sequences)
@@ -67,16 +71,16 @@ class Path:
     def __lt__(self, other: Path) -> bool:
         return self.steps < other.steps
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         """The parser hashes each path many times."""
         return hash(self.sequences)
 
-    @cached_property
+    @lazy
     def options(self) -> tuple[Path, ...]:
-        return tuple(Path((legs,)) for legs in self.sequences)
+        return tuple(Path.of(*legs) for legs in self.sequences)
 
-    @cached_property
+    @lazy
     def steps(self) -> tuple[Step, ...]:
         """Of all the options, in order."""
         return tuple(step for legs in self.sequences for step in _steps(legs))
@@ -89,19 +93,19 @@ class Path:
     def first(self) -> Step:
         return self.steps[0]
 
-    @cached_property
+    @lazy
     def last(self) -> Step:
         return next(option for option in self.options if option.steps).steps[-1]
 
-    @cached_property
+    @lazy
     def first_steps(self) -> frozenset[Step]:
         return frozenset(option.first for option in self.options if option.steps)
 
-    @cached_property
+    @lazy
     def last_steps(self) -> frozenset[Step]:
         return frozenset(option.last for option in self.options if option.steps)
 
-    @cached_property
+    @lazy
     def length(self) -> int:
         return sum(not isinstance(leg, Check) for leg in self.legs)
 
@@ -113,7 +117,7 @@ class Path:
     def is_step(self) -> bool:
         return not self.is_choice and len(self.legs) == 1 and isinstance(self.legs[0], Step)
 
-    @cached_property
+    @lazy
     def repeats(self) -> bool:
         return any(isinstance(leg, Repeat) for legs in self.sequences for leg in legs)
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 _MARKS = re.compile("[\u0300-\u036f]")
-_SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 _WORD = re.compile(r"[^\W_]+")
 _UNDECOMPOSABLE = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
@@ -14,4 +13,5 @@ def fold(text: str) -> str:
     text = text.casefold()
     if not text.isascii():
         text = _MARKS.sub("", unicodedata.normalize("NFKD", text)).translate(_UNDECOMPOSABLE)
-    return " ".join(_WORD.findall(_SPELLED_UMLAUT.sub("", text)))
+    text = text.replace("ae", "a").replace("oe", "o").replace("ue", "u")
+    return text if text.isalnum() else " ".join(_WORD.findall(text))
