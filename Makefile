@@ -23,7 +23,7 @@ lint: $(INSTALLED)
 	cd .typecheck && $(BIN)/lint-imports --config ../pyproject.toml --no-cache
 
 bench: $(INSTALLED)
-	$(BIN)/python benchmarks/run.py $(DATA) $(ARGS)
+	$(BIN)/python -m benchmarks.run $(DATA) $(ARGS)
 
 install: $(INSTALLED)
 

@@ -1,20 +1,12 @@
-"""How often an unknown word is matched by similarity, and how often wrongly.
+"""Questions with synonyms and near misses of a schema's terms, from similar_words.toml.
 
-Each schema of similar_words.toml becomes a graph with one thing that has every property, and each
-word is asked for in a question. Usage: python benchmarks/similar_words.py [tune|check]
+Each schema becomes a graph with one thing that has every property, and each word is asked for.
 """
 
-import sys
+import json
 import tomllib
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from lexygen.exygen.profiling import GraphOptions, prepare
-from lexygen.grammar import Grammar
-from lexygen.grammar.understanding import Outcome
-from lexygen.kg.embedder import SentenceEmbedder
 
 QUESTIONS = {
     "en": "What is the {} of Alpha?",
@@ -24,52 +16,37 @@ QUESTIONS = {
 }
 
 
-def graph_of(terms: list[str]) -> str:
-    lines = ['<urn:x:alpha> a <urn:x:Sample> ; <http://schema.org/name> "Alpha" .']
-    for number, term in enumerate(terms):
-        value = f"{number}.5" if term.startswith("#") else f'"q{number}"'
-        lines.append(f"<urn:x:alpha> <urn:x:{term.lstrip('#').replace(' ', '_')}> {value} .")
-    return "\n".join(lines)
+def write_graphs(parent: Path) -> list[Path]:
+    """A folder for each schema, with its graph and its questions."""
+    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    folders = {
+        parent / f"{part}-{name}": schema for part in lists for name, schema in lists[part].items()
+    }
+    for folder, schema in folders.items():
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, lines in zip(("graph.ttl", "questions.jsonl"), _files(schema), strict=True):
+            # A graph that is written again would be prepared again.
+            text, file = "\n".join(lines), folder / name
+            if not file.exists() or file.read_text(encoding="utf-8") != text:
+                file.write_text(text, encoding="utf-8")
+    return list(folders)
 
 
-def words_in(row: str) -> Iterator[tuple[str, str]]:
+def _files(schema: dict[str, str]) -> tuple[list[str], list[str]]:
+    triples = ['<urn:x:alpha> a <urn:x:Sample> ; <http://schema.org/name> "Alpha" .']
+    asked = [(language, word, None) for language, word in _words(schema["others"])]
+    for number, line in enumerate(schema["terms"].strip().splitlines()):
+        term, row = line.split(":")
+        value = f"{number}.5" if term.startswith("#") else f"q{number}"
+        written = value if term.startswith("#") else f'"{value}"'
+        triples.append(f"<urn:x:alpha> <urn:x:{term.lstrip('#').replace(' ', '_')}> {written} .")
+        asked += [(language, word, [[value]]) for language, word in _words(row)]
+    return triples, [
+        json.dumps({"lang": language, "question": QUESTIONS[language].format(word), "answer": gold})
+        for language, word, gold in asked
+    ]
+
+
+def _words(row: str) -> Iterator[tuple[str, str]]:
     for language, words in zip(QUESTIONS, row.split("|"), strict=True):
         yield from ((language, word.strip()) for word in words.split(",") if word.strip())
-
-
-def measure(schema: dict[str, str], embedder: SentenceEmbedder, folder: Path) -> Counter[str]:
-    rows = dict(line.split(":") for line in schema["terms"].strip().splitlines())
-    file = folder / "graph.ttl"
-    file.write_text(graph_of(list(rows)))
-    prepared = prepare(file, folder / "cache", GraphOptions())
-    grammar = Grammar(prepared.graph, prepared.profile, prepared.names, embedder=embedder)
-    counts: Counter[str] = Counter()
-    for term, row in (rows | {"": schema["others"]}).items():
-        for language, word in words_in(row):
-            found = grammar.understand(QUESTIONS[language].format(word), language)
-            guesses = found.reading.guesses if found.reading else ()
-            taken = next((guess.taken_as for guess in guesses if guess.kind == "similar"), None)
-            if taken or found.outcome is Outcome.UNKNOWN_WORDS:
-                counts["synonyms" if term else "others"] += 1
-            if taken:
-                is_right = taken == term.lstrip("#")
-                counts["right" if is_right else "wrong"] += 1
-                if not is_right:
-                    print(f"  wrong: {word} ({language}) as {taken}")
-    prepared.close()
-    return counts
-
-
-def main() -> None:
-    embedder = SentenceEmbedder()
-    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    for part in sys.argv[1:] or lists:
-        counts: Counter[str] = Counter()
-        for schema in lists[part].values():
-            with TemporaryDirectory() as folder:
-                counts += measure(schema, embedder, Path(folder))
-        print(part, {key: counts[key] for key in ("synonyms", "others", "right", "wrong")})
-
-
-if __name__ == "__main__":
-    main()

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 
 from ..kg.embedder import Embedder
@@ -13,19 +13,21 @@ from ..kg.profile.partitions import Profile
 from ..kg.stores.graph import Graph, Result
 from .composition.word_index import WordIndex
 from .composition.world import World
-from .dialogue.context import after_reading, after_result, picked
-from .dialogue.reader import Reader
-from .induction.analysis import Analysis, analyse
+from .dialogue.context import after_result
+from .dialogue.picks import picked
+from .dialogue.reader import Lexicon, Reader
+from .induction.analysis import analyse
 from .induction.entries import induce
+from .induction.ideas import Analysis
 from .induction.kinds import find_kinds
 from .language.detection import likely_languages
-from .language.entry import Entry
+from .language.entry import Entry, Word
 from .language.pack import pack
 from .learning.from_pairs import Evidence
-from .learning.similarity import Similarity
-from .learning.trials import with_entries
 from .lexicon.rules import rules_of
 from .meaning.questions import Meaning
+from .parsing.likeness import Vectors
+from .parsing.open_senses import OpenVocabulary
 from .ranking.explanations import explanation
 from .ranking.judging import sparql_of
 from .schema.neighbours import Neighbours
@@ -53,23 +55,44 @@ class Grammar:
         examples: Iterable[Pair] = (),
         embedder: Embedder | None = None,
     ) -> None:
-        self._graph, self._names, self._embedder = graph, names, embedder
+        self._graph, self._names, self._vectors = graph, names, Vectors(embedder)
         self._schema = Schema(profile)
         self._paths = Paths(self._schema)
         self._written = list(entries)
         self._examples = list(examples)
         self._indexes: dict[str, WordIndex] = {}
+        self._vocabularies: dict[str, OpenVocabulary] = {}
         self._speakers: dict[str, Speaker] = {}
         self._lock = threading.RLock()
 
     def understand(
         self, text: str, language: str | None = None, context: Context | None = None
     ) -> Understanding:
-        return self._read(text, language, context or {})[0]
+        return self.read(text, language, context or {})[0]
+
+    def alternatives(
+        self,
+        text: str,
+        language: str | None = None,
+        context: Context | None = None,
+        words: str = "",
+    ) -> Understanding:
+        """The readings after the best, as the choices of an unsure outcome, if there are any.
+
+        With `words`, only those in which these words of the message mean something else.
+        """
+        return self.read(text, language, context or {}, instead_of=words)[0]
+
+    def senses(self, words: str, language: str, count: int = 8) -> list[Entry]:
+        """Entries for the classes and properties that the words may mean, likeliest first."""
+        scored = self._vocabulary(language).senses([words])[words][:count]
+        return [
+            Entry(language, term.entry.frame, Word(words), term.entry.sense) for _, term in scored
+        ]
 
     def mentions(self, text: str, language: str) -> tuple[Mention, ...]:
         """What the words may stand for, whichever reading wins."""
-        reader = self._read(text, language, {})[1]
+        reader = self.read(text, language, {}, guess=False)[1]
         return reader.mentions() if reader else ()
 
     def remember(self, context: Context | None, result: Result, reading: Reading | None) -> Context:
@@ -80,6 +103,7 @@ class Grammar:
         with self._lock:
             self._written.extend(entries)
             self._indexes = {}
+            self._vocabularies = {}
             self._speakers = {}
             vars(self).pop("_suggestions", None)
             vars(self).pop("_evidence", None)
@@ -89,7 +113,7 @@ class Grammar:
         words = WordIndex(pack(language), [*entries, *self._words(language).entries])
         _ = self._world
         trial = copy(self)
-        trial._indexes, trial._speakers = {language: words}, {}
+        trial._indexes, trial._speakers, trial._vocabularies = {language: words}, {}, {}
         return trial
 
     def query(self, meaning: Meaning) -> str:
@@ -107,8 +131,9 @@ class Grammar:
         return rules_of(entry)
 
     def explain(self, text: str, language: str | None = None) -> str:
-        understanding, reader = self._read(text, language, {})
-        lines = [explanation(understanding, reader.parses if reader else [])]
+        understanding, reader = self.read(text, language, {})
+        assert reader, "with no context, there is nothing to pick"
+        lines = [explanation(understanding, reader.parses, reader.options, reader.ratings)]
         if reading := understanding.reading:
             question = self.paraphrase(reading.meaning, understanding.language)
             lines += ["", f"Understood as: {question}"]
@@ -141,7 +166,7 @@ class Grammar:
     @cached_property
     def _suggestions(self) -> Suggestions:
         def understand(text: str, language: str) -> Understanding:
-            return self._read(text, language, {}, guess=False)[0]
+            return self.read(text, language, {}, guess=False)[0]
 
         return Suggestions(self._graph, self._world, self._facts, self.paraphrase, understand)
 
@@ -152,42 +177,48 @@ class Grammar:
             speaker = Speaker(self._world, language, self._words(language).entries)
             return self._speakers.setdefault(language, speaker)
 
-    def _read(
-        self, text: str, language: str | None, context: Context, *, guess: bool = True
+    def read(
+        self,
+        text: str,
+        language: str | None,
+        context: Context,
+        *,
+        guess: bool = True,
+        instead_of: str | None = None,
     ) -> tuple[Understanding, Reader | None]:
-        if context.get("pending") and (choice := picked(self._world, context, text)):
-            spoken = language or context["language"]
-            after = after_reading(context, spoken, choice)
-            return Understanding(spoken, Outcome.READING, choice.reading, context=after), None
+        """Also the reader, which holds every rival reading. Without `guess`, no word is open."""
+        if instead_of is None and (pick := picked(self._world, context, text)):
+            reading, after = pick
+            spoken = language or after["language"]
+            return Understanding(spoken, Outcome.READING, reading, context=after), None
         tried = []
         for code in [language] if language else likely_languages(text, context.get("language")):
-            tried.append(self._read_in(text, code, context))
+            reader = Reader(self._graph, self._world, self._lexicon(code, guess), context)
+            tried.append((reader.read(text, instead_of), reader))
             if tried[-1][0].outcome in _UNDERSTOOD:
                 return tried[-1]
-        understanding, reader = tried[0]
-        if guess and self._embedder and understanding.outcome is Outcome.UNKNOWN_WORDS:
-            return self._similarity.reread(text, context, reader.parses[-1]) or tried[0]
-        return tried[0]
+        return next((one for one in tried if one[0].outcome is Outcome.UNSURE), tried[0])
 
-    def _read_in(self, text: str, language: str, context: Context) -> tuple[Understanding, Reader]:
+    def _lexicon(self, language: str, guess: bool) -> Lexicon:
         words = self._words(language)
-        reader = Reader(self._graph, self._world, words, context)
-        understanding = reader.read(text)
-        if self._examples and (learned := self._evidence.entries_for(words, reader.parses)):
-            taught = Reader(self._graph, self._world, with_entries(words, learned), context)
-            second = taught.read(text)
-            if second.outcome in _UNDERSTOOD or understanding.outcome not in _UNDERSTOOD:
-                return second, taught
-        return understanding, reader
+        return Lexicon(
+            words,
+            self._vocabulary(language) if guess else None,
+            partial(self._evidence.with_learned, words) if self._examples else None,
+            partial(self.paraphrase, language=language) if guess else None,
+        )
+
+    def _vocabulary(self, language: str) -> OpenVocabulary:
+        with self._lock:
+            if language not in self._vocabularies:
+                self._vocabularies[language] = OpenVocabulary(
+                    self._world, self._words(language), self._analysis, self._vectors
+                )
+            return self._vocabularies[language]
 
     @cached_property
     def _evidence(self) -> Evidence:
         return Evidence(self._graph, self._world, self._examples)
-
-    @cached_property
-    def _similarity(self) -> Similarity:
-        assert self._embedder
-        return Similarity(self._graph, self._world, self._analysis, self._embedder)
 
     @cached_property
     def _analysis(self) -> Analysis:

@@ -40,9 +40,13 @@ class Mention:
 class Guess:
     """`words` were taken as `taken_as`, which the reply must say."""
 
-    kind: str  # typo, name (one of several, or a part of one), similar, unit, link or unspoken_link
+    # typo, name (one of several, or a part of one), similar, unit, link, unspoken_link,
+    # left_out (a word that was passed over) or aside (small talk)
+    kind: str
     words: str
     taken_as: str
+    # For `similar`, the class or property.
+    term: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

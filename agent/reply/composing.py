@@ -65,6 +65,8 @@ class _Reply:
             turn = self._foreign(state["foreign"], setback)
         elif state["understanding"].outcome is Outcome.AMBIGUOUS:
             turn = self._clarifying(state["understanding"])
+        elif state["understanding"].outcome is Outcome.UNSURE:
+            turn = self._unsure(state["understanding"], setback)
         elif state["understanding"].outcome in _SOCIAL:
             turn = self._social(state["understanding"].outcome)
         else:
@@ -126,6 +128,7 @@ class _Reply:
             unknown_words=[g.words for g in reading.guesses if g.kind in _GUESSED]
             if reading
             else [],
+            confidence=round(reading.confidence, 3) if reading else None,
             total=total,
             cut=result.cut,
             label_language=foreign,
@@ -232,6 +235,25 @@ class _Reply:
         listed = self._replies.one_of([self._replies.quoted(choice) for choice in choices])
         answer = self._say("clarify.which", choices=listed)
         return self._turn("clarify", Details(answer, choices=choices), route="grammar")
+
+    def _unsure(self, understanding: Understanding, setback: Setback | None) -> Turn:
+        """Also where a model was asked first, and found no query."""
+        choices = [reading.distinction for reading in understanding.choices]
+        listed = self._replies.one_of([self._replies.quoted(choice) for choice in choices])
+        notes = [self._say(setback.key)] if setback else []
+        if understanding.words:
+            words = self._replies.all_of(list(map(self._replies.quoted, understanding.words)))
+            notes.insert(
+                0, self._say("decline.unknown_words", len(understanding.words), words=words)
+            )
+        details = Details(
+            self._say("clarify.did_you_mean", choices=listed),
+            notes,
+            choices=choices,
+            reason=str(understanding.outcome),
+            unknown_words=list(understanding.words),
+        )
+        return self._turn("clarify", details, route="grammar")
 
     def _social(self, outcome: Outcome) -> Turn:
         if outcome is Outcome.THANKS:

@@ -109,7 +109,10 @@ def keyed(c: Composer, kind: Phrase, number: Decimal) -> Made:
 
 @action
 def possessed(c: Composer, owner: Phrase, head: Phrase) -> Made:
-    if not head.named and not head.open and not head.each:
+    # Ann's manager is not the manager whose name is Ann.
+    names = c.schema.terms(owner.sorts & c.world.kinds.names) if owner.named else ()
+    is_own_name = any(c.fits(head, Path.along(prop)) for prop in names)
+    if not (head.named or head.open or head.each or is_own_name):
         yield from link(c, head, owner)
 
 

@@ -4,23 +4,20 @@ from dataclasses import replace
 
 from ...kg.rdf.terms import Iri
 from ...kg.stores.graph import Result
-from ...kg.support.folding import fold
 from ..composition.phrases import Table
 from ..composition.world import World
-from ..language.pack import LANGUAGES, pack
 from ..meaning.nodes import Among, OneOf, Things
 from ..meaning.paths import SELF
 from ..meaning.questions import About, Rows
 from ..meaning.storage import from_json, to_json
 from ..ranking.choosing import Choice
-from ..ranking.judging import sparql_of
-from ..understanding import Context, Reading
+from ..understanding import Context
 
 _ROWS_KEPT = 200
 _CHOICES_KEPT = 20
 
 
-def _stored(table: Table) -> Context:
+def stored(table: Table) -> Context:
     return {"meaning": to_json(table.meaning)}
 
 
@@ -41,14 +38,8 @@ def last_table(world: World, context: Context) -> Table | None:
 
 def after_reading(context: Context, language: str, choice: Choice) -> Context:
     chosen = [*context.get("chosen", []), *filter(None, [choice.entity])][-_CHOICES_KEPT:]
-    return {"language": language, "chosen": chosen, **_stored(choice.table)}
-
-
-def after_asking(context: Context, language: str, choices: list[Choice]) -> Context:
-    pending = [
-        {"text": c.reading.distinction, "entity": c.entity, **_stored(c.table)} for c in choices
-    ]
-    return {**context, "language": language, "pending": pending}
+    picks = context.get("picks", [])
+    return {"language": language, "chosen": chosen, "picks": picks, **stored(choice.table)}
 
 
 def pointing_at(context: Context, language: str, text: str, iri: str) -> Context:
@@ -69,31 +60,3 @@ def after_result(context: Context, result: Result, has_tree: bool) -> Context:
         kept["meaning"] = to_json(Rows(Things((OneOf(tuple(rows)),)))) if whole else None
         kept.pop("describes", None)
     return kept
-
-
-def picked(world: World, context: Context, text: str) -> Choice | None:
-    """The choice that the text picks, by its words or by its place in the list."""
-    pending = context.get("pending") or []
-    words = [w for w in fold(text).split() if not any(_is_padding(w, code) for code in LANGUAGES)]
-    matching = [p for p in pending if fold(p["text"]) == fold(text)] or [
-        p for p in pending if words and set(words) <= set(fold(p["text"]).split())
-    ]
-    if len(words) == 1 and len(matching) != 1:
-        ranks = [words[0], *(pack(code).value(words[0], "ordinal") for code in LANGUAGES)]
-        matching = [p for number, p in enumerate(pending, 1) if str(number) in ranks]
-    if len(matching) != 1 or (table := last_table(world, matching[0])) is None:
-        return None
-    reading = Reading(
-        table.meaning,
-        sparql_of(world, table.meaning),
-        follow_up=True,
-        distinction=matching[0]["text"],
-        describes=table.describes,
-    )
-    return Choice(reading, table, matching[0]["entity"])
-
-
-def _is_padding(key: str, language: str) -> bool:
-    return any(
-        pack(language).value(key, c) is not None for c in ("article", "one", "prep", "filler")
-    )

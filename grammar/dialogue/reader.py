@@ -1,91 +1,112 @@
 """Understanding one message in one language, sentence by sentence."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from ...kg.rdf.terms import Iri, Literal
+from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.stores.graph import Graph
+from ...kg.support.folding import fold
 from ..composition.composer import Composer
+from ..composition.phrases import Table
 from ..composition.word_index import WordIndex
 from ..composition.world import World
+from ..costs import Features
 from ..language.tokens import sentences, tokenize
+from ..meaning.questions import Meaning
+from ..parsing.open_senses import OpenVocabulary
+from ..parsing.open_words import OpenLeaf
+from ..parsing.scanner import Scan, Scanner
 from ..parsing.sentence import Parse, parse_sentence
 from ..ranking.choosing import Choice, Chooser, mentions_of
 from ..ranking.diagnosis import asks_to_write, diagnose, small_talk
-from ..understanding import Context, Mention, Outcome, Understanding
-from .context import after_asking, after_reading, last_table
+from ..ranking.model import Rating, worth_offering
+from ..ranking.probing import Prober
+from ..ranking.ranker import Option, options_of, ratings_of
+from ..understanding import Context, Guess, Mention, Outcome, Reading, Understanding
+from .asides import split_asides
+from .context import after_reading, last_table
+from .picks import after_asking, picked_words
 
 # Longer sentences are left to the model; parsing one would take seconds.
 MAX_WORDS = 120
 _MAX_SENTENCES = 5
+_MAX_CHOICES = 3
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """All that one language's words can mean in one graph."""
+
+    words: WordIndex
+    # The senses of words that `words` lacks; with none, such a word blocks every reading.
+    vocabulary: OpenVocabulary | None = None
+    # Gives the words with those that pairs teach about a sentence, or None if they teach nothing.
+    learned: Callable[[Scan], WordIndex | None] | None = None
+    # Puts a meaning into words; with none, there are no choices.
+    paraphrase: Callable[[Meaning], str] | None = None
 
 
 class Reader:
-    def __init__(self, graph: Graph, world: World, words: WordIndex, context: Context) -> None:
-        self._graph, self._world, self._words, self._context = graph, world, words, context
-        self._language = words.pack.language
+    def __init__(self, graph: Graph, world: World, lexicon: Lexicon, context: Context) -> None:
+        self._graph, self._world, self._lexicon, self._context = graph, world, lexicon, context
+        self._pack, self._language = lexicon.words.pack, lexicon.words.pack.language
+        self.prober = Prober(graph, world.names)
         self.parses: list[Parse] = []
+        # Every reading of the message, and the ratings of those that can matter.
+        self.options: list[Option] = []
+        self.ratings: list[Rating] = []
+        self._earlier: list[Reading] = []
+        self._set_aside: list[Guess] = []
 
-    def read(self, text: str) -> Understanding:
-        pack = self._words.pack
-        if outcome := small_talk(text, pack):
+    def read(self, text: str, instead_of: str | None = None) -> Understanding:
+        """With `instead_of`, the readings after the best are offered, however sure that one is.
+
+        If it holds some of the message's words, the readings give those another meaning.
+        """
+        others = instead_of is not None
+        if outcome := small_talk(text, self._pack):
             return self._without_reading(outcome)
-        parts = [part for part in sentences(text) if not small_talk(part, pack)]
-        if not parts or len(parts) > _MAX_SENTENCES or len(tokenize(text)) > MAX_WORDS:
+        if len(sentences(text)) > _MAX_SENTENCES or len(tokenize(text)) > MAX_WORDS:
             return self._without_reading(Outcome.NO_PARSE)
-        choices = self._in_turn(parts) or (self._in_turn([text]) if len(parts) > 1 else [])
+        parts, asides = split_asides(text, self._pack, lambda part: self._scan(part)[1])
+        if not parts:
+            return self._without_reading(Outcome.NO_PARSE)
+        self._set_aside = [Guess("aside", aside, "") for aside in asides]
+        self.options = self._in_turn(parts, others)
+        if not self.options and len(parts) > 1:
+            self._earlier = []
+            self.options = self._in_turn([" ".join(parts)], others)
+        self.ratings = ratings_of(self.options, self.prober)
+        best = self.ratings[0] if self.ratings else None
         # "Add their prices" edits the last question; "add a price" would edit the graph.
-        if any(asks_to_write(part, pack) for part in parts) and not (
-            choices and choices[0].reading.follow_up
+        if any(asks_to_write(part, self._pack) for part in parts) and not (
+            best and best.sure and self.choices(best.position)[0].reading.follow_up
         ):
             return self._without_reading(Outcome.WRITE_REQUEST)
-        if not choices:
-            return self._without_reading(*diagnose(self.parses[-1]))
-        reading = choices[0].reading
-        if len(choices) > 1:
-            context = after_asking(self._context, self._language, choices)
-            options = tuple(choice.reading for choice in choices)
-            return Understanding(
-                self._language, Outcome.AMBIGUOUS, None, options, (), reading.mentions, context
-            )
-        context = after_reading(self._context, self._language, choices[0])
-        return Understanding(
-            self._language, Outcome.READING, reading, (), (), reading.mentions, context
-        )
+        if instead_of is not None:
+            return self._asking(text, self._others(instead_of), [])
+        if best and best.sure:
+            return self._answering(self.choices(best.position, best.confidence))
+        offered = self._readings(worth_offering(self.ratings))
+        return self._asking(text, offered, self._readings(self.ratings[:_MAX_CHOICES]))
 
-    def _in_turn(self, parts: list[str]) -> list[Choice]:
-        """Each sentence edits the one before."""
-        last = last_table(self._world, self._context)
-        rows = tuple(map(Iri, self._context.get("rows", ())))
-        choices: list[Choice] = []
-        for position, part in enumerate(parts):
-            composer = Composer(self._world, self._words, last, () if position else rows)
-            self.parses.append(parse_sentence(composer, part, continues=bool(position)))
-            earlier = choices
-            choices = Chooser(
-                self._graph, self.parses[-1], self._context.get("chosen", [])
-            ).choose()
-            if len(choices) != 1:
-                return choices if position == len(parts) - 1 else []
-            if earlier:
-                first, second = earlier[0].reading, choices[0].reading
-                if not second.follow_up:
-                    return []
-                joined = replace(
-                    second,
-                    written=first.written and second.written,
-                    guesses=first.guesses + second.guesses,
-                    mentions=first.mentions + second.mentions,
-                    follow_up=first.follow_up,
-                )
-                choices = [replace(choices[0], reading=joined)]
-            last = choices[0].table
-        return choices
+    def choices(
+        self, position: int, confidence: float = 0.0, *, all_namesakes: bool = False
+    ) -> list[Choice]:
+        """The option at a position as a reading, or as one for each of several namesakes."""
+        option = self.options[position]
+        chooser = Chooser(self._graph, option.parse, self.prober, self._context.get("chosen", []))
+        return [
+            replace(choice, reading=self._joined(choice.reading, confidence))
+            for choice in chooser.choices(option.candidate, all_namesakes=all_namesakes)
+        ]
 
     def mentions(self) -> tuple[Mention, ...]:
         """Every meaning of each word that was read, the likeliest first."""
         mentions: list[Mention] = []
         for parse in self.parses[-1:]:
-            leaves = sorted(parse.scan.leaves, key=lambda leaf: leaf.cost)
+            known = (leaf for leaf in parse.scan.leaves if not isinstance(leaf, OpenLeaf))
+            leaves = sorted(known, key=lambda leaf: leaf.cost)
             sure = {at for it in leaves if it.cost < 1.0 for at in range(it.start, it.end)}
             for leaf in leaves:
                 if leaf.cost < 1.0:
@@ -97,6 +118,125 @@ class Reader:
                     mentions += found or [Mention(words, Literal(words), "value")]
         return tuple(dict.fromkeys(mentions))
 
+    def _scan(
+        self, text: str, last: Table | None = None, rows: tuple[Iri, ...] = ()
+    ) -> tuple[Composer, Scan]:
+        composer = Composer(self._world, self._lexicon.words, last, rows)
+        return composer, Scanner(composer, text).scan()
+
+    def _parse(self, text: str, last: Table | None, *, continues: bool, thorough: bool) -> Parse:
+        rows = () if continues else tuple(map(Iri, self._context.get("rows", ())))
+        composer, scan = self._scan(text, last, rows)
+        if self._lexicon.learned and (words := self._lexicon.learned(scan)):
+            composer = Composer(self._world, words, last, rows)
+            scan = Scanner(composer, text).scan()
+        vocabulary, picked = self._lexicon.vocabulary, picked_words(self._context)
+        self.parses.append(
+            parse_sentence(
+                composer, scan, vocabulary, picked, continues=continues, thorough=thorough
+            )
+        )
+        return self.parses[-1]
+
+    def _in_turn(self, parts: list[str], thorough: bool) -> list[Option]:
+        """Each sentence edits the best reading of the one before."""
+        last, shared = last_table(self._world, self._context), Features()
+        for position, part in enumerate(parts, 1):
+            continues = bool(self._earlier)
+            parse = self._parse(part, last, continues=continues, thorough=thorough)
+            self.options = options_of(parse, shared)
+            for option in self.options if continues else ():
+                if not option.candidate.follow_up:
+                    option.features["unexplained.sentence"] = 1.0
+            if position == len(parts):
+                break
+            if not self.options:
+                shared = shared | {"unexplained.unread_sentence": 1.0}
+                continue
+            best = ratings_of(self.options, self.prober)[0].position
+            choice, *namesakes = self.choices(best)
+            last, self._earlier = choice.table, [choice.reading]
+            shared = _carried_on(self.options[best].features, among_namesakes=bool(namesakes))
+        return self.options
+
+    def _joined(self, reading: Reading, confidence: float) -> Reading:
+        for first in self._earlier:
+            reading = replace(
+                reading,
+                written=first.written and reading.written,
+                guesses=first.guesses + reading.guesses,
+                mentions=first.mentions + reading.mentions,
+                follow_up=first.follow_up,
+            )
+        guesses = tuple(dict.fromkeys((*reading.guesses, *self._set_aside)))
+        return replace(reading, guesses=guesses, confidence=confidence)
+
+    def _answering(self, choices: list[Choice]) -> Understanding:
+        language, reading = self._language, choices[0].reading
+        if len(choices) > 1:
+            context = after_asking(self._context, language, choices, "")
+            options = tuple(choice.reading for choice in choices)
+            return Understanding(
+                language, Outcome.AMBIGUOUS, None, options, (), reading.mentions, context
+            )
+        context = after_reading(self._context, language, choices[0])
+        return Understanding(language, Outcome.READING, reading, (), (), reading.mentions, context)
+
+    def _asking(
+        self, text: str, offered: Iterable[Choice], best: Iterable[Choice]
+    ) -> Understanding:
+        """With nothing worth offering, the message is declined. `best` are then the hints."""
+        choices = self._worded(offered)
+        hints = tuple(choice.reading for choice in choices or self._worded(best))
+        declined = replace(self._without_reading(*diagnose(self.parses[-1])), readings=hints)
+        if not choices:
+            return declined
+        context = after_asking(self._context, self._language, choices, text)
+        return replace(declined, outcome=Outcome.UNSURE, choices=hints, context=context)
+
+    def _readings(self, ratings: Iterable[Rating]) -> Iterator[Choice]:
+        for rating in ratings:
+            yield from self.choices(rating.position, rating.confidence)
+
+    def _others(self, words: str) -> Iterator[Choice]:
+        rated = {rating.position: rating.confidence for rating in self.ratings}
+        rated |= {at: 0.0 for at in range(len(self.options)) if at not in rated}
+        best = next(self._readings(self.ratings), None)
+        taken = _meant_by(words, best) if best else set()
+        for at, confidence in rated.items() if best else ():
+            for choice in self.choices(at, confidence, all_namesakes=True):
+                meant = _meant_by(words, choice)
+                differs = bool(meant) and meant != taken if words else True
+                if differs and best and choice.reading.meaning != best.reading.meaning:
+                    yield choice
+
+    def _worded(self, choices: Iterable[Choice]) -> list[Choice]:
+        """The first few that read differently, each with its words."""
+        worded: dict[str, Choice] = {}
+        if paraphrase := self._lexicon.paraphrase:
+            for choice in choices:
+                question, which = paraphrase(choice.reading.meaning), choice.reading.distinction
+                question = question if which in question else f"{question} ({which})"
+                reading = replace(choice.reading, question=question, distinction=question)
+                worded.setdefault(question, replace(choice, reading=reading))
+                if len(worded) == _MAX_CHOICES:
+                    break
+        return list(worded.values())
+
     def _without_reading(self, outcome: Outcome, words: tuple[str, ...] = ()) -> Understanding:
         mentions = self.mentions()
         return Understanding(self._language, outcome, None, (), words, mentions, self._context)
+
+
+def _meant_by(words: str, choice: Choice) -> set[Term]:
+    typed = set(fold(words).split())
+    return {m.term for m in choice.reading.mentions if typed & set(fold(m.words).split())}
+
+
+def _carried_on(features: Features, *, among_namesakes: bool) -> Features:
+    """What counts of an earlier sentence: how it was read, but not what its answer would be."""
+    own = ("shape.", "says.", "tree.", "answer.", "reading.")
+    kept = {name: amount for name, amount in features.items() if not name.startswith(own)}
+    if among_namesakes:
+        kept["unexplained.namesake"] = 1.0
+    return kept | {"reading.later_sentence": 1.0}

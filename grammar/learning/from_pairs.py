@@ -5,7 +5,7 @@ accounts for. An entry is kept only if, with it, the grammar gives the pair's ow
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -17,7 +17,7 @@ from ...kg.support.folding import fold
 from ..composition.composer import Composer
 from ..composition.word_index import WordIndex
 from ..composition.world import World
-from ..dialogue.reader import Reader
+from ..dialogue.reader import Lexicon, Reader
 from ..language.detection import likely_languages
 from ..language.entry import Entry, Frame, Sense, Word
 from ..language.inflection import inflector
@@ -27,7 +27,6 @@ from ..meaning.questions import Meaning
 from ..meaning.trees import find
 from ..parsing.chart import Item, Leaf
 from ..parsing.scanner import Scan, Scanner, WordLeaf
-from ..parsing.sentence import Parse
 from ..schema.sorts import is_builtin
 from .answers import Answer, answer_of, iris_in
 from .trials import Span, unknown_spans, with_entries
@@ -67,18 +66,18 @@ class Evidence:
         self._clue = lru_cache(5_000)(self._find_clue)
         self._learned = lru_cache(5_000)(self._learn)
 
-    def entries_for(self, words: WordIndex, parses: Iterable[Parse]) -> list[Entry]:
-        """What the pairs teach about the unknown words of a message."""
+    def with_learned(self, words: WordIndex, scan: Scan) -> WordIndex | None:
+        """The words and what the pairs teach about a sentence's unknown ones, if anything."""
         unknown = [
-            parse.scan.sentence.words(start, end)
-            for parse in parses
-            for start, end in unknown_spans(parse.scan, slips=True)
+            scan.sentence.words(start, end)
+            for start, end in unknown_spans(scan, slips=True)
             if end - start <= _MAX_RUN
         ]
         # With more unknown words than this, a message is not worth the search.
         if len(set(unknown)) > _MAX_RUN:
-            return []
-        return list(dict.fromkeys(e for word in unknown for e in self._learned(words, word)))
+            return None
+        learned = dict.fromkeys(e for word in unknown for e in self._learned(words, word))
+        return with_entries(words, learned) if learned else None
 
     def all_entries(self, words: WordIndex) -> list[Entry]:
         clues = (self._clue(words, pair) for pair in self._pairs)
@@ -208,11 +207,12 @@ class Evidence:
         self, words: WordIndex, entries: list[Entry], question: str, answer: Answer
     ) -> Item | None:
         """The question's parse with the entries, if it uses them and has the answer."""
-        reader = Reader(self._graph, self._world, with_entries(words, entries), {})
-        reading = reader.read(question).reading
-        if reading is None:
+        reader = Reader(self._graph, self._world, Lexicon(with_entries(words, entries)), {})
+        reader.read(question)
+        if not reader.ratings:
             return None
-        best = reader.parses[-1].candidates[0].item
+        position = reader.ratings[0].position
+        reading, best = reader.choices(position)[0].reading, reader.options[position].candidate.item
         used = {u.entry for leaf in best.leaves if isinstance(leaf, WordLeaf) for u in leaf.usages}
         if entries and used.isdisjoint(entries):
             return None

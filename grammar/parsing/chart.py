@@ -50,6 +50,12 @@ class Item(NamedTuple):
     parts: tuple["Item", ...] = ()
     own_cost: float = 0.0
 
+    def actions(self) -> Iterator[str]:
+        if self.template:
+            yield self.template.action
+        for part in self.parts:
+            yield from part.actions()
+
     def costs(self) -> Iterator[float]:
         """What it is made of, with named features. Words that were passed over are not in it."""
         yield self.own_cost
@@ -118,7 +124,7 @@ class Chart:
         """
         self.length = length
         self.cells: dict[tuple[int, int], dict[str, list[Item]]] = {}
-        self.gaps = _gaps(skips, length)
+        self.gaps = gaps_over(skips, length)
         self._trie, self._actions = trie, actions
         self.ceiling = self._ceiling = slack + _PLAIN_COST * length + sum(hard)
         self._waiting: list[dict[str, list[_Active]]] = [
@@ -268,7 +274,7 @@ def _cheapest_splits(finished: list[_Active]) -> list[_Active]:
     return [active for _, active in best.values()]
 
 
-def _gaps(skips: list[Leaf], length: int) -> list[dict[int, float]]:
+def gaps_over(skips: list[Leaf], length: int) -> list[dict[int, float]]:
     """From each position, the cost of passing over words to each later one."""
     gaps = [{position: 0.0} for position in range(length + 1)]
     for skip in sorted(skips, key=lambda leaf: -leaf.start):

@@ -15,7 +15,7 @@ from ...kg.support.folding import fold
 from ..composition.phrases import Phrase
 from ..composition.world import World
 from ..costs import feature
-from ..language.concepts import concept_index
+from ..language.concepts import INDIVIDUALS, concept_index
 from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.pack import LANGUAGES, Pack, pack
@@ -97,8 +97,38 @@ class EntityFinder:
         for key, matches in self._world.names.exact(list(wanted)).items():
             for span, cost in wanted[key]:
                 self._found[span] += [
-                    (match, cost + self._case_cost(span, match)) for match in matches
+                    (match, cost + self._case_cost(span, match) + self._doubt(span, match))
+                    for match in matches
+                    if not self._is_false_friend(span, match)
                 ]
+
+    def _is_false_friend(self, span: Span, match: Match) -> bool:
+        """Whether a common word only looks like the name, which is a code or a foreign label."""
+        typed, world, language = self._sentence.words(*span), self._world, self._pack.language
+        evoked = concept_index(language).evoked(typed)
+        if not evoked or any(e.concept.startswith(INDIVIDUALS) for e in evoked):
+            return False
+        if len(match.name) < 3:
+            return fold(match.name) != fold(typed)
+        if match.property or match.kind is not MatchKind.LABEL or world.schema.is_sprawling:
+            return False
+        iri = match.term.value
+        spelled = {c for c in LANGUAGES if world.names.labels([iri], c)[iri] == match.name}
+        return bool(spelled) and spelled.isdisjoint((language, world.kinds.language, LANGUAGES[0]))
+
+    def _doubt(self, span: Span, match: Match) -> float:
+        """A country's noun may stand for a value such as "French", but hardly for the language."""
+        evoked = concept_index(self._pack.language).evoked(self._sentence.words(*span))
+        if (
+            match.property
+            or not evoked
+            or not all(e.concept.startswith("country_") for e in evoked)
+        ):
+            return 0.0
+        named = concept_index(self._world.kinds.language).evoked(match.name)
+        is_noun = all(e.field == "nouns" for e in evoked)
+        is_language = any(e.concept.startswith("language_") for e in named)
+        return feature("unexplained.name", is_noun and is_language)
 
     def _word_for_word(self) -> None:
         """Names whose ordinary words were translated: "lago de Como" for "Lake Como"."""
@@ -149,8 +179,9 @@ class EntityFinder:
                         (feature("name.known_words") + feature("name.known_words_unmarked", plain))
                         / (end - start),
                     )
-                elif marked and len(sentence.words(start, end)) > 1:
-                    yield (start, end), feature("name.function_words")
+                elif marked:
+                    letter = feature("name.letter", len(sentence.words(start, end)) == 1)
+                    yield (start, end), feature("name.function_words") + letter
 
     def _spellings(self, start: int, end: int) -> Iterator[tuple[str, float]]:
         sentence, language = self._sentence, self._pack.language

@@ -1,78 +1,151 @@
-"""Loose wording: with no full parse, join the chart's fragments in whatever order they fit."""
+"""Loose wording: with no full parse, join the chart's phrases in whatever order they fit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 from ..composition.composer import Composer
 from ..composition.links import link
-from ..composition.phrases import Modifier, Phrase, Phrases
-from ..composition.tables import listing
-from .chart import Chart, Item
+from ..composition.phrases import Attribute, Modifier, Phrase, Phrases, Table, Tables
+from ..composition.tables import grouped, listing, ordered, table, tabulate, widened
+from ..costs import feature
+from .chart import Chart, Item, Leaf, gaps_over
 
-_HEADS = ("Wh",)
-_PIECES = ("Wh", "Mod", "Time")
-_PIECE_COST = 0.45
+_PIECES = ("Wh", "Mod", "Time", "Columns", "Each", "Sort", "Table")
+# Words that only tie phrases together, and say nothing that the types do not.
+_TIES = ("of", "prep", "with", "and", "have", "be", "do", "light", "results")
 _MAX_PIECES = 4
 _MAX_COST = 3.4
-_MARGIN = 0.25
-_COVERS_KEPT = 24
+_KEPT = 5
+_COVERS_KEPT = 40
+_JOINS_KEPT = 3
 
-_Cover = tuple[float, tuple[tuple[str, Item], ...]]
+_Made = TypeVar("_Made")
 
 
-def join_fragments(c: Composer, chart: Chart) -> list[Item]:
-    """The cheapest typed tree that uses every word, if it is clearly the cheapest."""
+class _Cover(NamedTuple):
+    cost: float
+    pieces: tuple[tuple[str, Item], ...]
+
+    def values(self, *categories: str) -> list[Any]:
+        return [item.value for category, item in self.pieces if category in categories]
+
+
+def ties(leaves: Iterable[Leaf]) -> list[Leaf]:
+    """The words that may stand between two loosely joined phrases."""
+    cost = feature("fragments.tie")
+    return [Leaf(k.start, k.end, "tie", None, cost) for k in leaves if k.category in _TIES]
+
+
+def join_fragments(c: Composer, chart: Chart, skips: list[Leaf], allowance: float) -> list[Item]:
+    """The cheapest typed trees that use every word but some of the `skips`."""
     best: dict[object, Item] = {}
-    for cost, pieces in _covers(chart):
-        leaves = tuple(leaf for _, item in pieces for leaf in item.leaves)
-        for phrase, joining in _trees(c, pieces):
-            for table, more in listing(c, phrase):
-                total = cost + joining + more
-                if total < _MAX_COST and (table not in best or total < best[table].cost):
-                    best[table] = Item(total, table, leaves)
-    ranked = sorted(best.values(), key=lambda item: item.cost)
-    return [] if len(ranked) > 1 and ranked[1].cost - ranked[0].cost < _MARGIN else ranked[:1]
+    ceiling = _MAX_COST + allowance + float(feature("parse.word", chart.length))
+    for cover in _covers(chart, gaps_over(skips, chart.length), ceiling):
+        parts = tuple(item for _, item in cover.pieces)
+        leaves = tuple(leaf for item in parts for leaf in item.leaves)
+        for made, joining in _tables(c, cover):
+            total = cover.cost + float(joining)
+            if total < ceiling and (made not in best or total < best[made].cost):
+                own = feature("fragments.piece", len(parts) - 1) + joining
+                own += feature("guess.loose_wording")
+                own += sum(feature(f"fragments.{kind.lower()}") for kind, _ in cover.pieces)
+                best[made] = Item(total, made, leaves, None, parts, own)
+    return sorted(best.values(), key=lambda item: item.cost)[:_KEPT]
 
 
-def _covers(chart: Chart) -> list[_Cover]:
-    ending: list[list[_Cover]] = [[] for _ in range(chart.length + 1)]
-    ending[0].append((0.0, ()))
+def _covers(chart: Chart, gaps: list[dict[int, float]], ceiling: float) -> list[_Cover]:
+    """The cheapest ways to cut the sentence into a few phrases."""
+    starting: list[list[tuple[int, str, Item]]] = [[] for _ in gaps]
+    for (start, end), cell in chart.cells.items():
+        for category in _PIECES:
+            starting[start] += [(end, category, item) for item in cell.get(category, ())[:2]]
+    ending: list[list[_Cover]] = [[_Cover(0.0, ())], *([] for _ in gaps[1:])]
     whole: list[_Cover] = []
+    joint = float(feature("fragments.piece"))
     for position, covers in enumerate(ending):
-        for cost, pieces in sorted(covers, key=lambda cover: cover[0])[:_COVERS_KEPT]:
-            for start, gap in chart.gaps[position].items():
+        for cost, pieces in sorted(covers, key=lambda cover: cover.cost)[:_COVERS_KEPT]:
+            for start, gap in gaps[position].items():
                 if start == chart.length and len(pieces) > 1:
-                    whole.append((cost + gap, pieces))
-                for end in range(start + 1, chart.length + 1) if len(pieces) < _MAX_PIECES else ():
-                    cell = chart.cells.get((start, end), {})
-                    for category, item in ((k, i) for k in _PIECES for i in cell.get(k, ())[:2]):
-                        total = cost + gap + item.cost + _PIECE_COST * bool(pieces)
-                        if total < _MAX_COST:
-                            ending[end].append((total, (*pieces, (category, item))))
-    return sorted(whole, key=lambda cover: cover[0])[:_COVERS_KEPT]
+                    whole.append(_Cover(cost + gap, pieces))
+                for end, category, item in starting[start] if len(pieces) < _MAX_PIECES else ():
+                    total = cost + gap + item.cost + joint * bool(pieces)
+                    if total < ceiling and _goes_with(category, item, pieces):
+                        ending[end].append(_Cover(total, (*pieces, (category, item))))
+    return sorted(whole, key=lambda cover: cover.cost)[:_COVERS_KEPT]
 
 
-def _trees(c: Composer, pieces: tuple[tuple[str, Item], ...]) -> Phrases:
-    nominals = [item for category, item in pieces if category in _HEADS and not item.value.named]
-    asked = [item for item in nominals if item.value.asked]
-    for position, head in enumerate(asked or nominals):
-        if len(asked) > 1:
-            return
-        grown = [(head.value, 0.3 * bool(position))]
-        for _, item in pieces:
-            if item is not head:
-                made = [
-                    (p, cost + more) for h, cost in grown for p, more in _attach(c, h, item.value)
-                ]
-                grown = sorted(made, key=lambda found: found[1])[:3]
-        yield from grown
+def _goes_with(category: str, item: Item, pieces: tuple[tuple[str, Item], ...]) -> bool:
+    if category == "Table" and item.value.columns == Table(item.value.head).columns:
+        # A plain list is a piece as a `Wh` already.
+        return False
+    if category == "Columns" and all(a.things and not a.function for a in item.value):
+        return False
+    return category not in ("Table", "Each", "Sort") or all(kind != category for kind, _ in pieces)
 
 
-def _attach(c: Composer, head: Phrase, piece: Phrase | Modifier) -> Iterator[tuple[Phrase, float]]:
+def _tables(c: Composer, cover: _Cover) -> list[tuple[Table, float]]:
+    made = _cheapest(_with_columns(c, cover))
+    for key in cover.values("Each"):
+        made = _cheapest((t, cost + more) for old, cost in made for t, more in grouped(c, old, key))
+    for by in cover.values("Sort"):
+        made = _cheapest((t, cost + more) for old, cost in made for t, more in ordered(c, old, by))
+    return made
+
+
+def _with_columns(c: Composer, cover: _Cover) -> Tables:
+    columns: tuple[Attribute, ...] = sum(cover.values("Columns"), ())
+    said = cover.values("Wh", "Mod", "Time")
+    if given := cover.values("Table"):
+        yield from _extended(c, given[0], said, columns)
+    elif columns and not cover.values("Wh"):
+        for whole, cost in _cheapest(table(c, columns)):
+            yield from ((t, cost + more) for t, more in _extended(c, whole, said, ()))
+    else:
+        for head, cost in _heads(c, cover.values("Wh"), said):
+            if not (columns and head.counted):
+                tables = tabulate(c, head, columns) if columns else listing(c, head)
+                yield from ((made, cost + more) for made, more in tables)
+
+
+def _extended(
+    c: Composer, given: Table, said: list[Phrase | Modifier], columns: tuple[Attribute, ...]
+) -> Tables:
+    if given.yes_no or given.describes or (said and given.head.named):
+        return
+    for head, cost in _narrowed(c, given.head, said):
+        narrowed = replace(given, head=head)
+        tables = widened(c, narrowed, columns) if columns else [(narrowed, 0.0)]
+        yield from ((made, cost + more) for made, more in tables)
+
+
+def _heads(c: Composer, nominals: list[Phrase], said: list[Phrase | Modifier]) -> Phrases:
+    asked = [phrase for phrase in nominals if phrase.asked]
+    unnamed = [phrase for phrase in nominals if not phrase.named]
+    for position, head in enumerate((asked or unnamed or nominals) if len(asked) < 2 else ()):
+        for phrase, cost in _narrowed(c, head, [piece for piece in said if piece is not head]):
+            yield phrase, cost + feature("fragments.later_head", bool(position))
+
+
+def _narrowed(
+    c: Composer, head: Phrase, said: list[Phrase | Modifier]
+) -> list[tuple[Phrase, float]]:
+    grown = [(head, 0.0)]
+    for piece in said:
+        grown = _cheapest((p, cost + more) for h, cost in grown for p, more in _attach(c, h, piece))
+    return grown
+
+
+def _cheapest(made: Iterable[tuple[_Made, float]]) -> list[tuple[_Made, float]]:
+    return sorted(made, key=lambda found: found[1])[:_JOINS_KEPT]
+
+
+def _attach(c: Composer, head: Phrase, piece: Phrase | Modifier) -> Phrases:
     if isinstance(piece, Modifier):
         yield from c.apply(piece, head)
-    elif head.wildcard or piece.wildcard:
+    elif head.wildcard or piece.wildcard or piece.counted:
         return
     elif not piece.named and not piece.open and piece.sorts & head.sorts:
-        yield c.add(head, piece.things, sorts=piece.sorts), 0.1
+        yield c.add(head, piece.things, sorts=piece.sorts), feature("fragments.same_kind")
     elif piece.named or not piece.is_bare or head.open:
         yield from link(c, head, piece)

@@ -9,11 +9,13 @@ from ..composition.degrees import sense_condition
 from ..composition.phrases import Lexeme, Phrase, Usage
 from ..costs import feature
 from ..language.concepts import concept_index
+from ..language.dictionary import is_real_word
 from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.tokens import SYMBOLS, Token, quotations, tokenize
 from ..meaning.nodes import IsA, OneOf, Things
 from ..understanding import Guess
+from .alternatives import either_value
 from .chart import Leaf
 from .compounds import Compounds
 from .entities import EntityFinder, Sentence
@@ -80,6 +82,7 @@ class Scanner:
             *unit_leaves(sentence, self._pack),
         ]
         leaves += [*duration_leaves(leaves), *self._possessors(leaves)]
+        leaves += either_value(leaves)
         leaves = _respecting_quotes(leaves, quoted)
         explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
         for position in (i for i, flag in enumerate(explained) if not flag):
@@ -269,12 +272,15 @@ class Scanner:
 
     def _mended(self, position: int) -> Iterator[Leaf]:
         token = self._tokens[position]
-        if concept_index(self._pack.language).evoked(token.text) or not token.key.isalpha():
+        if not token.key.isalpha():
             return
         # A capital marks a name, which is not to be mended into some verb.
         if position and token.capitalised and not self._pack.capitalises_nouns:
             return
-        for key in self._words.corrections(token.key):
+        corrections = self._words.corrections(token.key)
+        if corrections and is_real_word(token.text, self._pack.language):
+            return
+        for key in corrections:
             guess = Guess("typo", token.text, key)
             yield from self._word_leaves(position, position + 1, key, feature("word.typo"), guess)
             for category, value in self._pack.function_words.get(key, ()):

@@ -16,7 +16,7 @@ from .entities import Span
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}
 _REFERENTS = ("class", "noun", "name", "pronoun", "results", "one")
-_NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light")
+_NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light", "unit")
 
 
 def skippable(
@@ -83,6 +83,10 @@ class _Layout:
         if leaf.category == "prep":
             # "Of what?" and "... die of?" ask about the preposition's object.
             return leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]
+        if leaf.category == "filler":
+            # "Exactly" is idle, but not in "exactly five".
+            compares = "comparator" in self._over[leaf.start, leaf.end]
+            return compares and "number" in self._starting[leaf.end]
         if leaf.category == "their":
             return points_back(leaf, self._leaves)
         if leaf.category == "request_particle":

@@ -1,4 +1,4 @@
-"""From scored parses to the reading that is meant, or to the choices that rank alike."""
+"""From a candidate to its reading: its guesses, its mentions, and which namesake is meant."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,11 +12,15 @@ from ..meaning.nodes import ITSELF, IsA, Not, OneOf, Related, Things
 from ..meaning.paths import SELF, Step
 from ..meaning.trees import find
 from ..parsing.chart import Leaf
+from ..parsing.open_senses import term_of
+from ..parsing.open_words import OpenLeaf
 from ..parsing.scanner import WordLeaf
 from ..parsing.sentence import Candidate, Parse
 from ..understanding import Guess, Mention, Reading
 from .judging import Judge, sparql_of
 from .namesakes import Namesakes
+from .probing import Prober
+from .ranker import finding_of
 
 _NAMESAKE_MARGIN = 0.4
 
@@ -30,18 +34,21 @@ class Choice:
 
 
 class Chooser:
-    def __init__(self, graph: Graph, parse: Parse, preferred: list[str]) -> None:
+    def __init__(self, graph: Graph, parse: Parse, prober: Prober, preferred: list[str]) -> None:
         self._parse = parse
         self._composer = parse.composer
         self._world, self._language = parse.composer.world, parse.composer.words.pack.language
-        self._judge = Judge(graph, parse)
-        self._namesakes = Namesakes(graph, self._world, self._judge, self._language, preferred)
+        self._judge = Judge(parse)
 
-    def choose(self) -> list[Choice]:
-        """One choice, several to ask about, or none."""
-        if (chosen := self._judge.best()) is None:
-            return []
-        return self._settle_names(chosen, self._without_the_known(chosen), [*self._guesses(chosen)])
+        def finds_nothing(table: Table) -> bool:
+            return finding_of(prober, parse, table).nothing
+
+        self._namesakes = Namesakes(graph, self._world, finds_nothing, self._language, preferred)
+
+    def choices(self, candidate: Candidate, *, all_namesakes: bool = False) -> list[Choice]:
+        """One, or one for each of several namesakes: those that rank alike, or all."""
+        table = self._without_the_known(candidate)
+        return self._settle_names(candidate, table, [*self._guesses(candidate)], all_namesakes)
 
     def _without_the_known(self, candidate: Candidate) -> Table:
         """Asking "what else" or "which other" leaves out the like things already named."""
@@ -60,7 +67,7 @@ class Chooser:
         return table
 
     def _settle_names(
-        self, candidate: Candidate, table: Table, guesses: list[Guess]
+        self, candidate: Candidate, table: Table, guesses: list[Guess], all_namesakes: bool
     ) -> list[Choice]:
         for leaf in candidate.item.leaves:
             if leaf.category != "name" or leaf.value.links is None:
@@ -72,7 +79,7 @@ class Chooser:
             kept = (k for k in alone if isinstance(k, OneOf) and {*k.terms} <= {*found.terms})
             if (named := next(kept, None)) is None or len(named.terms) == 1:
                 continue
-            options = self._namesakes.options(table, named)
+            options = self._namesakes.options(table, named, all_of_them=all_namesakes)
             if len(options) > 1:
                 distinctions = self._namesakes.distinctions([term for term, _ in options])
                 return [
@@ -98,7 +105,11 @@ class Chooser:
 
     def _guesses(self, candidate: Candidate) -> Iterator[Guess]:
         leaves, meaning = candidate.item.leaves, candidate.table.meaning
-        yield from (leaf.guess for leaf in (*leaves, *self._parse.skipped(candidate)) if leaf.guess)
+        for leaf in (*leaves, *self._parse.passed_over(candidate)):
+            if isinstance(leaf, OpenLeaf) and leaf.guess:
+                yield _sense_taken(leaf, leaf.guess, {s.property for s in find(meaning, Step)})
+            elif leaf.guess:
+                yield leaf.guess
         typed, stated = self._judge.units(candidate)
         if typed and not stated:
             yield Guess("unit", self._typed(max(typed, key=lambda leaf: leaf.end - leaf.start)), "")
@@ -173,13 +184,23 @@ class Chooser:
         ]
         return Reading(
             meaning,
-            sparql_of(self._world, meaning),
-            written=bool(words) and all(any(u.entry.source for u in leaf.usages) for leaf in words),
+            sparql_of(self._world, meaning, self._language),
+            written=bool(words) and all(map(_is_written, words)),
             guesses=tuple(dict.fromkeys(guesses)),
             mentions=tuple(dict.fromkeys(mentions)),
             follow_up=candidate.follow_up,
             describes=table.describes,
         )
+
+
+def _sense_taken(leaf: OpenLeaf, guess: Guess, used: set[str]) -> Guess:
+    entries = [usage.entry for usage in leaf.usages]
+    entry = next((entry for entry in entries if term_of(entry.sense) in used), entries[0])
+    return replace(guess, taken_as=entry.word.lemma, term=term_of(entry.sense))
+
+
+def _is_written(leaf: WordLeaf) -> bool:
+    return not isinstance(leaf, OpenLeaf) and any(usage.entry.source for usage in leaf.usages)
 
 
 def _needs_owner(composer: Composer, table: Table) -> bool:

@@ -3,27 +3,36 @@
 from collections.abc import Iterator
 
 from ...kg.rdf.terms import local_name
+from ..parsing.open_words import OpenLeaf
 from ..parsing.sentence import Parse
 from ..understanding import Understanding
 from .choosing import mentions_of
 from .judging import sparql_of
+from .model import Rating, shipped_weights
+from .ranker import Option
 
 _PHRASES = ("N", "Mod", "Table", "Wh")
+_READINGS_SHOWN, _FEATURES_SHOWN = 3, 5
 
 
-def explanation(understanding: Understanding, parses: list[Parse]) -> str:
+def explanation(
+    understanding: Understanding, parses: list[Parse], options: list[Option], ratings: list[Rating]
+) -> str:
     lines = [f"Language: {understanding.language}", f"Outcome: {understanding.outcome}"]
     if understanding.words:
         lines.append(f"Because of: {', '.join(understanding.words)}")
     for parse in parses:
         lines += ["", parse.scan.sentence.text, "", "Words:", *_words(parse), ""]
-        lines += _readings(parse) if parse.candidates else _fragments(parse)
+        lines += () if parse.candidates else _fragments(parse)
+    for rating in ratings[:_READINGS_SHOWN]:
+        lines += _reading(options[rating.position], rating)
     return "\n".join(lines)
 
 
 def _words(parse: Parse) -> Iterator[str]:
     spans: dict[tuple[int, int], dict[str, None]] = {}
-    for leaf in sorted(parse.scan.leaves, key=lambda leaf: (leaf.start, leaf.end, leaf.cost)):
+    known = (leaf for leaf in parse.scan.leaves if not isinstance(leaf, OpenLeaf))
+    for leaf in sorted(known, key=lambda leaf: (leaf.start, leaf.end, leaf.cost)):
         terms = dict.fromkeys(
             local_name(m.term.value) if m.kind != "value" else repr(m.term.value)
             for m in mentions_of(parse, leaf)
@@ -36,11 +45,16 @@ def _words(parse: Parse) -> Iterator[str]:
         yield f"  {parse.scan.sentence.words(*span)}: {'; '.join(readings)}"
 
 
-def _readings(parse: Parse) -> Iterator[str]:
-    for candidate in parse.candidates[:3]:
-        yield f"Reading at cost {candidate.item.cost:.2f}:"
-        sparql = sparql_of(parse.composer.world, candidate.table.meaning)
-        yield from (f"  {line}" for line in sparql.splitlines() if not line.startswith("PREFIX"))
+def _reading(option: Option, rating: Rating) -> Iterator[str]:
+    weights = shipped_weights()
+    costs = {name: weights.cost({name: amount}) for name, amount in option.features.items()}
+    dearest = sorted(costs, key=costs.__getitem__, reverse=True)
+    yield f"Reading with confidence {rating.confidence:.2f}:"
+    sparql = sparql_of(option.parse.composer.world, option.candidate.table.meaning)
+    yield from (f"  {line}" for line in sparql.splitlines() if not line.startswith("PREFIX"))
+    yield "  Against it: " + ", ".join(f"{n} {costs[n]:.1f}" for n in dearest[:_FEATURES_SHOWN])
+    if unexplained := [name for name in dearest if name.startswith("unexplained.")]:
+        yield f"  Only a choice, because of: {', '.join(unexplained)}"
 
 
 def _fragments(parse: Parse) -> Iterator[str]:

@@ -1,93 +1,78 @@
-"""Which of a sentence's parses is to be believed, if any."""
+"""Which of a sentence's parses can be readings at all, and in what form."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
-from time import monotonic
 
-from ...kg.errors import QueryError
 from ...kg.profile.partitions import UNTYPED
-from ...kg.stores.graph import Graph
 from ..compiler.query import compile_meaning
 from ..composition.phrases import Table
 from ..composition.world import World
-from ..meaning.nodes import ANYTHING, Aggregate, IsA, Not, Ranking, Related, Things, Value, plain
+from ..costs import feature
+from ..language.pack import LANGUAGES
+from ..meaning.nodes import ANYTHING, IsA, Ranking, Related, Things
 from ..meaning.paths import Path, Step
 from ..meaning.questions import Meaning
-from ..meaning.trees import find, substitute, walk
+from ..meaning.trees import find, substitute
 from ..parsing.chart import Leaf
+from ..parsing.open_words import LEFT_OUT
 from ..parsing.sentence import Candidate, Parse
+from ..schema.typecheck import type_faults
 from .best_of_each import asks_best_of_each, ranks_a_column
 from .conversion import factor, rescaled
 
-_TIE = 0.12
-# The senses of a word in a sprawling graph are near-synonyms, each used for some things only.
-_WIDE_TIE = 0.75
-_MAX_TIES = 4
-# A reading's strain is its cost beyond that of plain words in a plain construction.
-_PLAIN_COST_PER_WORD = 0.12
-_SURE_STRAIN = 0.25
-_MAX_STRAIN = 1.95
-_STRAIN_PER_WORD = 0.05
-_DESCRIBING_STRAIN = 0.9
-_PROBE_SECONDS = 3.0
+_MAX_READINGS = 20
+_WITHOUT_CONTENT = ("which", "wh", "be", "have", "do", "of", "prep", "with", "exists", "relative")
 _LEADING = ("instead", "prep", "filler", "comma")
 
 
-def sparql_of(world: World, meaning: Meaning) -> str:
-    return compile_meaning(meaning, world.schema)
+def sparql_of(world: World, meaning: Meaning, language: str = LANGUAGES[0]) -> str:
+    return compile_meaning(meaning, world.schema, language)
+
+
+def admissible(parse: Parse) -> list[Candidate]:
+    """The cheapest candidates with different meanings, without those that a rule excludes."""
+    return Judge(parse).admissible()
 
 
 class Judge:
-    def __init__(self, graph: Graph, parse: Parse) -> None:
-        self._graph, self._parse, self._world = graph, parse, parse.composer.world
-        self._probed: dict[str, bool] = {}
-        self._deadline = monotonic() + _PROBE_SECONDS
+    def __init__(self, parse: Parse) -> None:
+        self._parse, self._world = parse, parse.composer.world
 
-    def best(self) -> Candidate | None:
-        candidates = [
-            candidate
-            for candidate in filter(None, map(self._in_stated_units, self._parse.candidates[:12]))
-            if not self._ignores_question_word(candidate) and not self._joins_by_value(candidate)
-        ]
-        # The runner-up to such a reading is only another way to miss the question.
-        if not candidates or asks_best_of_each(candidates[0], self._parse):
-            return None
-        candidates = [
-            c
-            for c in candidates
-            if not ranks_a_column(c.table.meaning) and not asks_best_of_each(c, self._parse)
-        ]
-        if not candidates:
-            return None
-        if self._world.schema.is_sprawling:
-            return self._best_attested(candidates)
-        first = candidates[0]
-        tied = [c for c in candidates if c.item.cost < first.item.cost + _TIE][:_MAX_TIES]
-        # Results may decide between two senses of a word, but not between two ways to bracket.
-        tied = [c for c in tied if _outline(c.table) == _outline(first.table)]
-        if len({candidate.table.meaning for candidate in tied}) > 1:
-            first = next((c for c in tied if self.has_results(c.table)), first)
-        limit = _MAX_STRAIN + _STRAIN_PER_WORD * len(first.item.leaves)
-        return first if _is_within(first, limit) else None
+    def admissible(self) -> list[Candidate]:
+        found: dict[object, Candidate] = {}
+        for parsed in self._parse.candidates[: 3 * _MAX_READINGS]:
+            candidate = self._in_stated_units(parsed)
+            if candidate is None or len(found) >= _MAX_READINGS:
+                continue
+            if self._ignores_question_word(candidate) or self._joins_by_value(candidate):
+                continue
+            if self._leaves_out_too_much(candidate):
+                continue
+            if type_faults(self._world.schema, candidate.table.meaning):
+                continue
+            if ranks_a_column(candidate.table.meaning) or asks_best_of_each(candidate, self._parse):
+                if not found:
+                    return []
+                continue
+            for variant in self._variants(candidate):
+                found.setdefault(variant.table.meaning, variant)
+        return list(found.values())
 
-    def _best_attested(self, candidates: list[Candidate]) -> Candidate | None:
-        """Among thousands of terms, a strained reading that finds nothing is a misreading."""
-        first = candidates[0]
-        tied = [c for c in candidates if c.item.cost < first.item.cost + _WIDE_TIE]
-        if first.table.yes_no:
-            tied = [c for c in tied if _outline(c.table) == _outline(first.table)]
-        tied = [c for c in tied if _is_within(c, 0.85 * _MAX_STRAIN)]
-        lenient = [self._admitting_untyped(candidate) for candidate in tied]
-        # An entity's own values are few, and the class word only says what to expect of them.
-        eager = [
-            loose if loose and _asks_own_values(strict.table) else strict
-            for strict, loose in zip(tied, lenient, strict=True)
-        ]
-        for candidate in (*eager, *filter(None, lenient)):
-            if self.has_results(candidate.table):
-                return candidate
-        return first if _is_within(first, 1.0 if first.table.yes_no else _SURE_STRAIN) else None
+    def _leaves_out_too_much(self, candidate: Candidate) -> bool:
+        """What is left of "Which authors are single?" without "single" is no choice to offer."""
+        gone = sum(skip.category == LEFT_OUT for skip in self._parse.passed_over(candidate))
+        kept = sum(leaf.category not in _WITHOUT_CONTENT for leaf in candidate.item.leaves)
+        return bool(gone) and (gone >= kept or candidate.table.describes)
+
+    def _variants(self, candidate: Candidate) -> Iterator[Candidate]:
+        yield candidate
+        if self._world.schema.is_sprawling and (lenient := self._admitting_untyped(candidate)):
+            # An entity's own values are few, and the class word only says what to expect of them.
+            own = _asks_own_values(candidate.table)
+            cost = feature("untyped.own_values" if own else "untyped.members")
+            yield replace(lenient, extra=lenient.extra + cost)
 
     def _admitting_untyped(self, candidate: Candidate) -> Candidate | None:
         """What has a director is a film, as far as types are stated at all."""
@@ -103,26 +88,6 @@ class Judge:
         if things == table.head.things or table.yes_no:
             return None
         return _about(candidate, things)
-
-    def has_results(self, table: Table) -> bool:
-        if table.aggregates and not table.grouped:
-            table = replace(table, columns=(plain(table.columns[0]),))
-        if not table.yes_no:
-            table = replace(table, order=(), limit=1)
-        sparql = sparql_of(self._world, table.meaning)
-        if sparql not in self._probed:
-            self._probed[sparql] = self._finds_any(sparql)
-        return self._probed[sparql]
-
-    def _finds_any(self, sparql: str) -> bool:
-        if (seconds := self._deadline - monotonic()) <= 0:
-            return False
-        try:
-            result = self._graph.query(sparql, trusted=True, timeout=seconds)
-        except QueryError:
-            # The query that is chosen runs again, and its error is reported then.
-            return False
-        return bool(result.boolean or result.bindings)
 
     def units(self, candidate: Candidate) -> tuple[list[Leaf], set[str]]:
         """The units in the question, and those that the graph states for its properties."""
@@ -198,21 +163,6 @@ def _about(candidate: Candidate, things: Things) -> Candidate:
     return replace(candidate, item=candidate.item._replace(value=table))
 
 
-def _is_within(candidate: Candidate, limit: float) -> bool:
-    """The harder the words had to be forced, the likelier it is that they were misread."""
-    leaves = candidate.item.leaves
-    if candidate.table.describes:
-        limit = _DESCRIBING_STRAIN + sum(leaf.cost for leaf in leaves)
-    return candidate.item.cost - _PLAIN_COST_PER_WORD * len(leaves) < limit
-
-
 def _asks_own_values(table: Table) -> bool:
     links = [k for k in table.head.things.conditions if isinstance(k, Related)]
     return len(links) == 1 and links[0].relation.first.inverse
-
-
-def _outline(table: Table) -> list[type]:
-    nodes = walk(table.meaning)
-    return [
-        type(node) for node in nodes if isinstance(node, Things | Ranking | Not | Value | Aggregate)
-    ]

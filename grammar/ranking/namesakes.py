@@ -1,5 +1,7 @@
 """Entities of one name: which could be meant, and what tells them apart."""
 
+from collections.abc import Callable
+
 from ...kg.rdf.terms import Iri, Term, local_name, write_term
 from ...kg.stores.graph import Graph
 from ..composition.phrases import Table
@@ -8,7 +10,6 @@ from ..meaning.nodes import OneOf, Related
 from ..meaning.questions import Meaning
 from ..meaning.trees import find, substitute
 from ..schema.sorts import is_builtin
-from .judging import Judge
 
 _CLEARLY_PROMINENT = 2.0
 _MAX_CHOICES = 5
@@ -16,12 +17,19 @@ _MAX_CHOICES = 5
 
 class Namesakes:
     def __init__(
-        self, graph: Graph, world: World, judge: Judge, language: str, preferred: list[str]
+        self,
+        graph: Graph,
+        world: World,
+        finds_nothing: Callable[[Table], bool],
+        language: str,
+        preferred: list[str],
     ) -> None:
-        self._graph, self._world, self._judge = graph, world, judge
+        self._graph, self._world, self._finds_nothing = graph, world, finds_nothing
         self._language, self._preferred = language, preferred
 
-    def options(self, table: Table, named: OneOf) -> list[tuple[Term, Table]]:
+    def options(
+        self, table: Table, named: OneOf, *, all_of_them: bool = False
+    ) -> list[tuple[Term, Table]]:
         """Those of one name that the question could be about, unless one stands out."""
         names = self._world.names
         steps = {
@@ -45,6 +53,7 @@ class Namesakes:
         alike = [term for term in terms if prominence[term] * _CLEARLY_PROMINENT > best][
             :_MAX_CHOICES
         ] or terms[:1]
+        alike = list(named.terms[:_MAX_CHOICES]) if all_of_them else alike
         options = [
             (
                 term,
@@ -54,7 +63,7 @@ class Namesakes:
         ]
         if len(options) > 1 and not table.yes_no:
             options = [
-                option for option in options if self._judge.has_results(option[1])
+                option for option in options if not self._finds_nothing(option[1])
             ] or options
         return options
 

@@ -261,8 +261,9 @@ def test_no_taught_word_changes_the_structure_of_a_query(club, noise):
         sparql = club.ask(f"Who is the {word} of Ada Quill?", None).sparql
         return sparql and [token.text for token in tokenize(sparql) if token.kind != "variable"]
 
-    lesson = teach(club, f"gaffer{noise}", "coach")
+    plain, lesson = teach(club, "skipperoo", "coach"), teach(club, f"gaffer{noise}", "coach")
     try:
-        assert structure(lesson.text) in (structure("coach"), None)
+        assert structure(lesson.text) in (structure(plain.text), None)
     finally:
         club.teaching.remove(lesson.id)
+        club.teaching.remove(plain.id)

@@ -91,7 +91,7 @@ def test_follow_up(shop, turns, expected):
         ("What is the price of her cheapest book?", {"12.5"}),
         ("What are the prices of her books?", PRICES),
         ("Was kosten ihre Bücher?", PRICES),
-        ("Was ist der Preis ihrer Bücher?", {"|".join(row.split("|")[::-1]) for row in PRICES}),
+        ("Was ist der Preis ihrer Bücher?", PRICES),
         ("¿Cuál es el precio de sus libros?", PRICES),
         ("List the publishers and their cities", {"Kestrel Press|Dublin", "Ombra Editions|Naples"}),
     ],

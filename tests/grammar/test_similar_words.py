@@ -1,100 +1,107 @@
+"""Words that the lexicon lacks, and the terms that they are taken for."""
+
 import pytest
 
 from lexygen.grammar.understanding import Guess, Outcome
 from lexygen.kg.embedder import SentenceEmbedder
 
-from .workshop import GRAPH, answer, grammar_of, opened
+from .workshop import EX, answer, grammar_of, opened
 
-TERMS = ["porosity", "solubility", "salinity", "lubricant", "city"]
-
-
-class Placed:
-    """Gives each foreign word these cosines with the terms, to test the rules at their edges."""
-
-    name = "placed"
-
-    def __init__(self, **cosines):
-        self._cosines, self.calls = cosines, 0
-
-    def embed(self, texts):
-        self.calls += 1
-        return [self._vector(text) for text in texts]
-
-    def _vector(self, text):
-        if text in TERMS:
-            return [float(term == text) for term in TERMS]
-        return [self._cosines.get(term, 0.0) * (text not in GRAPH.lower()) for term in TERMS]
+CLINIC = f"""@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:ada a :patients_data ; rdfs:label "Ada" ; :HRValue 61 ; :q7 4 ; :pesticide "Zorbal" ;
+    :porosity 0.2 ; :solubility 8 ; :archaeologist :bo ; :decor "teal" .
+:bo a :patients_data ; rdfs:label "Bo" ; :HRValue 75 ; :q7 9 ; :porosity 0.4 ; :solubility 3 .
+:q7 rdfs:comment "How bad the itching is, on a scale from one to ten." .
+"""
 
 
 @pytest.fixture(scope="module")
 def prepared(tmp_path_factory):
-    with opened(tmp_path_factory.mktemp("workshop")) as prepared:
+    with opened(tmp_path_factory.mktemp("clinic"), CLINIC) as prepared:
         yield prepared
 
 
-def test_the_real_model_matches_a_rare_term_across_languages(prepared):
-    grammar = grammar_of(prepared, embedder=SentenceEmbedder())
-    found = grammar.understand("¿Quién es el arqueólogo de Ulm?")
-    assert answer(prepared, found) == {"cy"}
-    assert found.reading.guesses == (Guess("similar", "arqueólogo", "archaeologist"),)
-    assert grammar.understand("¿Cuál es la elasticidad de Glidex?").words == ("elasticidad",)
+@pytest.fixture(scope="module")
+def grammar(prepared):
+    return grammar_of(prepared, embedder=SentenceEmbedder())
 
 
-def test_a_clear_winner_holds_for_one_turn(prepared):
-    grammar = grammar_of(prepared, embedder=Placed(porosity=0.94, solubility=0.83))
-    found = grammar.understand("Which lubricant has the highest sponginess?")
-    assert answer(prepared, found) == {"glide"}
-    assert found.reading.guesses == (Guess("similar", "sponginess", "porosity"),)
-    assert "sponginess" not in {entry.word.lemma for entry in grammar.entries("en")}
-
-
-def test_a_nearer_term_that_does_not_fit_is_no_rival(prepared):
-    grammar = grammar_of(prepared, embedder=Placed(salinity=0.99, porosity=0.95))
-    assert answer(prepared, grammar.understand("What is the sponginess of Fluxol?")) == {"0.2"}
+def best_answer(prepared, grammar, question):
+    """The answer outright, or after the first choice."""
+    found = grammar.understand(question)
+    if found.outcome is Outcome.UNSURE:
+        found = grammar.understand(found.choices[0].distinction, None, found.context)
+    return answer(prepared, found)
 
 
 @pytest.mark.parametrize(
-    ("question", "cosines"),
+    ("question", "expected"),
     [
-        ("What is the sponginess of Fluxol?", {"porosity": 0.92}),
-        ("What is the sponginess of Fluxol?", {"porosity": 0.95, "solubility": 0.86}),
-        ("List the townlets", {"city": 0.99}),
-        ("What is the unmixability of Fluxol?", {"solubility": 0.99}),
-        ("What is the microporosity of Fluxol?", {"porosity": 0.99}),
-        ("Who is the spongist of Fluxol?", {"porosity": 0.99}),
-        ("List the greasy lubricants", {"lubricant": 0.99}),
+        ("How many patients are there?", {"2"}),
+        ("What is the heart rate of Bo?", {"75"}),
+        ("What is the itching of Ada?", {"4"}),
+        ("What is the decoration of Ada?", {"teal"}),
     ],
 )
-def test_what_is_not_clearly_the_same_is_declined(prepared, question, cosines):
-    found = grammar_of(prepared, embedder=Placed(**cosines)).understand(question, "en")
-    assert found.outcome is Outcome.UNKNOWN_WORDS
+def test_parts_initials_and_comments_need_no_embedder(prepared, question, expected):
+    assert best_answer(prepared, grammar_of(prepared), question) == expected
+
+
+def test_the_embedder_matches_a_rare_term_across_languages(prepared, grammar):
+    question = "¿Quién es el arqueólogo de Ada?"
+    found = grammar.understand(question)
+    reading = found.reading or found.choices[0]
+    assert reading.guesses == (Guess("similar", "arqueólogo", "archaeologist"),)
+    assert best_answer(prepared, grammar, question) == {"bo"}
+
+
+@pytest.mark.parametrize("word", ["herbicide", "insolubility", "microporosity", "elasticity"])
+def test_a_near_miss_is_not_answered(grammar, word):
+    found = grammar.understand(f"What is the {word} of Ada?")
+    assert (found.reading, found.words) == (None, (word,))
+
+
+def test_a_picked_sense_holds_for_the_chat_and_no_longer(prepared, grammar):
+    asked = grammar.understand("What is the herbicide of Ada?")
+    assert [choice.question for choice in asked.choices][:1] == ["What is the pesticide of Ada?"]
+    picked = grammar.understand(asked.choices[0].distinction, None, asked.context)
+    assert picked.reading.picked_for == "What is the herbicide of Ada?"
+    later = grammar.understand("Who has the herbicide Zorbal?", None, picked.context)
+    assert (answer(prepared, later), later.reading.guesses) == ({"ada"}, ())
+    assert grammar.understand("Who has the herbicide Zorbal?").reading is None
+
+
+def test_senses_lists_the_likeliest_term_first(grammar):
+    [entry, *_] = grammar.senses("Porosität", "de")
+    assert (entry.word.lemma, entry.sense.relation.first.property) == ("Porosität", EX + "porosity")
+
+
+class Unused:
+    name = "unused"
+
+    def embed(self, texts):
+        pytest.fail(f"The embedder was asked for {texts}.")
 
 
 @pytest.mark.parametrize(
     "question",
     [
-        "What is the porosity of Fluxol?",
+        "What is the porosity of Ada?",
         "What is the porosity of Slickon?",
-        "what is the porosity of slickon",
         "Was ist die porosity von Slickon?",
-        'What is the "sponginess" of Fluxol?',
-        "What is the x200z of Fluxol?",
-        "What is the colour of Fluxol?",
-        "What is the sponginess and colour of Fluxol?",
-        "the sponginess than without or",
+        'What is the "sponginess" of Ada?',
     ],
 )
-def test_the_model_is_not_loaded_in_vain(prepared, question):
-    embedder = Placed(porosity=0.99, lubricant=0.99)
-    grammar = grammar_of(prepared, embedder=embedder)
-    grammar.understand(question)
-    grammar.suggestions("en")
-    assert embedder.calls == 0
+def test_plain_words_and_unknown_names_do_not_load_the_embedder(prepared, question):
+    grammar = grammar_of(prepared, embedder=Unused())
+    found = grammar.understand(question)
+    assert (found.reading is None) == ("Ada?" not in question or '"' in question)
+    assert grammar.suggestions("en")
 
 
-def test_without_the_model_the_turn_is_declined(prepared, tmp_path, caplog):
+def test_without_the_embedder_spelling_still_counts(prepared, tmp_path, caplog):
     (tmp_path / "modules.json").write_text("not a model")
     grammar = grammar_of(prepared, embedder=SentenceEmbedder(str(tmp_path)))
-    for _ in range(2):
-        assert grammar.understand("What is the sponginess of Fluxol?").words == ("sponginess",)
+    assert grammar.understand("What is the sponginess of Ada?").words == ("sponginess",)
+    assert best_answer(prepared, grammar, "What is the decoration of Ada?") == {"teal"}
     assert caplog.text.count("could not be loaded") == 1

@@ -1,0 +1,1 @@
+"""Training the ranker and the calibrator of grammar/ranking/model.py."""

@@ -1,0 +1,203 @@
+"""The learned model: from the features of rival readings to the probability that each is right.
+
+A ranker shares the probability out among the rivals. A calibrator then says how likely a reading
+is right at all, since often none of them is. `python -m benchmarks.train` fits both.
+"""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from ...kg.support.resources import ROOT
+from ..costs import PRIORS, Features
+
+WEIGHTS_FILE = ROOT / "grammar" / "ranking" / "weights.json"
+
+# A reading is the answer from this confidence up.
+SURE = 0.75
+# So is a plain reading from the first figure up, if it has the second as its share among rivals.
+# Benchmarks often fault such a reading for no more than the columns that it shows.
+_SURE_IF_PLAIN, _CLEAR_SHARE = 0.5, 0.62
+# The share that it needs if a word has only a loose sense.
+_UNRIVALLED = 0.95
+_PLAIN_STRAIN = 0.85
+# Choices are offered if together they are this likely, and each is at least the second.
+WORTH_ASKING, WORTH_A_CHOICE = 0.15, 0.04
+
+# All in natural logarithms of odds. A rival this far behind cannot matter, and is not run.
+_OUT_OF_REACH = 3.5
+_MAX_PROBES = 10
+# Benchmarks leave out questions whose answer is empty, so they would teach that nothing is never
+# the answer. These are set instead, taking a wrong reading to find nothing four times as often as
+# a right one. A "no" tells less, and a guess that finds nothing was seen right once in 28 times.
+_FINDS_NOTHING, _SAYS_NO, _GUESS_FINDS_NOTHING = 1.4, 0.4, 3.3
+_GUESSES = ("guess.", "open.", "unexplained.")
+
+
+class Finding(NamedTuple):
+    """What a reading's query returned."""
+
+    # No rows, a count of 0, or a "no".
+    nothing: bool = False
+    rows: int = 0
+    # A digest of each column's values; none if the result was cut.
+    columns: frozenset[int] = frozenset()
+    # Also those of the columns that can be read off from these.
+    tells: frozenset[int] = frozenset()
+    # The query failed or ran out of time, so that nothing is known.
+    failed: bool = False
+
+
+class Rating(NamedTuple):
+    position: int
+    confidence: float
+    # Whether it may be given as the answer, with no question back.
+    sure: bool
+    finding: Finding | None
+
+
+@dataclass(frozen=True)
+class Weights:
+    # What a unit of prior cost is worth, and for each feature what was learned on top of that.
+    scale: float
+    ranker: Features
+    calibrator: Features
+
+    def cost(self, features: Features) -> float:
+        return sum(
+            amount * (self.scale * PRIORS.get(name, 0.0) + self.ranker.get(name, 0.0))
+            for name, amount in features.items()
+        )
+
+    def log_odds(self, evidence: Features) -> float:
+        return sum(amount * self.calibrator.get(name, 0.0) for name, amount in evidence.items())
+
+
+@cache
+def shipped_weights() -> Weights:
+    stored = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return Weights(stored["scale"], stored["ranker"], stored["calibrator"])
+
+
+def rests_on_a_guess(features: Features) -> bool:
+    return any(name.startswith(_GUESSES) for name in features)
+
+
+def is_plain(features: Features) -> bool:
+    """Whether it has a usual construction, and no guess but at a typing slip."""
+    guesses = {name for name in features if name.startswith(_GUESSES)}
+    return guesses <= {"guess.typo"} and features.get("reading.strain", 0) <= _PLAIN_STRAIN
+
+
+def is_unexplained(features: Features) -> bool:
+    """Whether the reading answers something simpler than what was asked, or something else."""
+    return any(name.startswith("unexplained.") for name in features)
+
+
+def emptiness(features: Features, finding: Finding | None) -> float:
+    if finding is None or not finding.nothing:
+        return 0.0
+    if rests_on_a_guess(features):
+        return _GUESS_FINDS_NOTHING
+    return _SAYS_NO if "shape.whether" in features else _FINDS_NOTHING
+
+
+class Rival(NamedTuple):
+    position: int
+    features: Features
+    finding: Finding | None
+    cost: float
+
+
+def rivals_in_reach(
+    readings: Sequence[Features], probe: Callable[[int], Finding], weights: Weights
+) -> list[Rival]:
+    """The readings that can matter, the cheapest first, with what their queries find.
+
+    A plain reading with no rival is not run, since its result would change nothing.
+    """
+    ranked = sorted((weights.cost(features), at) for at, features in enumerate(readings))
+    near = [at for cost, at in ranked if cost < ranked[0][0] + _OUT_OF_REACH]
+    if len(near) == 1 and not rests_on_a_guess(readings[near[0]]):
+        return [Rival(near[0], readings[near[0]], None, ranked[0][0])]
+    rivals: list[Rival] = []
+    for cost, at in ranked[:_MAX_PROBES]:
+        if rivals and cost > min(rival.cost for rival in rivals) + _OUT_OF_REACH:
+            break
+        finding = probe(at)
+        rivals.append(Rival(at, readings[at], finding, cost + emptiness(readings[at], finding)))
+    return sorted(rivals, key=lambda rival: rival.cost)
+
+
+def gives_the_answer_of(one: Finding | None, other: Finding | None) -> bool:
+    """Whether the one shows all the columns of the other."""
+    return bool(one and other and other.columns and other.columns <= one.tells)
+
+
+def _supports(other: Rival, rival: Rival) -> bool:
+    """Whether the rival is right if the other is. Padding a likelier one gains nothing."""
+    ours, theirs = rival.finding, other.finding
+    if other is rival or not (ours and theirs):
+        return other is rival
+    if len(ours.columns) == len(theirs.columns):
+        return gives_the_answer_of(ours, theirs) or gives_the_answer_of(theirs, ours)
+    return other.cost >= rival.cost and gives_the_answer_of(ours, theirs)
+
+
+def evidence(rival: Rival, rivals: Sequence[Rival]) -> Features:
+    """What the calibrator sees: the reading's own features, and how it stands among its rivals."""
+    odds = [math.exp(rivals[0].cost - other.cost) for other in rivals]
+    agreeing = [_supports(other, rival) for other in rivals]
+    share = sum(one for one, agrees in zip(odds, agreeing, strict=True) if agrees) / sum(odds)
+    share = min(share, 0.98)
+    own_cost = rival.cost - emptiness(rival.features, rival.finding)
+    found = {
+        "bias": 1.0,
+        "rivals.share": share,
+        "rivals.log_share": math.log(share),
+        "rivals.log_against": math.log(1 - share),
+        "rivals.agreeing": math.log(sum(agreeing)),
+        "ranker.cost": own_cost / 4,
+        "reading.plain": float(is_plain(rival.features)),
+        "reading.guess": float(rests_on_a_guess(rival.features)),
+        "reading.unexplained": float(is_unexplained(rival.features)),
+    }
+    return found | rival.features
+
+
+def rate(
+    readings: Sequence[Features], probe: Callable[[int], Finding], weights: Weights
+) -> list[Rating]:
+    """The readings that can matter, the best first. `probe` runs the one at a position."""
+    rivals = rivals_in_reach(readings, probe, weights) if readings else []
+    ratings = []
+    for rival in rivals:
+        features, finding = rival.features, rival.finding
+        is_guess = rests_on_a_guess(features)
+        unconfirmed = is_guess and finding is not None and (finding.nothing or finding.failed)
+        found = evidence(rival, rivals)
+        log_odds = weights.log_odds(found) - emptiness(features, finding) * is_guess
+        confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
+        clear_share = _UNRIVALLED if "sense.loose" in features else _CLEAR_SHARE
+        is_clear = is_plain(features) and found["rivals.share"] >= clear_share
+        sure = confidence >= (_SURE_IF_PLAIN if is_clear else SURE)
+        # Only the ranker's favourite can be sure, or a reading that has the same answer.
+        sure = (
+            sure and _supports(rivals[0], rival) and not (unconfirmed or is_unexplained(features))
+        )
+        ratings.append(Rating(rival.position, confidence, sure, finding))
+    first = [rating for rating in ratings if rating.sure][:1] or ratings[:1]
+    return first + sorted((r for r in ratings if r not in first), key=lambda r: -r.confidence)
+
+
+def worth_offering(ratings: Sequence[Rating], most: int = 3) -> list[Rating]:
+    """The likeliest readings that have different answers, if one of them is likely enough."""
+    offered: list[Rating] = []
+    for rating in ratings:
+        repeats = any(gives_the_answer_of(other.finding, rating.finding) for other in offered)
+        if len(offered) < most and rating.confidence >= WORTH_A_CHOICE and not repeats:
+            offered.append(rating)
+    return offered if sum(rating.confidence for rating in offered) >= WORTH_ASKING else []
