@@ -5,7 +5,8 @@ This reads the model's own files and gives the same vectors.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,12 +15,15 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 from tokenizers import Tokenizer
+from tokenizers.models import Unigram
 
 Floats = NDArray[np.floating[Any]]
 # Gives the path of one of the model's files, or raises OSError.
 Files = Callable[[str], Path]
 
 _WORDS = "embeddings.word_embeddings.weight"
+# How the pieces write the space before a word.
+_SPACE = "\u2581"
 _BATCH_TOKENS = 512
 # For less, more threads would mostly spin.
 _TOKENS_FOR_ALL_CORES = 4_000
@@ -30,6 +34,48 @@ _ERF_TERMS = (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592)
 
 class UnsupportedModelError(Exception):
     """The model is not BERT with mean pooling, or has a setting that is not followed here."""
+
+
+class _Tokenizer:
+    """Indexing a multilingual vocabulary takes most of a second, and 250 MB.
+
+    So for each call, a unigram model gets just the pieces that occur in the texts.
+    """
+
+    def __init__(self, stored: dict[str, Any], limit: int) -> None:
+        model = stored["model"]
+        self._pieces: list[tuple[str, float]] = []
+        if model.get("type") == "Unigram" and not model.get("byte_fallback"):
+            self._pieces, self._unknown = model["vocab"], model["unk_id"]
+            self._ids = {piece: id for id, (piece, _) in enumerate(self._pieces)}
+            self._longest = max(map(len, self._ids))
+            # An unknown character is scored relative to the rarest piece.
+            self._rarest = self._ids[min(self._pieces, key=itemgetter(1))[0]]
+            model |= {"vocab": [self._pieces[self._unknown]], "unk_id": 0}
+        self._tokenizer = Tokenizer.from_str(json.dumps(stored))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(limit)
+
+    def ids(self, texts: list[str]) -> list[list[int]]:
+        if not self._pieces:
+            return [self._tokenizer.encode(text).ids for text in texts]
+        occurring = {self._ids.get(part, self._rarest) for part in self._parts(texts)}
+        kept = [self._unknown, *sorted({self._rarest, *occurring} - {self._unknown})]
+        self._tokenizer.model = Unigram([tuple(self._pieces[id]) for id in kept], 0, False)
+        return [
+            [self._ids.get(token.strip(), self._unknown) for token in encoded.tokens]
+            for encoded in map(self._tokenizer.encode, texts)
+        ]
+
+    def _parts(self, texts: list[str]) -> Iterator[str]:
+        normalizer = self._tokenizer.normalizer
+        for text in texts:
+            text = _SPACE + (normalizer.normalize_str(text) if normalizer else text)
+            text = _SPACE.join(text.split())
+            for start in range(len(text)):
+                for end in range(start + 1, min(len(text), start + self._longest) + 1):
+                    # What follows a special token starts a new word.
+                    yield from (text[start:end], _SPACE + text[start:end])
 
 
 class Bert:
@@ -44,7 +90,7 @@ class Bert:
         self._threads = ThreadpoolController()
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        tokens = [self._tokenizer.encode(text.strip()).ids for text in texts]
+        tokens = self._tokenizer.ids([text.strip() for text in texts])
         # Texts of one length need no padding, and so no mask.
         by_length: dict[int, list[int]] = {}
         for position, ids in enumerate(tokens):
@@ -115,7 +161,7 @@ def _gelu(values: Floats) -> Floats:
     return result
 
 
-def _checked(files: Files) -> tuple[dict[str, Any], Tokenizer]:
+def _checked(files: Files) -> tuple[dict[str, Any], _Tokenizer]:
     def read(name: str) -> Any:
         return json.loads(files(name).read_bytes())
 
@@ -139,21 +185,18 @@ def _checked(files: Files) -> tuple[dict[str, Any], Tokenizer]:
         or whole.get("truncate_dim")
     ):
         raise UnsupportedModelError
-    tokenizer = Tokenizer.from_file(str(files("tokenizer.json")))
-    if not _is_used_as_stored(tokenizer, words):
+    stored = read("tokenizer.json")
+    if not _is_used_as_stored(stored["normalizer"] or {}, words):
         raise UnsupportedModelError
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(sentences["max_seq_length"])
-    return config, tokenizer
+    return config, _Tokenizer(stored, sentences["max_seq_length"])
 
 
-def _is_used_as_stored(tokenizer: Tokenizer, settings: dict[str, Any]) -> bool:
+def _is_used_as_stored(normalizer: dict[str, Any], settings: dict[str, Any]) -> bool:
     """transformers rebuilds a tokenizer of a named class from these settings."""
     if settings["tokenizer_class"] == "PreTrainedTokenizerFast":
         return True
     stored = [
-        getattr(tokenizer.normalizer, name, ...)
-        for name in ("lowercase", "strip_accents", "handle_chinese_chars")
+        normalizer.get(name, ...) for name in ("lowercase", "strip_accents", "handle_chinese_chars")
     ]
     names = ("do_lower_case", "strip_accents", "tokenize_chinese_chars")
     return settings["tokenizer_class"] == "BertTokenizer" and stored == [settings[n] for n in names]

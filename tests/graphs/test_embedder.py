@@ -14,6 +14,7 @@ from lexygen.kg.embedder import (
 from lexygen.kg.errors import LexygenError
 
 TEXTS = ["river", " Größe  der Stadt ", "", "¿Cuántos ríos hay?", "東京 🙂", "long " * 300, "lake"]
+TEXTS += ["a<s>river <mask> ▁x", "ﬁne Ａ\u0301 \u200b\x1c x\ty\n", "𓀀𓀁 ꧁ q", "Ελλάδα, القاهرة"]
 
 
 def test_the_default_model_needs_no_torch():
