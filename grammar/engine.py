@@ -24,7 +24,9 @@ from .language.detection import likely_languages
 from .language.entry import Entry, Word
 from .language.pack import pack
 from .learning.from_pairs import Evidence
+from .lexicon.formulas import formulas_in, with_formulas
 from .lexicon.rules import rules_of
+from .lexicon.translation import translations
 from .meaning.questions import Meaning
 from .parsing.likeness import Vectors
 from .parsing.open_senses import OpenVocabulary
@@ -56,9 +58,10 @@ class Grammar:
         embedder: Embedder | None = None,
     ) -> None:
         self._graph, self._names, self._vectors = graph, names, Vectors(embedder)
-        self._schema = Schema(profile)
-        self._paths = Paths(self._schema)
         self._written = list(entries)
+        self._profile = profile
+        self._schema = Schema(with_formulas(profile, (entry.sense for entry in self._written)))
+        self._paths = Paths(self._schema)
         self._examples = list(examples)
         self._indexes: dict[str, WordIndex] = {}
         self._vocabularies: dict[str, OpenVocabulary] = {}
@@ -108,8 +111,15 @@ class Grammar:
             vars(self).pop("_suggestions", None)
             vars(self).pop("_evidence", None)
 
-    def trying(self, language: str, entries: Iterable[Entry]) -> "Grammar":
+    def can_add(self, entries: Iterable[Entry]) -> bool:
+        """A new calculation is a new property of the schema, which takes a new grammar."""
+        formulas = formulas_in(entry.sense for entry in entries)
+        return all(formula in self._schema.profile.properties for formula in formulas)
+
+    def trying(self, language: str, entries: Sequence[Entry]) -> "Grammar":
         """A copy that reads as this one would after `add`. This one stays as it is."""
+        if not self.can_add(entries):
+            return Grammar(self._graph, self._profile, self._names, [*self._written, *entries])
         words = WordIndex(pack(language), [*entries, *self._words(language).entries])
         _ = self._world
         trial = copy(self)
@@ -237,5 +247,6 @@ class Grammar:
             if language not in self._indexes:
                 written = [entry for entry in self._written if entry.language == language]
                 induced = induce(language, self._analysis, self._schema, self._paths)
+                induced += translations(self._written, language)
                 self._indexes[language] = WordIndex(pack(language), written + induced)
             return self._indexes[language]

@@ -123,13 +123,13 @@ class Knowledge:
     def grammar(self) -> Grammar:
         return self._new_grammar()
 
-    def _new_grammar(self) -> Grammar:
+    def _new_grammar(self, taught: Sequence[Entry] = ()) -> Grammar:
         keep = self.settings.entry_filter or list
         return Grammar(
             self.graph,
             self.view,
             self.names,
-            entries=keep(self.entries),
+            entries=[*keep(self.entries), *taught],
             examples=[pair for pair in self.pairs if not pair.synthetic],
             embedder=self.quick_embedder,
         )
@@ -137,10 +137,12 @@ class Knowledge:
     def teach_words(self, entries: list[Entry]) -> None:
         """Make these the taught entries. A grammar cannot unlearn, so a removal replaces it."""
         known = set(self.taught_entries)
-        grammar = self.grammar if known.issubset(entries) else self._new_grammar()
-        if new := [entry for entry in entries if grammar is not self.grammar or entry not in known]:
-            grammar.add(new)
-        vars(self)["grammar"], self.taught_entries = grammar, entries
+        if known.issubset(entries) and self.grammar.can_add(entries):
+            if new := [entry for entry in entries if entry not in known]:
+                self.grammar.add(new)
+        else:
+            vars(self)["grammar"] = self._new_grammar(entries)
+        self.taught_entries = entries
 
     @property
     def uses_model(self) -> bool:
