@@ -159,6 +159,7 @@ class Chat:
         """From now on, take turns in so many processes, and follow changes to the graph."""
         self._processes = processes
         self._queue.places = max(self.settings.workers, _TURNS_A_PROCESS * processes)
+        self.knowledge.serving = True
         self.knowledge.quick_embedder.preload()
         self._served.start_helpers(processes)
         self.watcher.start(self._renew, lambda: self.knowledge.prepared.is_stale())

@@ -35,10 +35,17 @@ class Plan:
     # What the model took the question to mean, and the language that it found it to be in.
     meaning: str | None = None
     language: str | None = None
+    # The words that a small model gave the grammar in place of the message.
+    rewording: str | None = None
+
+    @property
+    def is_models_own(self) -> bool:
+        """Whether a model wrote the query, and did not only pick a reading."""
+        return self.route == "llm" and self.reading is None
 
 
 class Setback(NamedTuple):
-    """Why a turn ends without a result: a sentence of the pack's `decline` or `error` section."""
+    """Why a turn ends without a result: a sentence of the pack's replies."""
 
     key: str
     cause: str = ""
@@ -61,6 +68,8 @@ class State(TypedDict, total=False):
 
     # The model route.
     question: Question
+    # Whether the model is a small one, which first advises the grammar.
+    consults: bool
     retrieved: dict[str, list[str]]
     draft: Reply
     look_ups: list[LookUp]

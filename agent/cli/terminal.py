@@ -61,7 +61,7 @@ class Terminal:
 
     def _show_step(self, step: str) -> None:
         if sys.stderr.isatty():
-            slow = step in ("parse", "retrieve", "generate", "look_up", "execute")
+            slow = step in ("parse", "consult", "retrieve", "generate", "look_up", "execute")
             text = replies(self._language).say(f"terminal.{step}") if slow else ""
             click.echo(f"\r\x1b[K{text}", nl=False, err=True)
 

@@ -52,6 +52,8 @@ class Knowledge:
         self.lock = threading.RLock()
         self._refresh = refresh
         self.taught_entries: list[Entry] = []
+        # A server makes no turn wait for a model to load.
+        self.serving = False
 
     @part
     def prepared(self) -> Prepared:
@@ -201,7 +203,7 @@ class Knowledge:
     def successor(self, *, refresh: bool) -> "Knowledge":
         """For the graph and its files as they are now. The models stay loaded."""
         successor = Knowledge(self.settings, refresh=refresh)
-        for name in ("embedder", "quick_embedder", "model"):
+        for name in ("embedder", "quick_embedder", "model", "serving"):
             vars(successor)[name] = getattr(self, name)
         return successor
 

@@ -128,7 +128,9 @@ class _Reply:
             unknown_words=[g.words for g in reading.guesses if g.kind in _GUESSED]
             if reading
             else [],
-            confidence=round(reading.confidence, 3) if reading else None,
+            confidence=round(reading.confidence, 3)
+            if reading and plan.route == "grammar"
+            else None,
             total=total,
             cut=result.cut,
             label_language=foreign,
@@ -174,14 +176,19 @@ class _Reply:
             return understood
         if plan.reuse and plan.reuse.question:
             return plan.reuse.question
-        if plan.route == "user" or (plan.route == "llm" and self._state["question"].history):
+        if plan.route == "user" or (plan.is_models_own and self._state["question"].history):
             return plan.meaning
         return self._state["message"]
 
     def _origin(self, plan: Plan, understood: str | None) -> list[str]:
         quoted = self._replies.quoted
         if understood:
-            return [self._say("note.understood", question=understood)]
+            notes = [self._say("note.understood", question=understood)]
+            if plan.rewording:
+                notes.append(self._say("note.model_reworded", question=quoted(plan.rewording)))
+            elif plan.route == "llm":
+                notes.append(self._say("note.model_picked"))
+            return notes
         if plan.reuse:
             return [self._say("note.example", question=quoted(plan.reuse.pair.question))] + [
                 self._say("note.replaced", old=quoted(old), new=quoted(new))
@@ -214,13 +221,15 @@ class _Reply:
         details = Details(answer, reason=reason)
         if "question" in self._state and (unread := self._state["understanding"]).words:
             details = replace(details, notes=[self._why_unread(unread)])
+        if "question" in self._state:
+            readings = self._state["understanding"].choices
+            details = replace(details, suggestions=[it.distinction for it in readings])
         return self._turn(status, details)
 
     def _foreign(self, code: str, setback: Setback | None) -> Turn:
-        if setback:
-            return self._turn(
-                "declined", Details(self._say("note.model_declined"), reason="language")
-            )
+        if setback and not self._state["consults"]:
+            declined = Details(self._say("note.model_declined"), reason="language")
+            return self._turn("declined", declined)
         names = Locale.parse(self._language).languages
         spoken = self._replies.all_of([names[it] for it in LANGUAGES])
         answer = self._say("decline.language", name=names.get(code, code), languages=spoken)
@@ -228,7 +237,8 @@ class _Reply:
 
     def _why_unread(self, understanding: Understanding) -> str:
         words = self._replies.all_of([self._replies.quoted(word) for word in understanding.words])
-        return self._say(f"decline.{understanding.outcome}", len(understanding.words), words=words)
+        key = "unknown_words" if understanding.outcome is Outcome.UNSURE else understanding.outcome
+        return self._say(f"decline.{key}", len(understanding.words), words=words)
 
     def _clarifying(self, understanding: Understanding) -> Turn:
         choices = [reading.distinction for reading in understanding.choices]
@@ -240,7 +250,7 @@ class _Reply:
         """Also where a model was asked first, and found no query."""
         choices = [reading.distinction for reading in understanding.choices]
         listed = self._replies.one_of([self._replies.quoted(choice) for choice in choices])
-        notes = [self._say(setback.key)] if setback else []
+        notes = [self._say(setback.key, cause=setback.cause)] if setback else []
         if understanding.words:
             words = self._replies.all_of(list(map(self._replies.quoted, understanding.words)))
             notes.insert(
@@ -279,7 +289,7 @@ class _Reply:
             unknown_words=list(understanding.words) if outcome is not Outcome.WRITE_REQUEST else [],
         )
         if setback:
-            details.notes.append(self._say(setback.key))
+            details.notes.append(self._say(setback.key, cause=setback.cause))
         return self._turn("declined", details)
 
     def _sampled(self) -> list[str]:

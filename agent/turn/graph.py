@@ -2,8 +2,10 @@
 
 message ─▶ parse ── SPARQL, a pair or a sure reading ─────▶ execute ─▶ reply
              │ none                                          ▲  │
-             ▼                                               │  │ the model's query failed,
-          retrieve ─▶ generate ─────────────────▶ repair ────┘  │ or found nothing
+             ├─▶ consult ── a small model picks a reading ───┤  │ the model's query failed,
+             ▼      │ none                                   │  │ or found nothing
+          retrieve ◀┘                                        │  │
+             └──────▶ generate ─────────────────▶ repair ────┘  │
                        ▲  ▲ │ it calls tools        │           │
                        │  │ ▼                       │           │
                        │ look_up                    │           │
@@ -20,7 +22,14 @@ def turn_graph(steps: Steps) -> StateGraph[State]:
     def after_parse(state: State) -> str:
         if state.get("plan"):
             return "execute"
+        if state.get("consults"):
+            return "consult"
         return "retrieve" if state.get("question") else "reply"
+
+    def after_consult(state: State) -> str:
+        if state.get("plan"):
+            return "execute"
+        return "reply" if state.get("setback") else "retrieve"
 
     def unless_set_back(state: State) -> str:
         return "reply" if state.get("setback") else "on"
@@ -39,10 +48,20 @@ def turn_graph(steps: Steps) -> StateGraph[State]:
         return "reply" if state.get("result") or state.get("setback") else "generate"
 
     graph = StateGraph(State)
-    for name in ("parse", "retrieve", "generate", "look_up", "repair", "execute", "reply"):
+    for name in (
+        "parse",
+        "consult",
+        "retrieve",
+        "generate",
+        "look_up",
+        "repair",
+        "execute",
+        "reply",
+    ):
         graph.add_node(name, steps.node(name))
     graph.add_edge(START, "parse")
-    graph.add_conditional_edges("parse", after_parse, ["execute", "retrieve", "reply"])
+    graph.add_conditional_edges("parse", after_parse, ["execute", "consult", "retrieve", "reply"])
+    graph.add_conditional_edges("consult", after_consult, ["execute", "retrieve", "reply"])
     graph.add_conditional_edges("retrieve", unless_set_back, {"on": "generate", "reply": "reply"})
     graph.add_conditional_edges("generate", after_generate, ["look_up", "repair", "reply"])
     graph.add_edge("look_up", "generate")

@@ -20,9 +20,14 @@ from .history import history_of
 _FENCED = re.compile(
     r"(`{3,9}|~{3,9}|`)(?:(?:sparql|sql|rq|text)\b)?(?P<query>.*)\1", re.DOTALL | re.IGNORECASE
 )
-_FOR_ANY_MODEL = (Outcome.NOT_RECORDED, Outcome.UNKNOWN_WORDS, Outcome.NO_PARSE)
-# An unknown name may be a translation, which only a capable model can tell.
-_UNREAD = (*_FOR_ANY_MODEL, Outcome.UNKNOWN_NAME, Outcome.UNSURE)
+# An unknown name is among them, since it may be a translation.
+_UNREAD = (
+    Outcome.UNSURE,
+    Outcome.NO_PARSE,
+    Outcome.NOT_RECORDED,
+    Outcome.UNKNOWN_WORDS,
+    Outcome.UNKNOWN_NAME,
+)
 
 
 def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = False) -> State:
@@ -54,8 +59,9 @@ def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = F
         known = (mention.words for mention in understanding.mentions)
         if foreign := foreign_language(message, understanding.language, known):
             state |= {"language": language, "foreign": foreign}
-        if _is_for_the_model(knowledge, understanding, foreign):
+        if knowledge.uses_model:
             state["question"] = _for_the_model(message, understanding, memory, foreign)
+            state["consults"] = "grammar" in routes and not knowledge.has_capable_model
     return state
 
 
@@ -99,24 +105,16 @@ def _understand(knowledge: Knowledge, message: str, memory: Memory, reads: bool)
     )
 
 
-def _is_for_the_model(knowledge: Knowledge, read: Understanding, foreign: str | None) -> bool:
-    if not knowledge.uses_model:
-        return False
-    return (read.outcome in _FOR_ANY_MODEL and not foreign) or knowledge.has_capable_model
-
-
 def _for_the_model(
     message: str, understanding: Understanding, memory: Memory, foreign: str | None
 ) -> Question:
-    lacks = understanding.outcome is Outcome.NOT_RECORDED
     # A complete question gets no earlier turns, since a model tends to merge what it is shown.
     leans = foreign or may_lean_on_earlier_turns(message, understanding)
     return Question(
         message,
         understanding.language,
         understanding.mentions,
-        lacking=understanding.words if lacks else (),
-        unknown=() if lacks else understanding.words,
+        unknown=understanding.words,
         history=history_of(memory) if leans else (),
         readings=[Pair(it.question, it.sparql) for it in understanding.readings if not foreign],
         foreign=foreign,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
 
+from ...grammar.understanding import Outcome
 from ...kg.errors import (
     EndpointError,
     LexygenError,
@@ -17,6 +18,7 @@ from ..knowledge.parts import Knowledge
 from ..reply.composing import compose
 from ..turn_record import Attempt
 from ..turn_state import Memory, Plan, Setback, State
+from .consulting import Consultation
 from .history import remembered
 from .model_queue import ModelQueue, QueueFullError
 from .progress import Progress
@@ -50,6 +52,28 @@ class Steps:
             "look_ups": [],
         }
 
+    def consult(self, state: State) -> State:
+        """Whatever goes wrong with the model, the grammar's choices or its decline still stand."""
+        update = self._queued(lambda: self._consulted(state))
+        if (setback := update.get("setback")) and setback.key.startswith("error."):
+            return {"setback": Setback("note.model_unavailable", setback.cause)}
+        return update
+
+    def _consulted(self, state: State) -> State:
+        knowledge, question, unread = self._knowledge, state["question"], state["understanding"]
+        route = knowledge.model_route
+        if knowledge.serving and (progress := route.model.loading()) is not None:
+            return {"setback": Setback("note.model_loading", f"{progress:.0%}")}
+        consultation = Consultation(knowledge, state["message"], state["language"])
+        foreign, stands_alone = bool(question.foreign), not question.history
+        if answer := consultation.of(unread, foreign=foreign, stands_alone=stands_alone):
+            return answer
+        # Its last resort is a query of its own, which it can write only from known words.
+        writes = unread.outcome is Outcome.NO_PARSE and question.mentions and not foreign
+        if writes and (not knowledge.serving or route.is_prepared()):
+            return {}
+        return {"setback": Setback("note.model_unsure")}
+
     def retrieve(self, state: State) -> State:
         question = state["question"]
         return self._queued(lambda: {"retrieved": self._knowledge.model_route.retrieve(question)})
@@ -82,17 +106,17 @@ class Steps:
         assert plan is not None
         try:
             result = knowledge.graph.query(
-                plan.sparql, trusted=plan.route == "grammar", row_limit=knowledge.settings.row_limit
+                plan.sparql, trusted=bool(plan.reading), row_limit=knowledge.settings.row_limit
             )
         except QueryError as error:
             if isinstance(error, QuerySyntaxError):
                 error = QuerySyntaxError(error.line - plan.added_lines, error.rest)
-            if plan.route == "llm" and not isinstance(error, EndpointError):
+            if plan.is_models_own and not isinstance(error, EndpointError):
                 return self._try_again(state, plan.sparql, str(error))
             key = "decline.refused" if isinstance(error, QueryRefusedError) else "error.query"
             attempts = _with_attempt(state, plan.sparql, str(error))
             return {"attempts": attempts, "setback": Setback(key, str(error))}
-        if plan.route == "llm":
+        if plan.is_models_own:
             review = knowledge.model_route.review
             if fault := review(state["question"], plan.sparql, result, state["attempts"]):
                 return self._try_again(state, plan.sparql, fault)

@@ -27,7 +27,6 @@ from ..retrieval.briefing import Briefing
 from ..retrieval.chunks import Triple
 from ..retrieval.indexes import Indexes
 from ..retrieval.lookups import LookUps
-from ..retrieval.near_terms import NearTerms
 from ..retrieval.retriever import Context, Retriever, fitted
 from ..retrieval.samples import Samples
 from ..retrieval.senses import with_fitting_first
@@ -63,7 +62,6 @@ class ModelRoute:
         """`synthetic` and `triples` are called only to build an index, again for a new version."""
         self.model, self.method = model, method or Method()
         self._catalogue, self._samples = catalogue, Samples(catalogue)
-        self._near_terms = NearTerms(catalogue, embedder)
         self._terms = TermRepair(catalogue)
         place, versions = chroma_url or folder, (graph_version, synthetic_version)
         self._indexes = Indexes(
@@ -76,6 +74,11 @@ class ModelRoute:
         """Build the indexes now."""
         for source in self._retriever.sources(small=False):
             self._indexes.index(source)
+
+    def is_prepared(self) -> bool:
+        """Whether a small model's indexes are built. If not, that starts in the background."""
+        ready = [self._indexes.is_ready(it) for it in self._retriever.sources(small=True)]
+        return all(ready)
 
     def close(self) -> None:
         """Stop building indexes. What is done stays, and the next process goes on from there."""
@@ -194,8 +197,6 @@ class ModelRoute:
         mentions = [it for it in question.mentions if it not in derived]
         unplaced = {it.words for it in derived} - {it.words for it in mentions}
         question = replace(question, mentions=mentions, unknown=[*question.unknown, *unplaced])
-        if self.method.checks and (question.lacking or question.unknown):
-            question = self._near_terms.tie(question)
         return with_fitting_first(question, self._catalogue) if self.method.grounding else question
 
     def _hopeless(self, question: Question) -> bool:

@@ -44,8 +44,7 @@ class Question:
     language: str = "en"
     # Mentions with the same words are alternatives, the likeliest first.
     mentions: Sequence[Mention] = ()
-    # Words that the graph is known to have no term for, and words that were not recognised.
-    lacking: Sequence[str] = ()
+    # Words for which the grammar found no term and no name.
     unknown: Sequence[str] = ()
     # The last answered turns, oldest first.
     history: Sequence[Pair] = ()

@@ -1,6 +1,7 @@
 """Any LangChain chat model, as the model route needs it."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,11 +32,39 @@ TOO_LONG = re.compile(
     r"|max.model.len",
     re.IGNORECASE,
 )
+_SAID_LOG_ODDS = 2.0
 # How OpenAI, Ollama, Anthropic and Google say that a reply reached its limit.
 _CUT = ("length", "max_tokens", "MAX_TOKENS", "max_output_tokens")
 
 
-class ChatModel:
+class RemoteModel(ABC):
+    """What follows from `converse`, for a model that is reached through messages alone."""
+
+    @abstractmethod
+    def converse(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply: ...
+
+    def count_tokens(self, text: str) -> int:
+        return estimate_tokens(text)
+
+    def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
+        reply = self.converse(messages, ())
+        if reply.cut:
+            raise CutReplyError(reply.text)
+        return reply.text
+
+    def line(self, messages: Sequence[Message], tokens: int) -> str:
+        return self.complete(messages).strip().partition("\n")[0]
+
+    def log_odds(self, messages: Sequence[Message], one: str, other: str) -> float:
+        """Few servers give probabilities, so the word that is said counts as fairly sure."""
+        said = self.converse(messages, ()).text.strip(" \n*").lower()
+        return _SAID_LOG_ODDS if said.startswith(one.lower()) else -_SAID_LOG_ODDS
+
+    def loading(self) -> float | None:
+        return None
+
+
+class ChatModel(RemoteModel):
     """The model keeps the sampling and the limits that its maker gave it."""
 
     def __init__(
@@ -57,12 +86,6 @@ class ChatModel:
     @property
     def small(self) -> bool:
         return self._size == "small" if self._size else named_small(self.name)
-
-    def count_tokens(self, text: str) -> int:
-        return estimate_tokens(text)
-
-    def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
-        return whole_text(self.converse(messages, ()))
 
     def converse(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
         try:
@@ -102,9 +125,3 @@ def reply_of(message: AIMessage) -> Reply:
     facts = message.response_metadata
     reasons = [facts.get(key) for key in ("finish_reason", "stop_reason", "done_reason")]
     return Reply(without_reasoning(message.text), calls, any(it in _CUT for it in reasons))
-
-
-def whole_text(reply: Reply) -> str:
-    if reply.cut:
-        raise CutReplyError(reply.text)
-    return reply.text

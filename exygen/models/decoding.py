@@ -47,6 +47,10 @@ class Decoder:
                 if token != guessed:
                     break
 
+    def log_odds(self, prompt: Sequence[int], one: int, other: int) -> float:
+        scores = self._scores(list(prompt), 1)[0]
+        return float(scores[one] - scores[other])
+
     def _scores(self, tokens: list[int], count: int) -> torch.Tensor:
         """For what follows each of the last `count` tokens."""
         pairs = zip(self._cached, tokens[:-count], strict=False)

@@ -12,8 +12,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cachetools import LRUCache
+
 from ...kg.errors import LexygenError
 from ...kg.support.stopping import raise_if_stopped
+from .download import Download
 from .model import (
     SMALL_BELOW_BILLIONS,
     CutReplyError,
@@ -31,17 +34,20 @@ from .syntax import QuerySyntax
 if TYPE_CHECKING:
     from .decoding import Decoder
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 # After a failed download, turns fail at once for this long.
 RETRY_SECONDS = 300
-
-_FILES = ["*.safetensors", "*.json", "*.txt", "*.model", "*.jinja"]
+# Each kind of prompt has a decoder of its own, which keeps what it has read of the last one.
+_DECODERS = 3
 
 
 class EmbeddedModel:
     def __init__(self, name: str | None = None, size: Size | None = None) -> None:
         self.name, self._size = name or DEFAULT_MODEL, size
         self._lock = threading.RLock()
+        self._download = Download(self.name)
+        self._decoders: LRUCache[str, Decoder] = LRUCache(_DECODERS)
+        self._loader: threading.Thread | None = None
         self._failure: tuple[float, ModelError] | None = None
 
     @cached_property
@@ -70,7 +76,7 @@ class EmbeddedModel:
                 raise PromptTooLongError(f"The prompt is too long for {self.name}.")
             syntax = QuerySyntax(forms, (it["content"] for it in messages)) if forms else None
             allows = partial(self._allows, syntax, start)
-            tokens = list(islice(self._decoder.reply(prompt, self._ends, allows), limit))
+            tokens = list(islice(self._decoder(messages).reply(prompt, self._ends, allows), limit))
             reply = start + str(self._tokenizer.decode(tokens))
         if len(tokens) == limit:
             raise CutReplyError(reply)
@@ -84,11 +90,56 @@ class EmbeddedModel:
         except CutReplyError as error:
             return Reply(error.reply, cut=True)
 
+    def line(self, messages: Sequence[Message], tokens: int) -> str:
+        written: list[int] = []
+        with self._turn():
+            for token in self._decoder(messages).reply(self._prompt(messages), self._ends, bool):
+                written.append(token)
+                text = str(self._tokenizer.decode(written)).lstrip()
+                # Each further token costs a pass through the model.
+                if "\n" in text or text.endswith("?"):
+                    return text.partition("\n")[0].strip()
+                if len(written) == tokens:
+                    raise CutReplyError(text)
+            return str(self._tokenizer.decode(written)).strip()
+
+    def log_odds(self, messages: Sequence[Message], one: str, other: str) -> float:
+        with self._turn():
+            first, second = self._encoded(one)[0], self._encoded(other)[0]
+            return self._decoder(messages).log_odds(self._prompt(messages), first, second)
+
+    def loading(self) -> float | None:
+        if "_weights" in vars(self):
+            return None
+        with self._loading():
+            if not (self._loader and self._loader.is_alive()):
+                self._loader = threading.Thread(target=self._load, daemon=True)
+                self._loader.start()
+        return self._download.progress
+
     def check(self) -> str:
-        if self._downloaded():
+        if self._download.finished():
             return f"{self.name}, downloaded"
         with self._loading():
-            return f"{self.name}, to be downloaded at first need ({self._download_size()})"
+            size = self._download.size() / 1e9
+        return f"{self.name}, to be downloaded at first need ({size:.1f} GB)"
+
+    def _load(self) -> None:
+        """A failure is kept, and raised by the next call."""
+        with suppress(ModelError), self._turn():
+            _ = self._tokenizer, self._weights
+
+    def _prompt(self, messages: Sequence[Message]) -> list[int]:
+        prompt = self._encoded(self._chat_text(messages))
+        if len(prompt) >= self.context_size:
+            raise PromptTooLongError(f"The prompt is too long for {self.name}.")
+        return prompt
+
+    def _decoder(self, messages: Sequence[Message]) -> "Decoder":
+        weights, kind = self._weights, messages[0]["content"][:40]
+        from .decoding import Decoder
+
+        return self._decoders.setdefault(kind, Decoder(weights))
 
     def _allows(self, syntax: QuerySyntax | None, start: str, tokens: list[int]) -> bool:
         ended = tokens[-1] in self._ends
@@ -131,48 +182,20 @@ class EmbeddedModel:
         return {self._tokenizer.eos_token_id, *self._tokenizer.all_special_ids}
 
     @cached_property
-    def _decoder(self) -> "Decoder":
+    def _weights(self) -> Any:
         with self._loading():
             from transformers.utils import logging
 
-            from .decoding import Decoder
             from .weights import load_weights
 
             if not sys.stderr.isatty():
                 logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-            return Decoder(load_weights(str(self._folder)))
+            return load_weights(str(self._folder))
 
     @cached_property
     def _folder(self) -> Path:
         with self._turn(), self._loading():
-            from huggingface_hub import snapshot_download
-
-            if folder := self._downloaded():
-                return folder
-            size = self._download_size()
-            print(f"Downloading the language model {self.name} ({size}), once.", file=sys.stderr)
-            return Path(snapshot_download(self.name, allow_patterns=_FILES, ignore_patterns="*/*"))
-
-    def _downloaded(self) -> Path | None:
-        from huggingface_hub import try_to_load_from_cache
-
-        folder = Path(self.name)
-        with suppress(ValueError):
-            if not folder.is_dir():
-                config = try_to_load_from_cache(self.name, "config.json")
-                folder = Path(config).parent if isinstance(config, str) else folder
-        index = folder / "model.safetensors.index.json"
-        shards = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ()
-        needed = {"config.json", "tokenizer_config.json", *(shards or ["model.safetensors"])}
-        return folder if all((folder / name).exists() for name in needed) else None
-
-    def _download_size(self) -> str:
-        from huggingface_hub import snapshot_download
-
-        files = snapshot_download(
-            self.name, allow_patterns=_FILES, ignore_patterns="*/*", dry_run=True
-        )
-        return f"{sum(file.file_size or 0 for file in files) / 1e9:.1f} GB"
+            return self._download.folder()
 
     @contextmanager
     def _loading(self) -> Iterator[None]:

@@ -88,6 +88,16 @@ class LanguageModel(Protocol):
     def converse(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
         """The reply, or the tools that the model calls first. May raise ToolsRefusedError."""
 
+    def line(self, messages: Sequence[Message], tokens: int) -> str:
+        """The first line of the reply, for which about so many tokens are enough."""
+
+    def log_odds(self, messages: Sequence[Message], one: str, other: str) -> float:
+        """That the reply is the one word and not the other."""
+
+    def loading(self) -> float | None:
+        """None if it can be asked now. Otherwise it loads in the background, and this is how far
+        its download has come, from 0 to 1."""
+
     def check(self) -> str:
         """A line on the model's state, without loading it; ModelError if it cannot be used."""
 

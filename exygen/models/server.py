@@ -14,7 +14,7 @@ from langchain_openai.chat_models.base import BaseChatOpenAI
 from pydantic import SecretStr
 
 from ...kg.support.stopping import raise_if_stopped
-from .chat import DEFAULT_CONTEXT_SIZE, TOO_LONG, estimate_tokens, invoke, reply_of, whole_text
+from .chat import DEFAULT_CONTEXT_SIZE, TOO_LONG, RemoteModel, estimate_tokens, invoke, reply_of
 from .connection import Connection
 from .discovery import Facts, Listing, discover, entry_for, listed_models, loaded_context_size
 from .model import (
@@ -44,7 +44,7 @@ _LEAST_REPLY_TOKENS = 256
 _USUAL_CONTEXT_SIZES = tuple(2**power for power in range(10, 17))
 
 
-class ServerModel:
+class ServerModel(RemoteModel):
     def __init__(
         self,
         url: str,
@@ -81,12 +81,6 @@ class ServerModel:
         if self._size:
             return self._size == "small"
         return (self._facts.billions or SMALL_BELOW_BILLIONS) < SMALL_BELOW_BILLIONS
-
-    def count_tokens(self, text: str) -> int:
-        return estimate_tokens(text)
-
-    def complete(self, messages: Sequence[Message], forms: Sequence[str] = ()) -> str:
-        return whole_text(self.converse(messages, ()))
 
     def converse(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
         prompt_tokens = estimate_tokens(json.dumps([messages, tools], ensure_ascii=False))

@@ -42,7 +42,7 @@ def with_more_names(question: Question, catalogue: Catalogue) -> Question:
 
     mentions = [it for it in question.mentions if not is_noise(it)]
     codes = [it for it in words if it.isupper()]
-    for word in (*question.unknown, *question.lacking, *codes)[:MAX_NAMES]:
+    for word in (*question.unknown, *codes)[:MAX_NAMES]:
         if len(word) > 2 and not found.get(word):
             found[word] = catalogue.names.partial(word, 3) or catalogue.names.similar(word, 2)
     more = [_mention(name, it) for name, matches in found.items() for it in matches[:CANDIDATES]]

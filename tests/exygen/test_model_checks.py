@@ -138,15 +138,11 @@ def test_a_capable_models_query_is_run_as_written(library, tmp_path, text, reply
     assert answer(route, library, question(text, unknown=["ratio"]))[0] == expected
 
 
-def test_a_small_model_is_asked_only_if_each_word_is_near_a_term(library, tmp_path):
+def test_a_small_model_is_asked_only_if_each_word_is_known(library, tmp_path):
     model = ScriptedModel("SELECT ?h { ?a a lib:Author ; lib:hand ?h }", small=True)
     route = route_on(library, model, tmp_path)
     shown, failures = answer(route, library, question("tall authors", unknown=["tall"]))
     assert (shown, len(failures), model.prompts) == (None, 1, [])
-    assert answer(route, library, question("hand of authors", lacking=["hand"]))[0] == [
-        "left",
-        "right",
-    ]
 
 
 def test_a_name_inside_a_longer_name_need_not_be_used(library, tmp_path):

@@ -13,7 +13,8 @@ import pytest
 
 from lexygen.exygen import ModelError, open_model
 from lexygen.exygen.generation.tools import tools
-from lexygen.exygen.models.model import PromptTooLongError, named_small
+from lexygen.exygen.models.embedded import EmbeddedModel
+from lexygen.exygen.models.model import CutReplyError, PromptTooLongError, named_small
 from lexygen.kg.support.stopping import STOP, Stopped
 from tests.programs import free_port
 
@@ -78,6 +79,23 @@ def test_the_embedded_model_can_be_stopped_and_refuses_a_long_prompt(tiny):
     finally:
         STOP.reset(token)
     assert "Paris" in tiny.complete(HELLO)
+
+
+def test_the_embedded_model_scores_words_and_ends_a_line_early(tiny):
+    asked = [{"role": "user", "content": "Name the capital of France."}]
+    assert tiny.log_odds(asked, "The", "Banana") > 5
+    assert tiny.log_odds(asked, "Banana", "The") < -5
+    assert "Paris" in tiny.line(HELLO, 30)
+    with pytest.raises(CutReplyError):
+        tiny.line([{"role": "user", "content": "Tell a long story."}], 3)
+
+
+def test_the_embedded_model_loads_in_the_background(tiny):
+    model, deadline = EmbeddedModel(TINY), time.monotonic() + 120
+    assert model.loading() is not None
+    while model.loading() is not None and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert model.loading() is None
 
 
 def test_a_name_tells_that_a_model_is_small_before_any_download():
