@@ -61,8 +61,7 @@ class _Tokenizer:
             return [self._tokenizer.encode(text).ids for text in texts]
         occurring = {self._ids.get(part, self._rarest) for part in self._parts(texts)}
         kept = [self._unknown, *sorted({self._rarest, *occurring} - {self._unknown})]
-        pieces = (self._pieces[id] for id in kept)
-        self._tokenizer.model = Unigram([(piece, score) for piece, score in pieces], 0, False)
+        self._tokenizer.model = Unigram([tuple(self._pieces[id]) for id in kept], 0, False)
         return [
             [self._ids.get(token.strip(), self._unknown) for token in encoded.tokens]
             for encoded in map(self._tokenizer.encode, texts)

@@ -26,7 +26,7 @@ from .endpoint_state import EndpointState, content_checksum, regional_tags
 from .metering import MeteredGraph
 from .options import GraphOptions
 from .survey import NAMES, PROFILE, VIEW, Survey
-from .view_sample import view_sample
+from .view_sample import names_in_view, view_sample
 
 _STATE = "endpoint.json"
 # Comparing the content takes a scan, so a server does it no more often.
@@ -145,8 +145,9 @@ def _index_names(graph: Graph, version: Version, profile: Profile, options: Grap
     if is_whole:
         view, table = derive_view(table, ontology, profile)
     else:
-        sample = TripleTable(as_triples(view_sample(metered, profile)))
-        view = derive_view(sample, ontology, profile)[0]
+        sample = view_sample(metered, profile)
+        view = derive_view(TripleTable(as_triples(sample)), ontology, profile)[0]
+        rows += names_in_view(metered, view, sample, options.name_limit)
     try:
         for select in name_node_selects(view):
             rows += all_rows(metered, select, options.name_limit)

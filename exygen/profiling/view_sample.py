@@ -6,11 +6,12 @@ from contextlib import suppress
 from ...kg.errors import EndpointError, QueryError
 from ...kg.names.live import IN_OUR_LANGUAGES
 from ...kg.profile.partitions import UNTYPED, Profile
-from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, label_properties
+from ...kg.profile.standard_terms import ALTERNATIVE_LABELS, label_properties, text_properties
 from ...kg.rdf.terms import OWL, RDF_TYPE, RDFS, is_valid_iri
-from ...kg.stores.fetching import Row, rows_about, written
+from ...kg.stores.fetching import Row, all_rows, rows_about, written
 from ...kg.stores.graph import Graph
-from ...kg.view.view import is_builtin
+from ...kg.view.view import View, is_builtin
+from ...kg.view.vocabulary import code_lists
 
 _CLASSES = 40
 _MEMBERS = 25
@@ -49,6 +50,17 @@ def view_sample(graph: Graph, profile: Profile) -> list[Row]:
     axiomatic = {row["s"]["value"] for row in rows if row["p"]["value"] in _AXIOMS}
     with suppress(QueryError):
         rows += rows_about(graph, (iris - described) | axiomatic, wanted, IN_OUR_LANGUAGES)
+    return rows
+
+
+def names_in_view(graph: Graph, view: View, sample: list[Row], limit: int) -> list[Row]:
+    """Names that no label holds: the members of code lists, and the texts of derived properties."""
+    rows = [row for row in sample if code_lists().match(row["o"]["value"])]
+    with suppress(QueryError):
+        for iri in view.definitions.keys() & text_properties(view):
+            pattern = view.sparql(iri, "?s", "?o", short=False)
+            select = f"SELECT ?s ({written([iri])} AS ?p) ?o {{ {pattern} }}"
+            rows += all_rows(graph, select, max(0, limit - len(rows)))
     return rows
 
 

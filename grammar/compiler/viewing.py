@@ -10,6 +10,7 @@ from ..meaning.nodes import (
     ITSELF,
     Aggregate,
     AnyOf,
+    Condition,
     Expression,
     Function,
     Not,
@@ -30,10 +31,10 @@ def as_queried(meaning: Meaning, view: View) -> Meaning:
         meaning = rewrite(meaning, _by_name)
     if view.transitive and isinstance(meaning, Whether):
         meaning = rewrite(meaning, lambda node: _at_any_level(node, view))
-    if view.totals:
-        meaning = _without_totals(meaning, view)
     if view.broader:
         meaning = _with_narrower(meaning, view)
+    if view.totals:
+        meaning = _without_totals(meaning, view)
     return _shown_as_stored(meaning, view) if view.as_stored else meaning
 
 
@@ -67,7 +68,7 @@ def broad_categories(meaning: Meaning, view: View) -> list[tuple[Term, str]]:
     return [
         (term, broader)
         for path, target in links
-        if (broader := _broader(path, target, view))
+        if (broader := _broader(path, target, meaning, view))
         for term in _named(target)
     ]
 
@@ -81,31 +82,31 @@ def _named(things: Things) -> tuple[Term, ...]:
     return ()
 
 
-def _broader(path: Path, target: Things, view: View) -> str | None:
+def _broader(path: Path, target: Things, meaning: Meaning, view: View) -> str | None:
     """A total has a figure of its own, to which its parts must not be added."""
     if not path.steps or path.is_choice or path.legs[-1] != Step(prop := path.last.property):
         return None
     named = _named(target)
-    is_total = any(term.value in view.totals.get(prop, ()) for term in named)
+    totals = (view.totals.get(step.property, {}).get(prop, ()) for step in find(meaning, Step))
+    is_total = any(term.value in codes for codes in totals for term in named)
     return view.broader.get(prop) if named and not is_total else None
 
 
 def _with_narrower(meaning: Meaning, view: View) -> Meaning:
-    def widened(path: Path, target: Things) -> Path:
-        broader = _broader(path, target, view)
-        return chain(path, repeated(Path.along(broader), or_none=True)) if broader else path
-
     def link(node: Any) -> Related | None:
         if not isinstance(node, Related):
             return None
-        return Related(
-            widened(rewrite(node.relation, link), node.target), rewrite(node.target, link)
-        )
+        target = rewrite(node.target, link)
+        if broader := _broader(node.relation, node.target, meaning, view):
+            target = Things((Related(repeated(Path.along(broader), or_none=True), target),))
+        return Related(rewrite(node.relation, link), target)
 
     def from_named(node: Any) -> Value | None:
         if not isinstance(node, Value):
             return None
-        return Value(inverse(widened(inverse(node.path), meaning.things)))
+        broader = _broader(inverse(node.path), meaning.things, meaning, view)
+        below = repeated(Path.along(broader, inverse=True), or_none=True) if broader else SELF
+        return Value(chain(below, node.path))
 
     changed = rewrite(meaning, link)
     if isinstance(changed, Rows | Totals):
@@ -114,21 +115,25 @@ def _with_narrower(meaning: Meaning, view: View) -> Meaning:
 
 
 def _without_totals(meaning: Meaning, view: View) -> Meaning:
-    """A sum over a dimension that the question leaves open runs over the parts alone."""
-    figures = [
-        it for it in find(meaning, Aggregate) if it.function in (Function.SUM, Function.AVERAGE)
-    ]
-    steps = {step.property for step in find(meaning, Step)}
+    """A dimension that the question leaves open means its total. Otherwise totals never stand
+    beside their parts, unless they are named."""
+    used = {step.property for step in find(meaning, Step)}
     named = {term.value for it in find(meaning, OneOf) for term in it.terms}
-    for measure in steps & view.measures.keys() if figures else ():
-        excluded = tuple(
-            Not(Things((Related(Path.along(prop), Things((OneOf(tuple(map(Iri, totals))),))),)))
-            for prop in view.measures[measure]
-            if (totals := view.totals.get(prop)) and named.isdisjoint(totals)
-        )
-        if excluded:
-            meaning = _only_of(meaning, measure, Things(excluded))
+    for measure in sorted(used & view.totals.keys()):
+        conditions: list[Condition] = []
+        for prop, totals in view.totals[measure].items():
+            grand = view.grand_totals.get(measure, {}).get(prop)
+            if grand and prop not in used:
+                conditions.append(_one_of(prop, [grand]))
+            elif named.isdisjoint(totals):
+                conditions.append(Not(Things((_one_of(prop, totals),))))
+        if conditions:
+            meaning = _only_of(meaning, measure, Things(tuple(conditions)))
     return meaning
+
+
+def _one_of(prop: str, iris: list[str]) -> Related:
+    return Related(Path.along(prop), Things((OneOf(tuple(map(Iri, iris))),)))
 
 
 def _only_of(meaning: Meaning, measure: str, observations: Things) -> Meaning:

@@ -111,7 +111,10 @@ class Writer:
     def repeat(self, start: str, path: Path, end: str) -> Lines:
         """For what plain triples cannot say: a path that repeats, or that may stay where it is."""
         if all(self._defined.path(self._view.routes(step.property)) for step in path.steps):
-            return [f"{start} {self._property_path(path)} {end} ."]
+            lines = [f"{start} {self._property_path(path)} {end} ."]
+            free = list(filter(is_variable, (start, end)))
+            # Joined to other patterns, a path to a constant loses rows on Virtuoso.
+            return subselect(f"DISTINCT {free[0]}", lines) if len(free) == 1 else lines
         return union([self._leg_by_leg(start, legs, end) for legs in path.sequences])
 
     def _leg_by_leg(self, start: str, legs: tuple[Leg, ...], end: str) -> Lines:

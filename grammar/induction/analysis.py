@@ -16,7 +16,7 @@ from ..meaning.paths import Path, Step, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
 from .ideas import Analysis, Idea
-from .idioms import class_entries, meant_by, named_paths, purchases
+from .idioms import class_entries, hierarchies, meant_by, named_paths, purchases
 from .naming import NameReader, TermName, head_and_modifier
 
 # Heads that only say what kind of value an aspect of the modifier has, as in "birth date".
@@ -102,6 +102,7 @@ class _Analyser:
             for name in self._reader.names(iri):
                 self._property(relation, replace(name, doubt=name.doubt + doubt))
         self._found.own += class_entries(self._schema, self._reader, self._class_words)
+        self._found.ideas += hierarchies(self._schema)
         self._found.ideas += purchases(self._schema, self._paths, self._found.ideas)
         return self._found
 
@@ -127,12 +128,21 @@ class _Analyser:
         parts = head_and_modifier(name)
         # Beside a class "track", a "playlist track" is not called a track.
         taken = parts is not None and parts[0] in self._class_words
-        self._nouns_of(name, Idea("", 0.0, classes=(iri,)), 0.8 if taken else 0.2)
+        # Of "anatomical structure" and "embryonic structure", a "structure" is the wider.
+        narrow = 0.15 * bool(parts and self._has_wider_namesake(iri, parts[0]))
+        self._nouns_of(name, Idea("", 0.0, classes=(iri,)), 0.8 if taken else 0.2 + narrow)
         if parts and len(name.words) <= 3 and not taken:
-            self._noun(name, Frame.CLASS_NOUN, sense, parts[0], 0.25)
+            self._noun(name, Frame.CLASS_NOUN, sense, parts[0], 0.25 + narrow)
             # A proper name stands for the whole: "the Oscar", for "Oscar award".
             if not index.evoked(parts[1]) and len(parts[1]) > 3:
                 self._noun(name, Frame.CLASS_NOUN, sense, parts[1], 0.3)
+
+    def _has_wider_namesake(self, iri: str, head: str) -> bool:
+        partition = self._profile.classes.get(iri)
+        wider = (
+            (c for c in partition.overlaps if self._schema.is_wider(c, iri)) if partition else ()
+        )
+        return any(name.words[-1] == head for c in wider for name in self._class_names.get(c, ()))
 
     def _nouns_of(self, name: TermName, blank: Idea, head_doubt: float) -> bool:
         """Adds the concepts of a noun phrase, and tells whether one covers the whole of it."""
@@ -395,6 +405,10 @@ class _Analyser:
             self._verb(relation, name, name.text, own.preposition(word), 0.1)
         else:
             self._verb(relation, name, name.text, own.preposition(word), 0.0)
+            # In "shares border with" the noun says what the relation is.
+            if len(name.words) == 2 and self._verb_lemma(name, name.words[0]):
+                for concept, _, doubt in index.in_name(name.words[1], "nouns"):
+                    self._found.ideas.append(Idea(concept, name.doubt + doubt + 0.1, relation))
 
     def _reified(self, iri: str) -> None:
         """A class that stands for a relation gives its name to the paths through it."""

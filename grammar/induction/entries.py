@@ -148,6 +148,12 @@ class _Inducer:
         if idea.only == "verbs":
             yield from _verbs(concept.verbs + concept.agent_verbs, relation, doubt)
             return
+        if idea.only == "prepositions":
+            words = (Word(it) for verb in concept.verbs for it in verb.word.prepositions)
+            yield from _each(
+                Frame.PREPOSITION, tuple(map(Expression, words)), Sense(relation), doubt
+            )
+            return
         if idea.only == "flags":
             yield from self._flags(idea, concept)
             return

@@ -17,7 +17,8 @@ class Idea:
     classes: tuple[str, ...] = ()
     # With a modifier, the two concepts name the term together: birth and date.
     modifier: str = ""
-    # If only some of its words apply: owners, values, predicates, verbs, adjectives, flags.
+    # If only some of its words apply: owners, values, predicates, verbs, adjectives, flags,
+    # prepositions.
     only: str = ""
 
 

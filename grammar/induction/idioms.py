@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from ...kg.profile.standard_terms import ALTERNATIVE_LABELS
 from ...kg.rdf.terms import RDFS, Iri
+from ...kg.view.vocabulary import has_role
 from ..language.entry import Entry, Frame, Sense, Word
-from ..meaning.paths import Path, Step, repeated
+from ..meaning.paths import SELF, Path, Step, repeated
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts
 from .ideas import Idea
 from .naming import NameReader
 
 _PATH_DOUBT = 0.04
-_FALLBACK_DOUBT = 0.25
 _MEASURE_DOUBT = 0.15
 _EMPTY_CLASS_DOUBT = 0.15
 _CLASS_AS_NAME_DOUBT = 0.6
@@ -32,16 +33,40 @@ def meant_by(schema: Schema, *steps: Step) -> Path:
 def named_paths(schema: Schema) -> Iterator[tuple[str, Path, float]]:
     """Paths with the term whose words name them, and a doubt."""
     view = schema.profile
-    for name, steps, is_fallback in view.shortcuts:
+    for name, steps in view.shortcuts:
         path = meant_by(schema, *(Step(*step) for step in steps))
         if schema.range(path):
-            yield name, path, _FALLBACK_DOUBT if is_fallback else _PATH_DOUBT
+            yield name, path, _PATH_DOUBT
     # "The population of Peru" is that of an observation about Peru.
     for measure, dimensions in view.measures.items():
         for dimension in dimensions:
             path = Path.of(Step(dimension, True), Step(measure))
             if schema.domain(path) & schema.nodes:
                 yield measure, path, _MEASURE_DOUBT
+
+
+def _upward(schema: Schema) -> Iterator[Path]:
+    """From a concept or a term to those above it, at any level."""
+    view = schema.profile
+    broader = [prop for prop in view.properties if has_role(prop, "broader")]
+    for prop in (*broader, *[view.superclass] * view.is_shown(view.superclass)):
+        if Step(prop) in schema.edges:
+            yield repeated(Path.along(prop))
+
+
+def hierarchies(schema: Schema) -> Iterator[Idea]:
+    for path in _upward(schema):
+        yield Idea(
+            "below",
+            _PATH_DOUBT + 0.1 * (path.first.property == schema.profile.superclass),
+            path,
+            only="predicates",
+        )
+        yield Idea("under", _PATH_DOUBT, path, only="prepositions")
+        yield Idea("descent", _PATH_DOUBT, path, only="predicates")
+    if not schema.profile.properties.keys().isdisjoint(ALTERNATIVE_LABELS):
+        # An abbreviation is one of a thing's names, so it stands for that very thing.
+        yield Idea("abbreviation", _PATH_DOUBT, SELF, only="predicates")
 
 
 def class_entries(schema: Schema, reader: NameReader, taken: set[str]) -> Iterator[Entry]:

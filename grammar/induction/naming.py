@@ -8,7 +8,8 @@ from itertools import islice, product
 from ...kg.profile.partitions import Description, Profile
 from ...kg.rdf.local_names import is_opaque, readable_name
 from ...kg.support.folding import fold
-from ...kg.view.view import VIEW
+from ...kg.view.view import VIEW, is_builtin
+from ...kg.view.vocabulary import words_for
 from ..language.concepts import concept_index, is_kind
 from ..language.pack import LANGUAGES, listed, pack
 from .abbreviations import expansions
@@ -18,6 +19,8 @@ _BRACKETED = re.compile(r"\s*\((.*?)\)")
 _HUMP = re.compile(r"(?<=[A-Z][a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
 _MAX_WORDS = 6
+_LOCAL_NAME_DOUBT = 0.03
+_LOOSE_DOUBT = 0.3
 _ABBREVIATION_DOUBT = 0.25
 # Among more, a wrongly spelled-out name would too often fit a question.
 _MOST_PROPERTIES = 300
@@ -58,13 +61,23 @@ class NameReader:
 
     def _texts(self, iri: str) -> Iterator[tuple[str, str, float]]:
         description = self._profile.descriptions.get(iri, Description())
-        for labels, doubt in ((description.labels, 0.0), (description.alternative_labels, 0.05)):
-            for label in labels:
+        for labels, doubt, step in (
+            (description.labels, 0.0, 0.0),
+            (description.alternative_labels, 0.04, 0.002),
+            (description.loose_labels, _LOOSE_DOUBT, 0.0),
+        ):
+            for position, label in enumerate(labels):
                 language = (label.language or self.language).split("-")[0]
                 if language in LANGUAGES:
-                    yield label.value, language, doubt
+                    yield label.value, language, doubt + step * min(position, 10)
         if not (is_opaque(iri) or iri.startswith(VIEW)) or not description.labels:
-            yield readable_name(iri), self.language, 0.03
+            # A published vocabulary's words say it better than "related" or "prefLabel" do.
+            is_worded = bool(description.labels and words_for(iri))
+            yield (
+                readable_name(iri),
+                self.language,
+                _LOOSE_DOUBT if is_worded else _LOCAL_NAME_DOUBT,
+            )
         for comment in description.comments:
             language = (comment.language or self.language).split("-")[0]
             # A comment as short as a label is one.
@@ -75,12 +88,13 @@ class NameReader:
         bracketed = _BRACKETED.search(text)
         unit = bracketed and self._unit(bracketed[1], language)
         if bracketed and bracketed[1].isupper() and not unit:
-            yield TermName((bracketed[1].lower(),), language, doubt)
+            yield TermName((bracketed[1].lower(),), language, doubt + 0.04)
         plain = _BRACKETED.sub("", text)
         plain = _HUMP.sub(" ", readable_name("x:" + plain) if plain.isalnum() else plain)
-        words = [
-            part for word in _WORD.findall(plain.lower()) for part in self._unglued(word, language)
-        ]
+        words = _WORD.findall(plain.lower())
+        # Whoever writes a label with spaces runs no words together, unless the language does.
+        if pack(language).compound_links or doubt == _LOCAL_NAME_DOUBT or " " not in text:
+            words = [part for word in words for part in self._unglued(word, language)]
         prefixes = listed(pack(language).naming["prefixes"])
         while len(words) > 1 and words[0] in prefixes:
             words.pop(0)
@@ -145,10 +159,13 @@ class NameReader:
         return (word,)
 
     def _language_of_local_names(self) -> str:
-        terms = [*self._profile.classes, *self._profile.properties][:300]
-        words = [
-            w for iri in terms if not is_opaque(iri) for w in readable_name(iri).lower().split()
-        ]
+        own = (
+            iri
+            for iri in (*self._profile.classes, *self._profile.properties)
+            if not is_builtin(iri)
+        )
+        terms = islice((iri for iri in own if not is_opaque(iri)), 300)
+        words = [word for iri in terms for word in readable_name(iri).lower().split()]
         shares = {}
         for language in LANGUAGES:
             index = concept_index(language)

@@ -42,8 +42,7 @@ class Schema:
         self.value_types: dict[str, ValueType] = {p: value_type(profile, p) for p in valued}
         for prop in profile.codes & self.value_types.keys():
             # As numbers, the codes "1971.10" and "1971.1" would be one.
-            is_whole = all(sample.value.isdigit() for sample in profile.samples.get(prop, ()))
-            if not (is_whole or self.value_types[prop].is_numeric):
+            if not self.value_types[prop].is_numeric:
                 self.value_types[prop] = replace(self.value_types[prop], kind=ValueKind.TEXT)
         self.untyped = self._class_bit[UNTYPED]
         self.nodes = (1 << len(classes)) - 1
@@ -93,7 +92,7 @@ class Schema:
     def includes(self, outer: str, inner: str) -> bool:
         """Whether the data states `outer` for every member of `inner`."""
         partition = self.profile.classes.get(inner)
-        return partition is not None and partition.overlaps.get(outer, 0) >= partition.entities
+        return partition is not None and partition.overlaps.get(outer, 0) >= partition.entities > 0
 
     def owns(self, iri: str, step: Step) -> bool:
         """Whether the class is large, and the counts prove that only its members take the step."""
@@ -127,6 +126,7 @@ class Schema:
 
     def _of_entity(self, classes: frozenset[str]) -> Sorts:
         sorts = 0
+        classes -= self.profile.plumbing
         for iri in classes:
             if not any(self.is_wider(iri, other) for other in classes):
                 sorts |= self.sort_of(iri)

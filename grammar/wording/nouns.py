@@ -22,7 +22,8 @@ class Nouns:
         if not entry.source:
             own = min(synonyms, key=lambda other: other.doubt - (other.language != book.language))
             is_listed = concept_index(book.language).has_lemma(word.lemma)
-            may_translate = own.language != book.language and not is_listed
+            is_own = entry.language == book.language and entry.doubt < 0.1
+            may_translate = own.language != book.language and not (is_listed or is_own)
             name, is_class = self._as_labelled(own), entry.frame is Frame.CLASS_NOUN
             if may_translate and (noun := translated(book, name, own.language, is_class)):
                 return noun

@@ -215,13 +215,19 @@ class WordChoice:
         for other in self._by_lemma[_kind(entry), entry.word.lemma.lower()]:
             sense = other.sense
             same = (sense.relation, sense.value) == (own.relation, own.value) and (
-                own.relation or {*sense.start_classes} == {*own.start_classes}
+                own.relation or self._are_alike(sense.start_classes, own.start_classes)
             )
             governs = entry.frame not in _VERBS or (
                 other.frame is entry.frame and {*prepositions} <= {*other.word.prepositions}
             )
             if not same and governs and sense.relation != SELF and self._fits(other, start, end):
                 yield other
+
+    def _are_alike(self, other: tuple[str, ...], own: tuple[str, ...]) -> bool:
+        """Whether the other classes add no members, as a second name for a class does not."""
+        schema = self._schema
+        stated = (iri for it in other for iri in schema.stated_classes(it))
+        return all(iri in own or any(schema.includes(c, iri) for c in own) for iri in stated)
 
     def _fits(self, entry: Entry, start: Sorts, end: Sorts) -> bool:
         schema, sense = self._schema, entry.sense

@@ -11,7 +11,7 @@ NAMING = "*"
 
 _QUALIFIED = re.compile(r"(.+?)(?: \([^()]+\)|, [^,]+(?:, [^,]+)?)")
 _NOT_TEXT = re.compile(r"\s*(?:[\W\d_]*|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+|\w+://\S+)\s*")
-_LONGEST_CODE = 24
+LONGEST_CODE = 24
 _CODE = re.compile(r"[^\W\d_]+[-_.]?\d[\w.-]*")
 _CODE_KEY = re.compile(r"[a-z]+ ?\d+[a-z]?( \w+)?")
 _CODE_PART = re.compile(r"\d+|[^\W\d_]+")
@@ -31,19 +31,14 @@ def is_text_value(value: str) -> bool:
 
 def code_key(key: str) -> str:
     """One form for the folded spellings of a code: "ahu05", "ahu 5" and "ahu5" give "ahu 5"."""
-    if len(key) > _LONGEST_CODE or key.isalpha() or not _CODE_KEY.fullmatch(key):
+    if len(key) > LONGEST_CODE or key.isalpha() or not _CODE_KEY.fullmatch(key):
         return key
     return " ".join(part.lstrip("0") or "0" for part in _CODE_PART.findall(key))
 
 
 def is_code(local_name: str) -> bool:
     """Whether people may call a thing by this last part of its IRI, such as "AHU05"."""
-    return len(local_name) <= _LONGEST_CODE and _CODE.fullmatch(local_name) is not None
-
-
-def is_code_value(value: str) -> bool:
-    """A short whole number is left out, since it would rival every year and amount."""
-    return len(value) <= _LONGEST_CODE and not re.fullmatch(r"[1-9]\d{0,3}|0", value)
+    return len(local_name) <= LONGEST_CODE and _CODE.fullmatch(local_name) is not None
 
 
 def acronyms(name: str) -> set[str]:

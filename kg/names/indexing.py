@@ -30,11 +30,11 @@ from ..view.view import View
 from ..view.vocabulary import code_lists, words_for
 from .blank_nodes import blank_iri, is_blank
 from .forms import (
+    LONGEST_CODE,
     NAMING,
     acronyms,
     code_key,
     is_code,
-    is_code_value,
     is_row_label,
     is_text_value,
     spelling_buckets,
@@ -253,7 +253,7 @@ class _Collection:
             numbers, uses = np.unique(kept, return_counts=True)
             for number, count in zip(numbers.tolist(), uses.tolist(), strict=True):
                 value = plain_literal(self._table.terms[number])
-                is_coded = property_ in view.codes and is_code_value(value.value)
+                is_coded = property_ in view.codes and len(value.value) <= LONGEST_CODE
                 if (is_coded or is_text_value(value.value)) and (key := fold(value.value)):
                     text, datatype, language = value.value, value.datatype, value.language
                     if (property_, text) in typed_strings and not language:

@@ -17,6 +17,8 @@ from ..rdf.terms import RDF_TYPE, XSD, Iri, Literal, is_valid_iri, write_term
 from ..stores.fetching import BATCH, Row, batches, degrees, in_parallel, rows_about, written
 from ..stores.remote import Backend, RemoteGraph
 from ..support.folding import fold
+from ..view.view import View
+from .derived import derived_rows
 from .forms import NAMING, choose_label, is_text_value, word_overlap
 from .index import EXACT_LIMIT, NameIndex, one_each
 from .matches import Links, Match, MatchKind
@@ -190,6 +192,7 @@ class LiveNames:
         new = [iri for iri, node in cached.items() if node is None]
         properties = [RDF_TYPE, *self._labels, *self._naming]
         rows = rows_about(self._graph, new, properties, IN_OUR_LANGUAGES)
+        rows += derived_rows(self._graph, View.of(self._profile), new, properties)
         for row in sorted(rows, key=lambda row: properties.index(row["p"]["value"])):
             node, property_, value = nodes[row["s"]["value"]], row["p"]["value"], row["o"]
             if property_ == RDF_TYPE:

@@ -44,6 +44,8 @@ class Description:
     parents: list[str] = field(default_factory=list)
     domains: list[str] = field(default_factory=list)
     ranges: list[str] = field(default_factory=list)
+    # Words that may mean the term in a question, but do not name it. Only a view has any.
+    loose_labels: list[Literal] = field(default_factory=list)
 
 
 @dataclass
@@ -95,6 +97,6 @@ def _literals(data: list[dict[str, Any]]) -> list[Literal]:
 
 
 def _description(data: dict[str, Any]) -> Description:
-    for key in ("labels", "alternative_labels", "comments"):
-        data[key] = _literals(data[key])
+    for key in ("labels", "alternative_labels", "comments", "loose_labels"):
+        data[key] = _literals(data.get(key, []))
     return Description(**data)

@@ -43,7 +43,9 @@ _RULES: tuple[Callable[[Draft], None], ...] = (
     quantities.year_iris,
     observations.cubes,
     observations.sensor_readings,
+    observations.time_series,
     hierarchies.categories,
+    hierarchies.totals,
     events.dependent_nodes,
     statements.qualified_links,
     entailment.same_things,
@@ -65,9 +67,7 @@ def derive_view(
     for iri, links in draft.links.items():
         if any(hop.conditions for route in view.routes(iri) for hop in route.hops):
             view.definitions[iri] = view.definitions[iri]._replace(depth=links.longest_chain())
-    view.shortcuts = [
-        it for it in view.shortcuts if it.is_fallback or it.steps[0][0] not in view.plumbing
-    ]
+    view.shortcuts = [it for it in view.shortcuts if it.steps[0][0] not in view.plumbing]
     if any(iri.startswith(VIEW) for iri in view.descriptions):
         view.prefixes = {"view": VIEW} | profile.prefixes
     if not draft.links and not draft.members:

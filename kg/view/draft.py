@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -18,7 +19,7 @@ from ..rdf.triple_table import Numbers, TripleTable, distinct, plain_literal
 from ..support.folding import fold
 from .definitions import Definition, Hop, Route, Routes, backwards, joined
 from .view import VIEW, Shortcut, View, is_builtin
-from .vocabulary import KnownTerms, Vocabulary, words_for
+from .vocabulary import LOOSE, KnownTerms, Vocabulary, words_for
 from .walking import Pairs, Walker, merged
 
 # The share of cases in which a pattern must hold to count as the graph's way of saying something.
@@ -152,6 +153,9 @@ class Draft:
     def name(self, iri: str, words: Sequence[Literal], *, first: bool = True) -> None:
         """Give the term more words. The first of each language is its label."""
         description = self.describe(iri)
+        loose = [replace(it, value=it.value[1:]) for it in words if it.value.startswith(LOOSE)]
+        description.loose_labels += [it for it in loose if it not in description.loose_labels]
+        words = [word for word in words if not word.value.startswith(LOOSE)]
         own = description.labels + description.alternative_labels
         ordered = dict.fromkeys([*words, *own] if first else [*own, *words])
         usual = {word.language: word for word in reversed(ordered)}
@@ -216,12 +220,10 @@ class Draft:
         self.name(iri, words)
         return iri
 
-    def shortcut(
-        self, words: Sequence[Literal], *steps: tuple[str, bool], is_fallback: bool = False
-    ) -> str:
+    def shortcut(self, words: Sequence[Literal], *steps: tuple[str, bool]) -> str:
         iri = self.new_iri(words)
         self.name(iri, words)
-        self.view.shortcuts.append(Shortcut(iri, steps, is_fallback))
+        self.view.shortcuts.append(Shortcut(iri, steps))
         return iri
 
     def new_iri(self, words: Sequence[Literal], *, is_class: bool = False) -> str:

@@ -50,8 +50,8 @@ class PlainSpeller:
 
 
 class PatternWriter:
-    def __init__(self, speller: Speller) -> None:
-        self._speller = speller
+    def __init__(self, speller: Speller, *, is_for_reading: bool = False) -> None:
+        self._speller, self._is_for_reading = speller, is_for_reading
 
     def link(self, routes: Routes, start: str, end: str) -> Lines:
         return _union([self._route(route, start, end) for route in routes])
@@ -112,7 +112,9 @@ class PatternWriter:
                 there = speller.variable("via") if moves else last
                 parts.append([self._triple(here, hop, there)])
                 here = there
-            parts += [self._condition(here, test, found) for test in hop[-1].conditions]
+            parts += [
+                self._condition(here, test, found, here == start) for test in hop[-1].conditions
+            ]
         # Some stores join in the order written.
         if start.startswith("?") and not last.startswith("?"):
             parts.reverse()
@@ -134,7 +136,9 @@ class PatternWriter:
     def _predicate(self, iri: str) -> str:
         return "a" if iri == RDF_TYPE else self._speller.iri(iri)
 
-    def _condition(self, node: str, condition: Condition, found: list[str]) -> Lines:
+    def _condition(
+        self, node: str, condition: Condition, found: list[str], is_start: bool
+    ) -> Lines:
         speller = self._speller
         values = list(map(speller.term, condition.values))
         if condition.property == IS_IRI:
@@ -145,9 +149,11 @@ class PatternWriter:
             same, other = speller.iri(OWL + "sameAs"), speller.variable("same")
             earlier = f"{other} a [] FILTER(STR({other}) < STR({node}))"
             return [f"FILTER NOT EXISTS {{ {node} ({same}|^{same})+ {other} . {earlier} }}"]
-        value = values[0] if len(values) == 1 else speller.variable("via")
+        # Oxigraph would join from a constant along the way, and pair it with every other node.
+        is_constant = len(values) == 1 and (is_start or condition.negated or self._is_for_reading)
+        value = values[0] if is_constant else speller.variable("via")
         lines = [f"{node} {self._predicate(condition.property)} {value} ."]
-        if len(values) > 1:
+        if values and not is_constant:
             lines.append(f"FILTER({value} IN ({', '.join(values)}))")
         if condition.negated:
             return [f"FILTER NOT EXISTS {{ {' '.join(lines)} }}"]

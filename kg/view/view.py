@@ -34,8 +34,6 @@ class Shortcut(NamedTuple):
     name: str
     # Each a property, and whether it is taken backwards.
     steps: tuple[tuple[str, bool], ...]
-    # Whether a property says the same more simply.
-    is_fallback: bool = False
 
 
 class Qualification(NamedTuple):
@@ -44,6 +42,16 @@ class Qualification(NamedTuple):
     to_subject: Routes
     to_object: Routes
     qualifiers: tuple[str, ...]
+    # If statements are dated: the two steps from subject to object through one, and the
+    # qualifiers for its time, its start and its end, each of which may be empty.
+    steps: tuple[tuple[str, bool], ...] = ()
+    times: tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> "Qualification":
+        start, end, qualifiers, steps, times = data
+        routes = routes_from_json(start), routes_from_json(end)
+        return cls(*routes, tuple(qualifiers), tuple(map(tuple, steps)), tuple(times))
 
 
 @dataclass
@@ -63,10 +71,13 @@ class View(Profile):
     broader: dict[str, str] = field(default_factory=dict)
     # Properties that hold along their chains as well.
     transitive: set[str] = field(default_factory=set)
-    # For a dimension: its values that are totals of other values.
-    totals: dict[str, list[str]] = field(default_factory=dict)
     # The measures of observations, each with its dimensions.
     measures: dict[str, list[str]] = field(default_factory=dict)
+    # The measures that may be added up, as amounts may and rates may not.
+    additive: set[str] = field(default_factory=set)
+    # For a measure and a dimension: the values that are totals of others, and the total of all.
+    totals: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    grand_totals: dict[str, dict[str, str]] = field(default_factory=dict)
     qualifications: dict[str, Qualification] = field(default_factory=dict)
     # Properties whose values are codes, which a question may give though they are numbers.
     codes: set[str] = field(default_factory=set)
@@ -96,7 +107,15 @@ class View(Profile):
             return float(links + self.classes[iri].entities ** 0.25)
 
         shown = (iri for iri, class_ in self.classes.items() if class_.entities)
-        return sorted(filter(self.is_shown, shown), key=lambda iri: (-weight(iri), iri))
+        main: dict[str, int] = {}
+        for iri in sorted(
+            filter(self.is_shown, shown), key=lambda iri: (-weight(iri), "w3.org/" in iri, iri)
+        ):
+            class_ = self.classes[iri]
+            # Of two classes with the same members, one will do.
+            if not any(main.get(c) == n == class_.entities for c, n in class_.overlaps.items()):
+                main[iri] = class_.entities
+        return list(main)
 
     def routes(self, prop: str) -> Routes:
         if prop.endswith(AS_STORED):
@@ -129,7 +148,9 @@ class View(Profile):
         Its own variables start with `stem`, which must differ between the patterns of one query.
         """
         stem = stem or (f"{start[1:]}_via" if start.startswith("?") else "via")
-        writer = PatternWriter(PlainSpeller(self.prefixes if short else {}, stem))
+        writer = PatternWriter(
+            PlainSpeller(self.prefixes if short else {}, stem), is_for_reading=short
+        )
         if end is None:
             lines = writer.member(self.membership(iri), start)
         else:
@@ -158,14 +179,12 @@ class View(Profile):
         view.definitions = {i: definition_from_json(d) for i, d in added["definitions"].items()}
         view.as_stored = {i: routes_from_json(d) for i, d in added["as_stored"].items()}
         view.shortcuts = [
-            Shortcut(name, tuple(map(tuple, steps)), is_fallback)
-            for name, steps, is_fallback in added["shortcuts"]
+            Shortcut(name, tuple(map(tuple, steps))) for name, steps in added["shortcuts"]
         ]
         view.qualifications = {
-            iri: Qualification(routes_from_json(start), routes_from_json(end), tuple(qualifiers))
-            for iri, (start, end, qualifiers) in added["qualifications"].items()
+            iri: Qualification.from_json(data) for iri, data in added["qualifications"].items()
         }
-        for name in ("plumbing", "bookkeeping", "redundant", "transitive", "codes"):
+        for name in ("plumbing", "bookkeeping", "redundant", "transitive", "additive", "codes"):
             setattr(view, name, set(added[name]))
         return view
 

@@ -13,6 +13,8 @@ from ..rdf.terms import Literal
 from ..support.resources import ROOT
 
 LANGUAGES = ("en", "de", "it", "es")
+# Before a word that may mean a term in a question, but does not name it.
+LOOSE = "~"
 _FOLDER = ROOT / "kg" / "view" / "vocabularies"
 
 

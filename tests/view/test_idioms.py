@@ -12,12 +12,16 @@ from tests.grammar.conversing import matches
 QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text(encoding="utf-8"))
 
 
+def is_expected(answer, expected):
+    return matches(answer, set(expected) if isinstance(expected, list) else expected)
+
+
 @pytest.mark.parametrize(
     ("graph", "question"), [(graph, text) for graph, asked in QUESTIONS.items() for text in asked]
 )
 def test_the_answer_comes_from_a_standard_query_on_the_graph_as_it_is(asking, graph, question):
     expected, asker = QUESTIONS[graph][question], asking(graph)
     answer = asker.ask(question)
-    assert matches(answer, set(expected) if isinstance(expected, list) else expected), answer
+    assert is_expected(answer, expected), answer
     assert VIEW not in asker.last.reading.sparql
     admit(asker.last.reading.sparql, ())

@@ -143,7 +143,9 @@ def equivalent_classes(draft: Draft) -> None:
         for child, parent in (pair, pair[::-1]):
             if child not in classes or child == parent:
                 continue
-            adds = classes[child].overlaps.get(parent, 0) < classes[child].entities
+            # A publisher who states both classes together has drawn the conclusion already.
+            smaller = min(classes[iri].entities for iri in pair if iri in classes)
+            adds = 2 * classes[child].overlaps.get(parent, 0) < smaller
             is_own = child.startswith(parent.removesuffix(local_name(parent)))
             if adds and (parent in classes or is_own):
                 draft.describe(child).parents.append(parent)

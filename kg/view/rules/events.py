@@ -8,6 +8,7 @@ from ...rdf.triple_table import Numbers, distinct
 from ..definitions import Condition, Routes, along, joined
 from ..draft import MOSTLY, Draft
 from ..vocabulary import labels_in
+from ..walking import Pairs
 from .values import compounds
 
 _MOST_DETAILS = 8
@@ -79,7 +80,7 @@ def dependent_nodes(draft: Draft) -> None:
         nodes, owners = distinct(pairs.ends), distinct(pairs.starts)
         if len(nodes) < pairs.size or len(owners) < MOSTLY * pairs.size:
             continue
-        if not _are_dependent(draft, pairs.starts, pairs.ends):
+        if not is_dependent(draft, pairs):
             continue
         details = [p for p in draft.properties_of(nodes) if draft.view.is_shown(p)]
         if len(details) > _MOST_DETAILS or _are_things(draft, nodes):
@@ -93,8 +94,9 @@ def dependent_nodes(draft: Draft) -> None:
                 draft.note("dependent nodes", name)
 
 
-def _are_dependent(draft: Draft, owners: Numbers, nodes: Numbers) -> bool:
-    """Blank nodes, or IRIs that extend their owner's."""
+def is_dependent(draft: Draft, pairs: Pairs) -> bool:
+    """Whether the links lead to blank nodes, or to IRIs that extend their owner's."""
+    owners, nodes = pairs
     terms, some = draft.table.terms, np.linspace(0, len(nodes) - 1, 20).astype(int)
     rows = ((terms[owners[at]], terms[nodes[at]]) for at in some if nodes[at] < len(terms))
     return all(

@@ -1,18 +1,16 @@
-"""Categories in a hierarchy, where a broad one includes the narrower ones."""
+"""Categories in a hierarchy, where a broad one includes the narrower ones, and totals."""
 
 import numpy as np
 
-from ...rdf.triple_table import distinct
+from ...rdf.triple_table import Numbers, distinct
 from ..draft import Draft
 from ..vocabulary import has_role, own_words
-from ..walking import Pairs
 
 # Of a property's values, so many must be in the hierarchy.
 _LEAST_SHARE = 0.3
 
 
 def categories(draft: Draft) -> None:
-    dimensions = {prop for listed in draft.view.measures.values() for prop in listed}
     for broader in draft.with_role("broader"):
         tree = draft.pairs(broader)
         concepts = distinct(np.concatenate(tree))
@@ -22,30 +20,39 @@ def categories(draft: Draft) -> None:
             if np.isin(pairs.starts, concepts).mean() > 0.5 or has_role(prop, "symmetric"):
                 continue
             used = distinct(pairs.ends)
-            above = tree.from_(used)
-            if not above.size or np.isin(used, concepts).mean() < _LEAST_SHARE:
-                continue
-            totals = _totals(draft, used, above.then_any(tree)[0]) if prop in dimensions else []
-            if totals:
-                draft.view.totals[prop] = totals
-            draft.view.broader[prop] = broader
-            draft.note("hierarchies", prop)
-    for prop in sorted(dimensions - draft.view.totals.keys()):
-        if totals := _named_totals(draft, prop):
-            draft.view.totals[prop] = totals
-    if draft.view.totals:
-        draft.note("totals", *draft.view.totals)
+            if tree.from_(used).size and np.isin(used, concepts).mean() >= _LEAST_SHARE:
+                draft.view.broader[prop] = broader
+                draft.note("hierarchies", prop)
 
 
-def _totals(draft: Draft, used: np.ndarray, ancestors: Pairs) -> list[str]:
-    """The codes that have observations, as do codes below them."""
-    both = distinct(ancestors.ends[np.isin(ancestors.ends, used)])
-    return [draft.table.iris[node] for node in both.tolist() if node in draft.table.iris]
+def totals(draft: Draft) -> None:
+    """The codes of a dimension whose figures are the sums of other codes' figures."""
+    view, iris = draft.view, draft.table.iris
+    for measure, dimensions in view.measures.items():
+        observations = distinct(draft.pairs(measure).starts)
+        for dimension in dimensions:
+            codes = distinct(draft.pairs(dimension).from_(observations).ends)
+            found, grand = _above_others(draft, dimension, codes)
+            if named := [code for code in codes.tolist() if _is_called_total(draft, code)]:
+                found, grand = [*found, *named], named
+            if found:
+                view.totals.setdefault(measure, {})[dimension] = [
+                    iris[n] for n in found if n in iris
+                ]
+                draft.note("totals", dimension)
+            if len(grand) == 1 and grand[0] in iris:
+                view.grand_totals.setdefault(measure, {})[dimension] = iris[grand[0]]
 
 
-def _named_totals(draft: Draft, dimension: str) -> list[str]:
+def _above_others(draft: Draft, dimension: str, codes: Numbers) -> tuple[list[int], list[int]]:
+    """Those above some other code, and those above all."""
+    tree = draft.pairs(draft.view.broader.get(dimension, ""))
+    ancestors = tree.from_(codes).then_any(tree)[0].ends
+    found, below = np.unique(ancestors[np.isin(ancestors, codes)], return_counts=True)
+    return found.tolist(), found[below == len(codes) - 1].tolist()
+
+
+def _is_called_total(draft: Draft, code: int) -> bool:
     names = {word.value.lower() for word in own_words("total")}
-    codes = distinct(draft.pairs(dimension).ends).tolist()
-    iris = [draft.table.iris[code] for code in codes if code in draft.table.iris]
-    found = [iri for iri in iris if any(it.value.lower() in names for it in draft.labels(iri))]
-    return found if len(found) < len(codes) else []
+    iri = draft.table.iris.get(code)
+    return iri is not None and any(label.value.lower() in names for label in draft.labels(iri))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,9 @@ from ...rdf.terms import RDF_TYPE, Literal
 from ...rdf.triple_table import Numbers, distinct
 from ..definitions import Hop, Route, Routes, along, backwards, having, joined
 from ..draft import MOSTLY, Draft
-from ..vocabulary import own_words, short_name, vocabularies
+from ..vocabulary import LOOSE, own_words, short_name, vocabularies
+from .events import is_dependent
+from .quantities import name_unit
 
 _CUBE, _SENSORS = "Data Cube", "SOSA"
 _QB = "http://purl.org/linked-data/cube#"
@@ -32,6 +35,7 @@ def cubes(draft: Draft) -> None:
     measures = _measures(draft, components)
     dimensions = [p for p in components if p not in measures]
     constant = [p for p in dimensions if len(distinct(draft.pairs(p).ends)) == 1]
+    constant = [p for p in constant if p not in draft.view.as_stored]
     _levels(draft)
     varying = [p for p in dimensions if p not in constant]
     for dimension in varying:
@@ -40,26 +44,72 @@ def cubes(draft: Draft) -> None:
     for measure in measures:
         named = _named_measures(draft, measure, indicators if len(measures) == 1 else [], _CUBE)
         for iri in [measure, *named]:
-            draft.view.measures[iri] = varying
+            _add_measure(draft, iri, varying)
+            if not _is_rate(draft, iri) and not (named and iri == measure):
+                draft.view.additive.add(iri)
+        draft.view.redundant.update([measure] * bool(named))
     draft.view.redundant.update(constant)
     draft.note(_CUBE, *measures)
 
 
 def sensor_readings(draft: Draft) -> None:
     observed = draft.known.iris("sosa:observedProperty")
-    results = [
+    routes = [
         route
         for path in vocabularies()["sosa"].table("roles")["result"].split()
         for route in draft.passable(draft.path(vocabularies()["sosa"], path))
     ]
-    measure = draft.derive(own_words("reading"), tuple(results), _SENSORS)
+    measure = draft.derive(own_words("reading"), tuple(routes), _SENSORS)
     if measure is None:
         return
     draft.view.plumbing.update(draft.known.iris("sosa:hasSimpleResult", "sosa:hasResult"))
     observations = distinct(draft.pairs(measure).starts)
     dimensions = [p for p in draft.shown_properties() if draft.share(observations, p) > 0.5]
-    for iri in [measure, *_named_measures(draft, measure, observed, _SENSORS)]:
-        draft.view.measures[iri] = [p for p in dimensions if p != measure]
+    named = _named_measures(draft, measure, observed, _SENSORS)
+    draft.view.redundant.update([measure] * bool(named))
+    for iri in [measure, *named]:
+        results = draft.walker.pairs(map(along, draft.known.iris("sosa:hasResult")))
+        name_unit(draft, iri, results.from_(draft.pairs(iri).starts).ends)
+        _add_measure(draft, iri, [p for p in dimensions if p != measure])
+
+
+def time_series(draft: Draft) -> None:
+    """Nodes that each belong to one thing, and hold a time and figures, are observations of it."""
+    times = {word.value.lower() for word in own_words("time")}
+    for prop in draft.link_properties():
+        pairs = draft.pairs(prop)
+        if len(distinct(pairs.ends)) < pairs.size or len(distinct(pairs.starts)) == pairs.size:
+            continue
+        if draft.share(pairs.ends, *draft.label_properties) or not is_dependent(draft, pairs):
+            continue
+        own = [p for p in draft.properties_of(pairs.ends) if draft.view.is_shown(p)]
+        dated = [p for p in own if draft.english(p) in times]
+        figures = [p for p in own if p not in dated and _holds_numbers(draft, p)]
+        for figure in figures if len(dated) == 1 else ():
+            draft.view.measures.setdefault(figure, dated)
+            draft.note("time series", figure)
+
+
+def _holds_numbers(draft: Draft, prop: str) -> bool:
+    samples = draft.profile.samples.get(prop, ())
+    return bool(samples) and all(re.fullmatch(r"[-+\d.eE]+", sample.value) for sample in samples)
+
+
+def _add_measure(draft: Draft, measure: str, dimensions: list[str]) -> None:
+    observations = distinct(draft.pairs(measure).starts)
+    values = {prop: distinct(draft.pairs(prop).from_(observations).ends) for prop in dimensions}
+    # One value of a dimension may still be asked for, if it is a time.
+    draft.view.measures[measure] = [
+        prop
+        for prop, found in values.items()
+        if len(found) > 1 or (len(found) and draft.literal_share(found))
+    ]
+
+
+def _is_rate(draft: Draft, measure: str) -> bool:
+    names = {word.value.lower() for word in own_words("rate")} | {"%"}
+    texts = (label.value.lower() for label in draft.labels(measure))
+    return any(word in names for text in texts for word in re.findall(r"\w+|%", text))
 
 
 def _typed(draft: Draft, *kinds: str) -> set[str]:
@@ -110,7 +160,8 @@ def _levels(draft: Draft) -> None:
         for level in distinct(draft.pairs(member_of).ends).tolist():
             if (iri := draft.table.iris.get(level)) is None or _is_top(draft, member_of, level):
                 continue
-            words = list(_without_generic(draft.labels(iri)))
+            labels = draft.stated(iri, draft.label_properties) or draft.labels(iri)
+            words = list(_without_generic(labels))
             members = draft.pairs(member_of).starts[draft.pairs(member_of).ends == level]
             if _are_values_in_years(draft, members):
                 continue
@@ -137,7 +188,7 @@ def _class_of_values(draft: Draft, dimension: str) -> None:
         return
     for iri, members in draft.members.items():
         if np.isin(codes, members).mean() > 0.5:
-            draft.name(dimension, [*draft.labels(iri), *draft.labels(dimension)])
+            draft.name(dimension, draft.labels(iri))
             return
     own = [iri for iri in draft.classes_of(codes) if not str(short_name(iri)).startswith("skos:")]
     if own:
@@ -147,9 +198,11 @@ def _class_of_values(draft: Draft, dimension: str) -> None:
         schemes = distinct(draft.pairs(in_scheme).from_(codes).ends)
         if len(schemes) == 1 and (scheme := draft.table.iris.get(int(schemes[0]))):
             listed = list(_without_generic(draft.labels(scheme)))
-            draft.name(dimension, [*words, *listed])
+            listed += _with_other_heads(listed)
+            words = [*listed, *words] if listed[2:] else [*words, *listed]
+            draft.name(dimension, words)
             if draft.share(codes, in_scheme) == 1:
-                draft.derive_class([*words, *listed], (along(in_scheme),), scheme, "code lists")
+                draft.derive_class(words, (along(in_scheme),), scheme, "code lists")
                 return
     draft.derive_class(
         draft.labels(dimension), backwards(draft.routes(dimension)), None, "code lists"
@@ -165,10 +218,20 @@ def _without_generic(labels: list[Literal]) -> Iterator[Literal]:
         text = re.sub(rf"(?i)^({generic}) ({joining}) ", "", text)
         text = re.sub(rf"(?i) ({joining}) .*", "", text)
         short = re.sub(rf"(?i)\s*({generic})$", "", text)
-        if short:
-            yield Literal(short, None, label.language)
-        if short != text and " " in text:
-            yield Literal(text, None, label.language)
+        forms = dict.fromkeys([short, text] if " " in text else [short])
+        yield from (Literal(form, None, label.language) for form in forms if form)
+
+
+def _with_other_heads(names: list[Literal]) -> list[Literal]:
+    """People call the "cost categories" of a classification its cost types or cost groups too."""
+    heads = [word.value for word in own_words("member")]
+    parts = (name.value.rpartition(" ") for name in names if name.language == "en")
+    stems = [
+        stem
+        for stem, _, last in parts
+        if stem and last.lower().startswith(tuple(h[:-1] for h in heads))
+    ]
+    return [Literal(f"{stem} {head}", None, "en") for stem in stems for head in heads]
 
 
 def _is_indicator(draft: Draft, dimension: str) -> bool:
@@ -196,6 +259,11 @@ def _named_measures(draft: Draft, measure: str, indicators: list[str], idiom: st
             words = _measure_words(draft.labels(first))
             own = draft.labels(measure)
             draft.name(measure, [*words, *own] if is_bare else [*own, *words])
+            # An "expenditure budget" is asked for by either word.
+            parts = words[0].value.split() if words and not is_bare else []
+            draft.name(
+                measure, [replace(words[0], value=LOOSE + part) for part in parts[-2:]], first=False
+            )
         elif 1 < len(by_name) <= _MOST_MEASURES:
             return [
                 iri

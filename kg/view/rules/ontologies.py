@@ -1,7 +1,9 @@
 """Ontologies as the subject matter, as in OBO: classes are things, and restrictions their links."""
 
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import pyoxigraph as ox
 
 from ...rdf.terms import OWL, RDF_TYPE, RDFS, Literal
@@ -11,11 +13,11 @@ from ..draft import Draft
 from ..view import is_builtin
 from ..vocabulary import LANGUAGES, own_words, words_for
 from .entailment import declared
-from .values import compounds
 
 _IDIOM = "classes as things"
 _SUBCLASS_OF = RDFS + "subClassOf"
 _IS_NAMED = Condition(IS_IRI)
+_MOST_CLASSES, _LEAST_MEMBERS = 40, 30
 _MOST_SOURCES = 20
 
 
@@ -42,6 +44,7 @@ def classes_as_things(draft: Draft) -> None:
     ancestors = Route((Hop(_SUBCLASS_OF), Hop(_SUBCLASS_OF, repeated=True))).where(_IS_NAMED)
     if kind_of := draft.derive(own_words("kind"), (ancestors,), _IDIOM):
         draft.view.redundant.add(kind_of)
+        _large_classes(draft, kind_of)
     _restrictions(draft)
     draft.view.transitive.update(declared(draft, "TransitiveProperty"))
     _cross_references(draft)
@@ -52,6 +55,16 @@ def _are_the_subject_matter(draft: Draft) -> bool:
     declared = len(distinct(draft.pairs(_SUBCLASS_OF).starts))
     members = sum(class_.entities for iri, class_ in classes.items() if not is_builtin(iri))
     return declared > 2 * members
+
+
+def _large_classes(draft: Draft, kind_of: str) -> None:
+    """A term with many terms below it is also their class: "organs", "stages"."""
+    ancestors, sizes = np.unique(draft.pairs(kind_of).ends, return_counts=True)
+    for at in np.argsort(-sizes, kind="stable")[:_MOST_CLASSES].tolist():
+        iri = draft.table.iris[int(ancestors[at])]
+        if sizes[at] >= _LEAST_MEMBERS and draft.labels(iri):
+            draft.name(iri, draft.labels(iri))
+            draft.define_class(iri, draft.routes(kind_of), iri, "terms as classes")
 
 
 def _restrictions(draft: Draft) -> None:
@@ -69,13 +82,27 @@ def _restrictions(draft: Draft) -> None:
 
 def _cross_references(draft: Draft) -> None:
     """References such as "UBERON:0002048" give a property for each source."""
+    own = set()
+    for prop in filter(draft.view.is_shown, draft.with_role("code")):
+        for source in _sources(draft, prop)[:1]:
+            draft.name(prop, _identifiers(source), first=False)
+            own.add(source)
     for prop in draft.with_role("cross_reference"):
-        texts = (value.value for _, value in draft.table.values(prop) if type(value) is ox.Literal)
-        sources = Counter(text.partition(":")[0] for text in texts if ":" in text)
-        for source, _ in sources.most_common(_MOST_SOURCES):
-            if source.isalnum() and not source.startswith("http"):
+        for source in _sources(draft, prop):
+            if source not in own:
                 start = Condition(STARTS_WITH, (Literal(f"{source}:"),))
-                heads = [it for it in own_words("identifier") if it.language == "en"]
-                words = [word for head in heads for word in compounds([Literal(source)], [head])]
+                words = _identifiers(source)
                 if iri := draft.derive(words, (along(prop).where(start),), "cross references"):
                     draft.view.redundant.add(iri)
+
+
+def _sources(draft: Draft, prop: str) -> list[str]:
+    texts = (value.value for _, value in draft.table.values(prop) if type(value) is ox.Literal)
+    sources = Counter(text.partition(":")[0] for text in texts if ":" in text)
+    common = (source for source, _ in sources.most_common(_MOST_SOURCES))
+    return [source for source in common if source.isalnum() and not source.startswith("http")]
+
+
+def _identifiers(source: str) -> list[Literal]:
+    """Such as "UBERON ID", in the order of words that each language has."""
+    return [replace(it, value=it.value.format(source)) for it in own_words("identifier")]

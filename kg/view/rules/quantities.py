@@ -140,10 +140,24 @@ def _read_amounts(draft: Draft, prop: str, factors: dict[str, Decimal]) -> None:
         formula += f" * {cases}1{')' * len(others)}"
     if draft.define(prop, (along(prop)._replace(formula=formula),), "amounts in texts", convert):
         draft.view.as_stored[prop] = (along(prop),)
-        words = _in_unit(draft.labels(prop), next(iter(factors)))
-        description = draft.describe(prop)
-        description.labels, description.alternative_labels = [], []
-        draft.name(prop, words)
+        _add_unit(draft, prop, next(iter(factors)))
+
+
+def name_unit(draft: Draft, prop: str, nodes: Numbers) -> None:
+    """Put the unit of these nodes in the property's name. With several, it is not offered."""
+    used = merged(draft.pairs(unit).from_(nodes) for unit in draft.with_role("unit")).ends
+    units = [_term(draft.table.terms[unit]) for unit in distinct(used).tolist()]
+    if len(units) == 1:
+        _add_unit(draft, prop, _symbol(draft, units[0]))
+    elif units:
+        draft.view.plumbing.add(prop)
+
+
+def _add_unit(draft: Draft, prop: str, symbol: str) -> None:
+    words = _in_unit(draft.labels(prop), symbol)
+    description = draft.describe(prop)
+    description.labels, description.alternative_labels = [], []
+    draft.name(prop, words)
 
 
 def year_iris(draft: Draft) -> None:

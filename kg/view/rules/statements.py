@@ -8,6 +8,7 @@ from ...rdf.terms import RDF
 from ..definitions import Hop, Route, along, having
 from ..draft import MOSTLY, Draft
 from ..view import Qualification
+from ..vocabulary import own_words
 
 _IDIOM = "qualified statements"
 _MOST_PROPERTIES = 8
@@ -31,10 +32,30 @@ def qualified_links(draft: Draft) -> None:
                 stated = draft.pairs(prop)
                 is_alike = MOSTLY * joined.size <= stated.size <= joined.size / MOSTLY
                 if is_alike and np.isin(stated.keys, joined.keys).mean() >= MOSTLY:
-                    draft.view.qualifications[prop] = Qualification(
-                        draft.routes(first), draft.routes(second), qualifiers
-                    )
+                    found = Qualification(draft.routes(first), draft.routes(second), qualifiers)
+                    shares = {it: draft.share(nodes, it) for it in qualifiers}
+                    steps = ((first, True), (second, False))
+                    times = [_called(draft, qualifiers, key) for key in ("time", "start", "end")]
+                    draft.view.qualifications[prop] = dated(found, steps, times, shares)
                     draft.note(_IDIOM, prop)
+
+
+def _called(draft: Draft, qualifiers: tuple[str, ...], key: str) -> str:
+    names = {word.value.lower() for word in own_words(key)}
+    return next((iri for iri in qualifiers if draft.english(iri) in names), "")
+
+
+def dated(
+    found: Qualification,
+    steps: tuple[tuple[str, bool], ...],
+    times: list[str],
+    shares: dict[str, float],
+) -> Qualification:
+    """Statements are dated by a point in time or by a span, whichever more of them have."""
+    point, start, end = (iri if shares.get(iri) else "" for iri in times)
+    if shares.get(point, 0) > shares.get(start, 0):
+        return found._replace(steps=steps, times=(point, "", ""))
+    return found._replace(steps=steps, times=("", start, end)) if start else found
 
 
 def _reified(draft: Draft) -> None:

@@ -106,6 +106,8 @@ def _only_hold(draft: Draft, nodes: Numbers, values: list[str]) -> bool:
     """A node with a time or links of its own is an observation, and its value depends on them."""
     if draft.share(nodes, *values) < 0.5:
         return False
+    if any(len(distinct(draft.pairs(p).from_(nodes).ends)) > 1 for p in draft.with_role("unit")):
+        return False
     harmless = {*values, *draft.known.with_role("kind"), *draft.known.with_role("beside_value")}
     others = draft.properties_of(nodes).items()
     return not any(

@@ -6,11 +6,12 @@ from collections import defaultdict
 import numpy as np
 
 from ...profile.standard_terms import ALTERNATIVE_LABELS, COMMENTS
-from ...rdf.terms import RDF_TYPE, Literal
+from ...rdf.terms import RDF_TYPE
 from ..definitions import Definition, Route, along, having
 from ..draft import Draft
 from ..view import Qualification
 from ..vocabulary import has_role, vocabularies
+from .statements import dated
 
 _IDIOM = "Wikibase"
 _WIKIBASE = "http://wikiba.se/ontology#"
@@ -128,23 +129,23 @@ def _name_class(draft: Draft, iri: str) -> bool:
 
 def _statements(draft: Draft, entities: dict[str, dict[str, str]]) -> None:
     qualifiers = {parts["qualifier"]: e for e, parts in entities.items() if "qualifier" in parts}
-    times = [iri for iri, entity in qualifiers.items() if _has_role(draft, entity, "time")]
-    draft.view.plumbing.difference_update(times)
+    times = [
+        next((iri for iri, entity in qualifiers.items() if _has_role(draft, entity, role)), "")
+        for role in ("time", "start_time", "end_time")
+    ]
     for parts in entities.values():
         if not {"claim", "statementProperty", "directClaim"} <= parts.keys():
             continue
         claim, value = parts["claim"], parts["statementProperty"]
         statements = draft.pairs(claim).ends
-        used = tuple(iri for iri in qualifiers if draft.share(statements, iri))
-        if not used:
+        shares = {iri: share for iri in qualifiers if (share := draft.share(statements, iri))}
+        if not shares:
             continue
         valid = _valid(along(claim))
         if draft.walker.pairs([valid]).size < len(statements):
             draft.define(claim, (valid,), _IDIOM)
-        draft.view.qualifications[parts["directClaim"]] = Qualification(
-            (draft.routes(claim)[0].reversed(),), (along(value),), used
-        )
-        if not set(times).isdisjoint(used):
-            words: list[Literal] = draft.labels(parts["directClaim"])
-            name = draft.shortcut(words, (claim, False), (value, False), is_fallback=True)
-            draft.note("Wikibase statements", name)
+        found = Qualification((draft.routes(claim)[0].reversed(),), (along(value),), tuple(shares))
+        steps = ((claim, False), (value, False))
+        draft.view.qualifications[parts["directClaim"]] = dated(found, steps, times, shares)
+        if draft.view.qualifications[parts["directClaim"]].steps:
+            draft.note("Wikibase statements", parts["directClaim"])
