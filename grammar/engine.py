@@ -15,7 +15,7 @@ from .composition.word_index import WordIndex
 from .composition.world import World
 from .dialogue.context import after_result
 from .dialogue.picks import picked
-from .dialogue.reader import Lexicon, Reader
+from .dialogue.reader import Lexicon, Reader, Unwanted
 from .induction.analysis import analyse
 from .induction.entries import induce
 from .induction.ideas import Analysis
@@ -35,12 +35,13 @@ from .ranking.judging import sparql_of
 from .schema.neighbours import Neighbours
 from .schema.paths import Paths
 from .schema.sorts import Schema
+from .typeahead.completer import Completer, Completion
 from .understanding import Context, Mention, Outcome, Reading, Understanding
 from .wording.facts import Facts
 from .wording.sampling import Drawer
 from .wording.speaker import Speaker
 from .wording.suggestions import Suggestions
-from .wording.synthesis import answerable, worded
+from .wording.synthesis import answerable, has_answer, worded
 
 _UNDERSTOOD = (Outcome.READING, Outcome.AMBIGUOUS, Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
 
@@ -65,6 +66,7 @@ class Grammar:
         self._examples = list(examples)
         self._indexes: dict[str, WordIndex] = {}
         self._vocabularies: dict[str, OpenVocabulary] = {}
+        self._completers: dict[str, Completer] = {}
         self._speakers: dict[str, Speaker] = {}
         self._lock = threading.RLock()
 
@@ -79,12 +81,14 @@ class Grammar:
         language: str | None = None,
         context: Context | None = None,
         words: str = "",
+        shown: str | None = None,
     ) -> Understanding:
         """The readings after the best, as the choices of an unsure outcome, if there are any.
 
         With `words`, only those in which these words of the message mean something else.
+        With `shown`, the readings other than the one with that query.
         """
-        return self.read(text, language, context or {}, instead_of=words)[0]
+        return self.read(text, language, context or {}, instead_of=Unwanted(words, shown))[0]
 
     def senses(self, words: str, language: str, count: int = 8) -> list[Entry]:
         """Entries for the classes and properties that the words may mean, likeliest first."""
@@ -108,6 +112,7 @@ class Grammar:
             self._indexes = {}
             self._vocabularies = {}
             self._speakers = {}
+            self._completers = {}
             vars(self).pop("_suggestions", None)
             vars(self).pop("_evidence", None)
 
@@ -163,6 +168,22 @@ class Grammar:
         self._speaker(language)
         return self._suggestions.offer(language, count, near)
 
+    def completions(
+        self, text: str, language: str, known: Sequence[str], count: int
+    ) -> list[Completion]:
+        """What may continue a text that is being typed. `known` are questions that work."""
+        if not (completer := self._completers.get(language)):
+            works = partial(self._works, language=language)
+            completer = Completer(self._world, self._words(language), works)
+            self._completers[language] = completer
+        return completer.complete(text, known, count)
+
+    def _works(self, question: str, language: str) -> bool:
+        reading = self.read(question, language, {}, guess=False)[0].reading
+        if reading is None or reading.guesses:
+            return False
+        return reading.describes or has_answer(self._graph, reading.meaning, reading.sparql, 0.1)
+
     def synthetic_pairs(self, count: int, languages: Sequence[str], seed: int = 0) -> list[Pair]:
         """Up to `count` questions drawn from the graph, with queries that return something."""
         drawer = Drawer(self._world, self._facts, Random(seed))
@@ -194,7 +215,7 @@ class Grammar:
         context: Context,
         *,
         guess: bool = True,
-        instead_of: str | None = None,
+        instead_of: Unwanted | None = None,
     ) -> tuple[Understanding, Reader | None]:
         """Also the reader, which holds every rival reading. Without `guess`, no word is open."""
         if instead_of is None and (pick := picked(self._world, context, text)):

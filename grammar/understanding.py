@@ -22,6 +22,7 @@ class Outcome(StrEnum):
     UNKNOWN_NAME = "unknown_name"  # `words` holds a name that the graph lacks
     NOT_RECORDED = "not_recorded"  # `words` are known words that this graph has no term for
     UNKNOWN_WORDS = "unknown_words"
+    NO_REFERENT = "no_referent"  # `words` point back, and there is nothing to point at
     NO_PARSE = "no_parse"  # every word is known, but they do not fit together
 
 
@@ -80,7 +81,7 @@ class Understanding:
     words: tuple[str, ...] = ()
     # Everything recognised in the message, even when no reading was found.
     mentions: tuple[Mention, ...] = ()
-    # The context for the next turn. A declined turn hands on the one it was given.
+    # The context for the next turn. A declined turn only notes that it got no answer.
     context: Context = field(default_factory=dict)
     # With no sure reading: the best ones, even those too doubtful to offer. Hints for a model.
     readings: tuple[Reading, ...] = ()

@@ -26,6 +26,7 @@ from .figures import figure_of, with_figure
 from .view_notes import in_list_order, view_notes
 
 _SUGGESTIONS = 3
+_NOT_TEACHABLE = (Outcome.WRITE_REQUEST, Outcome.NO_REFERENT)
 _SOCIAL = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP)
 # Guesses at a word that a lesson could teach.
 _GUESSED = ("similar", "link")
@@ -251,6 +252,9 @@ class _Reply:
         choices = [reading.distinction for reading in understanding.choices]
         listed = self._replies.one_of([self._replies.quoted(choice) for choice in choices])
         notes = [self._say(setback.key, cause=setback.cause)] if setback else []
+        was_unanswered = self._state.get("memory", {}).get("context", {}).get("unanswered")
+        if was_unanswered and understanding.choices[0].follow_up:
+            notes.append(self._say("clarify.unanswered"))
         if understanding.words:
             words = self._replies.all_of(list(map(self._replies.quoted, understanding.words)))
             notes.insert(
@@ -286,7 +290,7 @@ class _Reply:
                 self._language, _SUGGESTIONS, near=understanding.mentions
             ),
             reason=str(outcome),
-            unknown_words=list(understanding.words) if outcome is not Outcome.WRITE_REQUEST else [],
+            unknown_words=[] if outcome in _NOT_TEACHABLE else list(understanding.words),
         )
         if setback:
             details.notes.append(self._say(setback.key, cause=setback.cause))

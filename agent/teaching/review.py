@@ -18,7 +18,7 @@ from ..users import LOCAL_USER, User
 from .proposals import NotAllowedError, Teaching
 
 # What no lesson could have mended.
-_NOT_FAILURES = ("blank", "too_long", "write_request", "nothing_before")
+_NOT_FAILURES = ("blank", "too_long", "write_request", "no_referent")
 
 
 class Review:

@@ -55,7 +55,7 @@ def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = F
         state["plan"] = _reusing(reuse)
     elif reading:
         state["plan"] = Plan("grammar", reading.sparql, reading)
-    elif understanding.outcome in _UNREAD:
+    elif understanding.outcome in _UNREAD or _may_refer_to_a_query(understanding, memory):
         known = (mention.words for mention in understanding.mentions)
         if foreign := foreign_language(message, understanding.language, known):
             state |= {"language": language, "foreign": foreign}
@@ -63,6 +63,12 @@ def parse(knowledge: Knowledge, message: str, memory: Memory, by_model: bool = F
             state["question"] = _for_the_model(message, understanding, memory, foreign)
             state["consults"] = "grammar" in routes and not knowledge.has_capable_model
     return state
+
+
+def _may_refer_to_a_query(understanding: Understanding, memory: Memory) -> bool:
+    """An earlier query that has no tree may hold what the words point at."""
+    has_tree = bool(memory.get("context", {}).get("meaning"))
+    return understanding.outcome is Outcome.NO_REFERENT and "history" in memory and not has_tree
 
 
 def _unfenced(message: str) -> str:
@@ -75,8 +81,11 @@ def _from_pairs(knowledge: Knowledge, message: str, memory: Memory) -> Reuse | N
     examples = knowledge.examples
     if reuse := examples.exact(message) or examples.reworded(message):
         return reuse
-    # While choices are open, a name picks one of them.
-    last = None if memory.get("context", {}).get("pending") else memory.get("pair_question")
+    # While choices are open, a name picks one; after a decline, it may be for that question.
+    context = memory.get("context", {})
+    last = (
+        None if context.get("pending") or context.get("unanswered") else memory.get("pair_question")
+    )
     continued = (examples.continued(last, words) for words in new_words(message)) if last else ()
     return next(filter(None, continued), None)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...grammar.language.replies import replies
+from ...grammar.understanding import Outcome
 from ...kg.sparql.prefixes import shorten
 from ...kg.stores.graph import Result
 from ..chat import Chat
@@ -145,6 +146,9 @@ def _sentence(turn: Turn, table: Table | None) -> str:
     details = turn.details
     if details.subject:
         return str(all_texts()[turn.language]["answer"]["described"]).format(name=details.subject)
+    if details.reason == Outcome.UNSURE:
+        # The buttons under it have the questions.
+        return f"{all_texts()[turn.language]['readings']['others']}:"
     is_short = table is None or len(table.rows) * len(table.columns) <= _CELLS_IN_A_SENTENCE
     return (details.answer or turn.text) if is_short or details.describes else above_table(turn)
 

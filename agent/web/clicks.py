@@ -3,7 +3,7 @@
 A tab may not show a chat's last turn, and a click may be made on any earlier card.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from pydantic import BaseModel
@@ -49,11 +49,13 @@ class Clicks:
         if (turn := self._turn(click.after, owner)) is None:
             return Start(Cue({}))
         if click.by_model:
-            return Start(Cue(self._before(turn, owner), by_model=True), turn.details.follows)
+            asked = self._first_asked(turn, owner)
+            return Start(Cue(self._before(asked, owner), by_model=True), asked.details.follows)
         if click.other_reading_of is not None:
             offered = self.other_readings(turn, click.other_reading_of, owner)
             memory: Memory = {"language": turn.language, "context": offered.context}
-            return Start(Cue(self._before(turn, owner) | memory), turn.details.follows)
+            asked = self._first_asked(turn, owner)
+            return Start(Cue(self._before(asked, owner) | memory), asked.details.follows)
         if turn.details.memory is None:
             # It was stored before turns kept their conversation.
             return Start(follows=turn.id)
@@ -67,10 +69,17 @@ class Clicks:
 
     def other_readings(self, turn: Turn, words: str, owner: str) -> Understanding:
         """Of the turn's question; with `words`, those in which these mean something else."""
-        context = {**self._before(turn, owner).get("context", {}), "pending": []}
-        question = turn.details.picked_for or turn.question
+        asked = self._first_asked(turn, owner)
+        context = self._before(asked, owner).get("context", {})
         grammar = self._chat.knowledge.grammar
-        return grammar.understand(question, turn.language, context)
+        return grammar.alternatives(asked.question, turn.language, context, words, turn.sparql)
+
+    def _first_asked(self, turn: Turn, owner: str) -> Turn:
+        """For a turn that picked a choice, the turn with the question that it was offered for."""
+        earlier = self._turn(turn.details.follows, owner)
+        if earlier and turn.question in earlier.choices:
+            return earlier
+        return replace(turn, question=turn.details.picked_for or turn.question)
 
     def _before(self, turn: Turn, owner: str) -> Memory:
         earlier = self._turn(turn.details.follows, owner)

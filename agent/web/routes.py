@@ -9,11 +9,13 @@ from fastapi import APIRouter, Body, Depends, Header, HTTPException, Request, Re
 
 from ...kg.support.folding import fold
 from ..chat import Chat
+from ..config.settings import Language
 from ..reply.figures import with_figure
 from ..turn_record import Turn
 from ..users import User
 from .cards import Cards
 from .clicks import Clicks
+from .completions import Completions
 from .download import result_csv, result_xlsx
 from .history import History, StoredTurn
 from .sign_in import Visitors
@@ -37,6 +39,20 @@ def signed_in(visitors: Visitors) -> Callable[[Request], Awaitable[User]]:
 def attachment(content: bytes, name: str, media_type: str) -> Response:
     disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, media_type=media_type, headers=disposition)
+
+
+def completion_routes(chat: Chat, cards: Cards, visitors: Visitors) -> APIRouter:
+    routes = APIRouter(prefix="/chat", dependencies=[Depends(signed_in(visitors))])
+    completions = Completions(chat, cards)
+
+    # A POST, so that no proxy logs what people type.
+    @routes.post("/completions")
+    def complete(
+        text: Annotated[str, Body()], language: Annotated[Language, Body()]
+    ) -> list[dict[str, str | None]]:
+        return completions.offer(text, language)
+
+    return routes
 
 
 def turn_routes(chat: Chat, history: History, cards: Cards, visitors: Visitors) -> APIRouter:

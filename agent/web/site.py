@@ -26,7 +26,7 @@ from .conversation import Conversations
 from .data_layer import DataLayer
 from .history import History
 from .lesson_routes import lesson_routes
-from .routes import turn_routes
+from .routes import completion_routes, turn_routes
 from .sign_in import Visitors
 from .texts import interface_language
 
@@ -61,6 +61,7 @@ def build_site(chat: Chat, accounts: Accounts | None) -> ASGIApp:
 
     site = FastAPI(openapi_url=None, exception_handlers={LexygenError: _explain})
     site.include_router(turn_routes(chat, history, cards, visitors))
+    site.include_router(completion_routes(chat, cards, visitors))
     site.include_router(lesson_routes(chat, cards, visitors))
     site.router.routes.append(Route("/thread/{id}", ChatLinks(chainlit_app, history, visitors)))
     site.mount(

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
+from operator import ne
 
 from ...kg.rdf.terms import XSD, Literal
 from ..costs import feature
@@ -85,6 +87,6 @@ def the_others(c: Composer, kind: Phrase | None = None) -> Made:
             opposite = (
                 denied.things if isinstance(denied, Not) else Things((Not(Things((denied,))),))
             )
-            rest = last.head.keeping(denied.__ne__)
+            rest = last.head.keeping(partial(ne, denied))
             if rest.things.conditions:
                 yield replace(last, head=c.add(rest, opposite)), 0.0

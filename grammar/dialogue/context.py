@@ -36,6 +36,15 @@ def last_table(world: World, context: Context) -> Table | None:
     return Table.of(m, head)
 
 
+def table_to_build_on(world: World, context: Context) -> Table | None:
+    """While choices are open, a follow-up goes on from the first, and not from an older turn."""
+    return last_table(world, next(iter(context.get("pending") or ()), context))
+
+
+def after_declining(context: Context) -> Context:
+    return {**context, "unanswered": True}
+
+
 def after_reading(context: Context, language: str, choice: Choice) -> Context:
     chosen = [*context.get("chosen", []), *filter(None, [choice.entity])][-_CHOICES_KEPT:]
     picks = context.get("picks", [])
@@ -55,6 +64,7 @@ def after_result(context: Context, result: Result, has_tree: bool) -> Context:
     entities = next((c for c in columns if any(isinstance(cell, Iri) for cell in c)), ())
     rows = list(dict.fromkeys(cell for cell in entities if isinstance(cell, Iri)))
     kept = {**context, "rows": [row.value for row in rows[:_ROWS_KEPT]], "pending": []}
+    kept.pop("unanswered", None)
     if not has_tree:
         whole = rows and len(result.bindings) <= _ROWS_KEPT
         kept["meaning"] = to_json(Rows(Things((OneOf(tuple(rows)),)))) if whole else None

@@ -1,11 +1,12 @@
 """Choices that wait for the user's pick, and picks that hold for the rest of the chat."""
 
+from ...kg.rdf.terms import Iri
 from ...kg.support.folding import fold
 from ..composition.world import World
 from ..language.pack import LANGUAGES, pack
 from ..ranking.choosing import Choice
 from ..ranking.judging import sparql_of
-from ..understanding import Context, Guess, Reading
+from ..understanding import Context, Guess, Mention, Reading
 from .context import after_reading, last_table, stored
 
 _PICKS_KEPT = 12
@@ -20,6 +21,11 @@ def after_asking(context: Context, language: str, choices: list[Choice], message
             "message": message,
             "follow_up": choice.reading.follow_up,
             "guesses": [[g.kind, g.words, g.taken_as, g.term] for g in choice.reading.guesses],
+            "mentions": [
+                [m.words, m.term.value, m.kind]
+                for m in choice.reading.mentions
+                if m.kind != "value"
+            ],
             **stored(choice.table),
         }
         for choice in choices
@@ -40,6 +46,7 @@ def picked(world: World, context: Context, text: str) -> tuple[Reading, Context]
         table.meaning,
         sparql_of(world, table.meaning, context["language"]),
         guesses=tuple(Guess(*guess) for guess in pick.get("guesses", ())),
+        mentions=tuple(Mention(w, Iri(iri), kind) for w, iri, kind in pick.get("mentions", ())),
         follow_up=pick is not earlier,
         distinction="" if pick.get("message") else pick["text"],
         describes=table.describes,

@@ -24,13 +24,15 @@ from ..ranking.probing import Prober
 from ..ranking.ranker import Option, options_of, ratings_of
 from ..understanding import Context, Guess, Mention, Outcome, Reading, Understanding
 from .asides import split_asides
-from .context import after_reading, last_table
+from .context import after_declining, after_reading, table_to_build_on
 from .picks import after_asking, picked_words
+from .referents import dangling_phrase, pronoun_in
 
 # Longer sentences are left to the model; parsing one would take seconds.
 MAX_WORDS = 120
 _MAX_SENTENCES = 5
 _MAX_CHOICES = 3
+_NO_QUESTIONS = (Outcome.GREETING, Outcome.THANKS, Outcome.HELP, Outcome.WRITE_REQUEST)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,16 @@ class Lexicon:
     paraphrase: Callable[[Meaning], str] | None = None
 
 
+@dataclass(frozen=True)
+class Unwanted:
+    """A reading that someone has turned down."""
+
+    # If given, the other readings must take these words of the message for something else.
+    words: str = ""
+    # The query that was shown, where that need not be the best reading's.
+    sparql: str | None = None
+
+
 class Reader:
     def __init__(self, graph: Graph, world: World, lexicon: Lexicon, context: Context) -> None:
         self._graph, self._world, self._lexicon, self._context = graph, world, lexicon, context
@@ -58,11 +70,8 @@ class Reader:
         self._earlier: list[Reading] = []
         self._set_aside: list[Guess] = []
 
-    def read(self, text: str, instead_of: str | None = None) -> Understanding:
-        """With `instead_of`, the readings after the best are offered, however sure that one is.
-
-        If it holds some of the message's words, the readings give those another meaning.
-        """
+    def read(self, text: str, instead_of: Unwanted | None = None) -> Understanding:
+        """With `instead_of`, other readings are offered, however sure the best one is."""
         others = instead_of is not None
         if outcome := small_talk(text, self._pack):
             return self._without_reading(outcome)
@@ -85,6 +94,8 @@ class Reader:
             return self._without_reading(Outcome.WRITE_REQUEST)
         if instead_of is not None:
             return self._asking(text, self._others(instead_of), [])
+        if words := self._without_referent():
+            return self._without_reading(Outcome.NO_REFERENT, (words,))
         if best and best.sure:
             return self._answering(self.choices(best.position, best.confidence))
         offered = self._readings(worth_offering(self.ratings))
@@ -140,7 +151,7 @@ class Reader:
 
     def _in_turn(self, parts: list[str], thorough: bool) -> list[Option]:
         """Each sentence edits the best reading of the one before."""
-        last, shared = last_table(self._world, self._context), Features()
+        last, shared = table_to_build_on(self._world, self._context), Features()
         for position, part in enumerate(parts, 1):
             continues = bool(self._earlier)
             parse = self._parse(part, last, continues=continues, thorough=thorough)
@@ -148,6 +159,10 @@ class Reader:
             for option in self.options if continues else ():
                 if not option.candidate.follow_up:
                     option.features["unexplained.sentence"] = 1.0
+            # It may be meant to build on the question that got no answer, so it is only offered.
+            for option in self.options if self._context.get("unanswered") and not continues else ():
+                if option.candidate.follow_up:
+                    option.features["unexplained.unanswered_before"] = 1.0
             if position == len(parts):
                 break
             if not self.options:
@@ -158,6 +173,14 @@ class Reader:
             last, self._earlier = choice.table, [choice.reading]
             shared = _carried_on(self.options[best].features, among_namesakes=bool(namesakes))
         return self.options
+
+    def _without_referent(self) -> str | None:
+        """Words that point back at nothing. To read them as "all" would answer something else."""
+        parse = self.parses[0]
+        is_lost = parse.composer.last is None and not (self.options or parse.scan.unknown)
+        return dangling_phrase(parse.composer, parse.scan) or (
+            pronoun_in(parse.scan) if is_lost else None
+        )
 
     def _joined(self, reading: Reading, confidence: float) -> Reading:
         for first in self._earlier:
@@ -174,7 +197,7 @@ class Reader:
     def _answering(self, choices: list[Choice]) -> Understanding:
         language, reading = self._language, choices[0].reading
         if len(choices) > 1:
-            context = after_asking(self._context, language, choices, "")
+            context = after_asking(after_declining(self._context), language, choices, "")
             options = tuple(choice.reading for choice in choices)
             return Understanding(
                 language, Outcome.AMBIGUOUS, None, options, (), reading.mentions, context
@@ -191,24 +214,29 @@ class Reader:
         declined = replace(self._without_reading(*diagnose(self.parses[-1])), readings=hints)
         if not choices:
             return declined
-        context = after_asking(self._context, self._language, choices, text)
+        context = after_asking(declined.context, self._language, choices, text)
         return replace(declined, outcome=Outcome.UNSURE, choices=hints, context=context)
 
     def _readings(self, ratings: Iterable[Rating]) -> Iterator[Choice]:
         for rating in ratings:
             yield from self.choices(rating.position, rating.confidence)
 
-    def _others(self, words: str) -> Iterator[Choice]:
+    def _others(self, unwanted: Unwanted) -> Iterator[Choice]:
         rated = {rating.position: rating.confidence for rating in self.ratings}
         rated |= {at: 0.0 for at in range(len(self.options)) if at not in rated}
-        best = next(self._readings(self.ratings), None)
-        taken = _meant_by(words, best) if best else set()
-        for at, confidence in rated.items() if best else ():
-            for choice in self.choices(at, confidence, all_namesakes=True):
-                meant = _meant_by(words, choice)
-                differs = bool(meant) and meant != taken if words else True
-                if differs and best and choice.reading.meaning != best.reading.meaning:
-                    yield choice
+        choices = [
+            choice
+            for at, confidence in rated.items()
+            for choice in self.choices(at, confidence, all_namesakes=True)
+        ]
+        shown = choices if unwanted.sparql is None else []
+        shown = shown[:1] + [it for it in choices if it.reading.sparql == unwanted.sparql]
+        taken = _meant_by(unwanted.words, (shown or choices)[0]) if choices else set()
+        for choice in choices:
+            meant = _meant_by(unwanted.words, choice)
+            differs = not unwanted.words or (meant and meant != taken)
+            if differs and all(choice.reading.meaning != it.reading.meaning for it in shown):
+                yield choice
 
     def _worded(self, choices: Iterable[Choice]) -> list[Choice]:
         """The first few that read differently, each with its words."""
@@ -224,8 +252,8 @@ class Reader:
         return list(worded.values())
 
     def _without_reading(self, outcome: Outcome, words: tuple[str, ...] = ()) -> Understanding:
-        mentions = self.mentions()
-        return Understanding(self._language, outcome, None, (), words, mentions, self._context)
+        context = self._context if outcome in _NO_QUESTIONS else after_declining(self._context)
+        return Understanding(self._language, outcome, None, (), words, self.mentions(), context)
 
 
 def _meant_by(words: str, choice: Choice) -> set[Term]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ...kg.rdf.terms import Iri, Term, local_name, write_term
 from ...kg.stores.graph import Graph
+from ...kg.support.folding import fold
 from ..composition.phrases import Table
 from ..composition.world import World
 from ..meaning.nodes import OneOf, Related
@@ -72,7 +73,7 @@ class Namesakes:
         names, language = self._world.names, self._language
         labels = names.labels([term.value for term in terms], language)
         texts = [labels[term.value] for term in terms]
-        if len(set(texts)) == len(texts):
+        if len(set(map(fold, texts))) == len(texts):
             return texts
         shared = sorted(
             frozenset.intersection(*(names.links(term.value).outgoing for term in terms))

@@ -149,6 +149,7 @@ class Completer:
             name, is_own = match.name, _is_in(match, self._pack.language)
             cost = expected.categories["name"] + 0.4 - 0.02 * math.log1p(match.prominence)
             cost += 0.2 * (not fold(name).startswith(key)) + 0.6 * (not is_own)
+            cost += 0.15 * bool(match.property)
             cost += _MISFIT * expected.wants_kind - 0.4 * expected.wants_name
             cost += 0.3 * bool(first and not self._sorts(match) & first)
             yield cost, Completion(before + name, name, "name", self._term(match))
@@ -172,7 +173,9 @@ class Completer:
 
 
 def _is_in(match: Match, language: str) -> bool:
-    return not match.languages or any(tag.startswith(language) for tag in match.languages)
+    return not match.languages or any(
+        tag.startswith((language, "*", "mul")) for tag in match.languages
+    )
 
 
 def _one_name_each(matches: list[Match], language: str) -> list[Match]:

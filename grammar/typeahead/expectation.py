@@ -81,7 +81,8 @@ def _last_terms(leaves: list[Leaf]) -> list[Leaf]:
         if (isinstance(leaf.value, Lexeme) and leaf.value.usages)
         or (leaf.category in ("class", "name") and not covered >= {*range(leaf.start, leaf.end)})
     ]
-    terms = [leaf for leaf in terms if not leaf.guess]
+    auxiliaries = {(k.start, k.end) for k in leaves if k.category in ("be", "do", "have")}
+    terms = [k for k in terms if not k.guess and (k.start, k.end) not in auxiliaries]
     span = max(((leaf.end, -leaf.start) for leaf in terms), default=None)
     last = [leaf for leaf in terms if (leaf.end, -leaf.start) == span]
     # "Countries in" speaks of the class, and "country of" of a thing's country.

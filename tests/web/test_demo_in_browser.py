@@ -57,6 +57,9 @@ def test_a_clarifying_choice(visitor):
     expect(card.locator(".lx-question")).to_have_count(2)
     card = visitor.answer_to(card.get_by_role("button", name="Spain").click)
     expect(card.locator(".lx-answer")).to_contain_text("824,340")
+    card = visitor.ask("How many people live in San Jose?")
+    card = visitor.answer_to(card.get_by_role("button", name="Costa Rica").click)
+    expect(card.locator(".lx-answered")).to_be_visible()
 
 
 def test_a_second_choice_on_the_same_card_answers_the_same_question(visitor):
@@ -81,6 +84,57 @@ def test_a_ranking_shows_its_figure_with_a_chart_and_downloads_it(visitor):
     expect(card.locator(".lx-chart rect").first).to_contain_text("Algeria: 2,381,740")
     sheet = openpyxl.load_workbook(io.BytesIO(visitor.download(button(card, "XLSX")))).active
     assert [cell.value for cell in sheet[2]][::2] == ["Algeria", 2381740]
+
+
+def test_type_ahead_works_by_keyboard(visitor):
+    page, box = visitor.page, visitor.page.locator("#chat-input")
+    options = page.get_by_role("option")
+    box.fill("Welche Länder gre")
+    expect(options.first).to_contain_text("grenzen")
+    page.keyboard.press("Tab")
+    expect(box).to_have_value("Welche Länder grenzen ")
+    page.keyboard.type("an Öst")
+    expect(options).to_contain_text(["Österreich"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(box).to_have_value(re.compile("Welche Länder grenzen an Österreich ?"))
+    card = visitor.answer_to(lambda: page.keyboard.press("Enter"))
+    expect(card.locator("td")).to_have_count(8)
+    expect(options).to_have_count(0)
+
+
+def test_a_matched_word_offers_its_other_senses_and_the_pick_is_reviewed(visitor):
+    card = visitor.ask("What is the largest country in Africa?")
+    expect(card.locator(".lx-answer")).to_contain_text("Algeria")
+    visitor.ask("What is the capital of Peru?")
+    button(card, "largest").click()
+    other = card.locator(".lx-lesson").get_by_role("button", name="popul")
+    expect(visitor.answer_to(other.first.click)).to_contain_text("Nigeria")
+    lessons = visitor.lessons()
+    entry = lessons.locator(".lx-review article", has_text="largest country in Africa")
+    expect(entry).to_contain_text("A reading was picked")
+    button(entry, "Approve this query").click()
+    approved = lessons.locator(".lx-approved article", has_text="largest country in Africa")
+    button(approved, "Undo").click()
+    button(lessons, "Close").click()
+
+
+def test_a_word_is_taught_by_example(visitor):
+    card = visitor.ask("What is the capital heft of Peru?")
+    card.get_by_role("button", name="Teach").first.click()
+    card.get_by_label("Word", exact=True).fill("capital heft")
+    button(card, "Show by example").click()
+    card.get_by_label("A thing that has it").fill("Spain")
+    card.locator(".lx-term").first.click()
+    card.get_by_label("Its value").fill("3,255,944")
+    button(card, "Find the way").click()
+    path = card.locator(".lx-path", has_text="capital → population")
+    expect(path.locator("tr")).to_have_count(4)
+    button(path, "Use this").click()
+    kind = card.locator(".lx-kind").first
+    expect(kind).to_contain_text(re.compile("noun.*capital heft of Spain.*3,255,944"))
+    button(kind, "Approve").click()
+    expect(visitor.answer_to(button(card, "Ask again").click)).to_contain_text("7,737,002")
 
 
 def test_a_double_click_acts_once(visitor):
@@ -275,7 +329,7 @@ def test_slow_work_shows_its_step_blocks_no_one_and_stops(visitor, browser):
     expect(visitor.page.locator(".lx-working")).to_have_text("Running the query…")
 
     # The other is in Switzerland, on a narrow, dark screen.
-    screen = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
+    screen = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark", "has_touch": True}
     other = Visitor(browser, visitor.server, "de-CH", **screen).arrive()
     expect(other.opening).to_contain_text("Die Länder der Welt")
     expect(other.page.locator("html")).to_have_class("dark")
@@ -283,6 +337,9 @@ def test_slow_work_shows_its_step_blocks_no_one_and_stops(visitor, browser):
     other.page.locator("#sidebar-trigger-button").click()
     other.page.locator("#new-chat-button").last.click()
     expect(other.page.get_by_role("dialog")).to_have_count(0)
+    other.page.fill("#chat-input", "Hauptstadt von Per")
+    other.page.get_by_role("option", name="Peru").first.tap()
+    expect(other.page.locator("#chat-input")).to_have_value(re.compile("Hauptstadt von Peru ?"))
     card = other.ask(CITIES)
     box = card.locator(".lx-scroll").bounding_box()
     assert box["x"] + box["width"] <= 375

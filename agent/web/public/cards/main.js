@@ -5,6 +5,7 @@ import { ask, cardArrived } from "./composer.js";
 import { button, fill, html } from "./dom.js";
 import { lessonsButton } from "./lessons.js";
 import { openingCard } from "./opening.js";
+import "./typeahead.js";
 import { wordsIn } from "./words.js";
 
 let missing = chatWasMissing;

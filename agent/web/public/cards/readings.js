@@ -49,7 +49,7 @@ async function offer(card, words, place, page) {
   const { say } = page;
   const { readings, model } = await call("GET", `turns/${card.id}/readings?${new URLSearchParams({ words })}`);
   const ask = (message) => page.ask(message, { after: card.id, other_reading_of: words });
-  const askModel = () => page.ask(card.pickedFor ?? card.question, { after: card.id, by_model: true });
+  const askModel = () => page.ask(card.pickedFor ?? card.standAlone ?? card.question, { after: card.id, by_model: true });
   fill(
     place,
     !words && html("p", { role: "status" }, say("readings.noted")),

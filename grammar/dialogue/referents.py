@@ -1,0 +1,53 @@
+"""Whether a sentence points back at an earlier turn, and whether there is anything to point at."""
+
+from ..composition.composer import Composer
+from ..parsing.chart import Leaf
+from ..parsing.scanner import Scan
+from ..schema.sorts import Sorts
+
+# After one of these, "that" is no relative pronoun.
+_BEFORE_A_PHRASE = {"prep", "of", "with", "be", "do", "request", "about"}
+_POINTING = {"anaphor", "those", "one", "their"}
+_ALSO_OTHERWISE = {"article", "relative", "filler", "clitic", "cardinal", "be", "we", "prep"}
+
+
+def dangling_phrase(composer: Composer, scan: Scan) -> str | None:
+    """A phrase such as "that city", where neither the last turn nor the sentence has a city."""
+    leaves, tokens = scan.leaves, scan.sentence.tokens
+    known = [phrase.sorts for phrase, _ in composer.antecedents()]
+    for word in (leaf for leaf in leaves if leaf.category == "those"):
+        uses = _uses(leaves, word)
+        before = {leaf.category for leaf in leaves if leaf.end == word.start}
+        nouns = [k for k in leaves if k.category == "class" and k.start == word.end and not k.guess]
+        is_relative = "relative" in uses and word.start and not before & _BEFORE_A_PHRASE
+        if not nouns or is_relative or uses & {"article", "filler"}:
+            continue
+        end = max(noun.end for noun in nouns)
+        # "Those cities that ..." says itself which are meant.
+        if nouns[0].value.plural and end < len(tokens) and not _is_predicate(leaves, end):
+            continue
+        earlier = [_sorts(leaf) for leaf in leaves if leaf.end <= word.start]
+        if not any(noun.value.sorts & sorts for noun in nouns for sorts in (*known, *earlier)):
+            return scan.sentence.words(word.start, end)
+    return None
+
+
+def pronoun_in(scan: Scan) -> str | None:
+    """The first word that can only stand for something said before."""
+    for leaf in sorted(scan.leaves, key=lambda leaf: leaf.start):
+        if leaf.category in _POINTING and not _uses(scan.leaves, leaf) & _ALSO_OTHERWISE:
+            return scan.sentence.words(leaf.start, leaf.end)
+    return None
+
+
+def _uses(leaves: list[Leaf], word: Leaf) -> set[str]:
+    return {leaf.category for leaf in leaves if leaf.start <= word.start and word.end <= leaf.end}
+
+
+def _is_predicate(leaves: list[Leaf], position: int) -> bool:
+    return any(k.start == position and k.category in ("be", "have", "do") for k in leaves)
+
+
+def _sorts(leaf: Leaf) -> Sorts:
+    """What a class word or a name of the same sentence could be pointed at as."""
+    return leaf.value.sorts if leaf.category in ("class", "name") else 0
