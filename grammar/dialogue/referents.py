@@ -7,6 +7,7 @@ from ..schema.sorts import Sorts
 
 # After one of these, "that" is no relative pronoun.
 _BEFORE_A_PHRASE = {"prep", "of", "with", "be", "do", "request", "about"}
+_SURE_COST = 0.3
 _POINTING = {"anaphor", "those", "one", "their"}
 _ALSO_OTHERWISE = {"article", "relative", "filler", "clitic", "cardinal", "be", "we", "prep"}
 
@@ -35,6 +36,9 @@ def dangling_phrase(composer: Composer, scan: Scan) -> str | None:
 def pronoun_in(scan: Scan) -> str | None:
     """The first word that can only stand for something said before."""
     for leaf in sorted(scan.leaves, key=lambda leaf: leaf.start):
+        # From here on, it could stand for something in this sentence.
+        if leaf.category in ("class", "name") and not leaf.guess and leaf.cost < _SURE_COST:
+            return None
         if leaf.category in _POINTING and not _uses(scan.leaves, leaf) & _ALSO_OTHERWISE:
             return scan.sentence.words(leaf.start, leaf.end)
     return None

@@ -164,7 +164,12 @@ def test_a_bad_message_costs_one_turn_and_keeps_the_thread(club, message, status
     turn = club.ask(message)
     assert (turn.status, turn.question) == (status, message)
     assert said in turn.text
-    assert values(club.ask("And of Edda Wren?")) == ["Herons"]
+    turn = club.ask("And of Edda Wren?")
+    if said == "Zzyzx":
+        # That one was a question, which the follow-up may be meant for.
+        assert "Your last question got no answer" in turn.text
+        turn = club.ask(turn.choices[0])
+    assert values(turn) == ["Herons"]
 
 
 def test_two_readings_that_rank_alike_are_asked_about(club):
