@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...kg.rdf.terms import RDF_TYPE, Iri, write_term
+from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Literal, write_term
 from ...kg.view.view import AS_STORED, VIEW
 from ..meaning.nodes import (
     COUNT,
     ITSELF,
     Aggregate,
+    Compare,
     Expression,
     Function,
+    Not,
+    Operator,
     Ranking,
     Summary,
     Things,
@@ -18,8 +21,19 @@ from ..meaning.nodes import (
     aggregates,
 )
 from ..meaning.paths import Path, Step
-from ..meaning.questions import About, Groups, Meaning, Order, Rows, Totals, Whether
-from ..meaning.trees import find, rewrite
+from ..meaning.questions import (
+    About,
+    Groups,
+    InCommon,
+    Meaning,
+    Order,
+    Rows,
+    Totals,
+    Whether,
+    WhetherAll,
+    over_all,
+)
+from ..meaning.trees import find
 from ..schema.sorts import Schema
 from ..schema.typecheck import Type, type_of_path
 from .rankings import best
@@ -37,6 +51,12 @@ def compile_meaning(meaning: Meaning, schema: Schema, language: str = "en") -> s
     writer = Writer(schema.profile)
     sets = Sets(schema, writer, language)
     match meaning := as_queried(meaning, schema.profile):
+        case WhetherAll(things, claim):
+            failing = Summary(Things((*things.as_conditions, Not(claim))), COUNT)
+            none = Compare(failing, Operator.EQUAL, Literal("0", XSD + "integer"))
+            body = block("ASK", sets.scope(Things((*things.as_conditions, none)), ()).lines)
+        case InCommon(things, others):
+            body = _about(sets, things, others)
         case Whether(things):
             body = block("ASK", sets.scope(things, ()).lines)
         case About(things):
@@ -60,9 +80,16 @@ def count_unreadable(prop: str, schema: Schema) -> str | None:
     return "\n".join(writer.prologue() + block("SELECT (COUNT(*) AS ?count) WHERE", lines))
 
 
-def _about(sets: Sets, things: Things) -> Lines:
-    scope = sets.scope(things, (Value(Path.along(RDF_TYPE)),))
+def _about(sets: Sets, *each: Things) -> Lines:
+    """The properties and values that each of the sets has."""
     prop, value = sets.writer.variable("property"), sets.writer.variable("value")
+    parts = [_facts(sets, things, prop, value) for things in each]
+    lines = parts[0] if len(parts) == 1 else [line for part in parts for line in block("", part)]
+    return block(f"SELECT DISTINCT {prop} {value} WHERE", lines, f"ORDER BY {prop}")
+
+
+def _facts(sets: Sets, things: Things, prop: str, value: str) -> Lines:
+    scope = sets.scope(things, (Value(Path.along(RDF_TYPE)),))
     view, writer = sets.schema.profile, sets.writer
     derived = [iri for iri in view.definitions if iri in view.properties and view.is_shown(iri)]
     stated = [f"{scope.node} {prop} {value} ."]
@@ -78,18 +105,13 @@ def _about(sets: Sets, things: Things) -> Lines:
         step = Step(iri + AS_STORED * (iri in view.as_stored))
         name = f"BIND({write_term(Iri(iri))} AS {prop})"
         branches.append([*scope.lines, *writer.step(scope.node, step, value), name])
-    distinct = "DISTINCT " * bool(derived)
-    return block(f"SELECT {distinct}{prop} {value} WHERE", union(branches), f"ORDER BY {prop}")
+    return union(branches)
 
 
 def _totals(sets: Sets, totals: Totals) -> Lines:
-    def over_all(node: object) -> Summary | None:
-        if isinstance(node, Aggregate):
-            return Summary(totals.things, node)
-        return node if isinstance(node, Summary) else None
 
     scope = Scope("", is_lenient=True)
-    shown = [sets.expressions.shown(scope, rewrite(c, over_all)) for c in totals.columns]
+    shown = [sets.expressions.shown(scope, over_all(totals.things, c)) for c in totals.columns]
     if len(shown) == 1 and scope.lines[-1] == "}" and isinstance(totals.columns[0], Aggregate):
         return [line.removeprefix("  ") for line in scope.lines[1:-1]]
     return block(f"SELECT {' '.join(dict.fromkeys(shown))} WHERE", scope.lines)
@@ -136,6 +158,10 @@ def _rows(sets: Sets, rows: Rows) -> Lines:
         return [line.removeprefix("  ") for line in scope.lines[1:-1]]
     # One missing value must not hide the rest of a row.
     scope.is_lenient = sum(column != ITSELF for column in rows.columns) > 1
+    for key, won in scope.won_in.items():
+        # Columns that go on from the group's key are about the group that the thing won in.
+        if isinstance(key, Value) and [*moves(key.path)] == [key.path] and won.is_stored:
+            scope.stops[scope.node, key.path] = won.text
     tree = _Stop()
     for column in (column for column in rows.columns if column not in scope.won_in):
         for path in values_in(column):
@@ -202,10 +228,11 @@ class _Stop:
         required: Lines = []
         optional: Lines = []
         for move, stop in self.onward.items():
-            end, lines = sets.reach(node, own, move)
+            known = scope.stops.get((node, move))
+            end, lines = (known, []) if known else sets.reach(node, own, move)
             scope.stops[node, move] = end
             lines += stop.lines(sets, scope, end, type_of_path(sets.schema, move, own))
-            if stop.is_required:
+            if stop.is_required or known:
                 required += lines
             else:
                 optional += block("OPTIONAL", lines)

@@ -41,7 +41,12 @@ from .writer import Lines, Writer, block, filters, is_variable, subselect, union
 # Patterns that bind a node to a superset of the things, for a group that sees nothing outside it.
 Domain = Callable[[], Lines]
 
-_TEXT_TESTS = {Position.ANYWHERE: "CONTAINS", Position.START: "STRSTARTS", Position.END: "STRENDS"}
+_TEXT_TESTS = {
+    Position.ANYWHERE: "CONTAINS({}, {})",
+    Position.START: "STRSTARTS({}, {})",
+    Position.END: "STRENDS({}, {})",
+    Position.WHOLE: "{} = {}",
+}
 _SPELLINGS = {True: '"true", "1"', False: '"false", "0"'}
 
 
@@ -181,7 +186,7 @@ class Sets:
                 return [f"({' || '.join(' && '.join(tests) or 'true' for tests in each)})"]
             case Contains(text, position):
                 needle = self.writer.term(Literal(text.lower()))
-                return [f"{_TEXT_TESTS[position]}(LCASE(STR({scope.node})), {needle})"]
+                return [_TEXT_TESTS[position].format(f"LCASE(STR({scope.node}))", needle)]
         assert isinstance(condition, Compare)
         return self.expressions.comparison(scope, condition)
 
@@ -218,12 +223,13 @@ class Sets:
         def domain() -> Lines:
             return self._having(end, inverse(relation))
 
-        lines = self.members(end, reached, target, domain, inverse(relation))
-        if not any(map(binds, target.conditions)) and not target.ranking:
-            return links + lines
-        if self._fans_out(target) > 1 and not target.ranking:
+        is_bound = any(map(binds, target.conditions))
+        if is_bound and self._fans_out(target) > 1 and not target.ranking:
             # Each level hands on a set, or the ways through the levels would multiply.
             return subselect(f"DISTINCT {end}", self._alone(end, reached, target, domain)) + links
+        lines = self.members(end, reached, target, domain, inverse(relation))
+        if not is_bound:
+            return links + lines
         # The selective side comes first, for stores that join in the order written.
         return (
             lines + links

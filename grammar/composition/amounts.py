@@ -1,5 +1,6 @@
 """Tests of numbers and dates, and constraints that put them to an attribute."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -12,29 +13,36 @@ from ..meaning.nodes import (
     ITSELF,
     Aggregate,
     AnyOf,
+    At,
     Compare,
     Condition,
+    DatePart,
     Expression,
     Function,
     Not,
+    Operand,
     Operator,
+    Period,
     Ranking,
     Related,
     Summary,
     Things,
     Value,
+    aggregates,
     applying,
     narrowed,
     plain,
     split,
 )
-from ..meaning.paths import SELF, Path, inverse
+from ..meaning.paths import SELF, Path, chain, inverse
 from ..meaning.trees import find
 from .attributes import Found, as_measure, columns_for, is_quantity
 from .composer import Composer
 from .phrases import Attribute, Constraint, Degree, Made, Phrase, Phrases
 from .registry import action
 
+_EARLY = re.compile(r"-\d|0?\d{3}(?!\d)")
+_TIMES = (XSD + "gYear", XSD + "date", XSD + "gMonth")
 # Stands for the average of whatever the test is put to.
 _AVERAGE = Summary(ANYTHING, Aggregate(Function.AVERAGE))
 
@@ -50,7 +58,7 @@ def literal(value: Decimal | int | date) -> Literal:
     return Literal(format(value, "f"), XSD + "decimal")
 
 
-def _test(sorts: int, *tests: tuple[str, Literal | Summary]) -> Phrase:
+def _test(sorts: int, *tests: tuple[str, Operand]) -> Phrase:
     return Phrase(Things(tuple(Compare(ITSELF, Operator(o), v) for o, v in tests)), sorts)
 
 
@@ -73,9 +81,11 @@ def compared_to(c: Composer, operator: str, other: Phrase) -> Made:
 
 
 @action
-def timed_by(c: Composer, operator: str, other: Phrase) -> Made:
-    """Born before Ada."""
-    if other.links is not None:
+def timed_by(c: Composer, operator: str, other: Phrase | Value) -> Made:
+    """Born before Ada; hired before their manager."""
+    if isinstance(other, Value):
+        yield _test(c.schema.times, (operator, other)), 0.0
+    elif other.links is not None:
         yield from (
             (replace(test, sorts=c.schema.times), cost)
             for test, cost in compared_to(c, operator, other)
@@ -86,6 +96,15 @@ def timed_by(c: Composer, operator: str, other: Phrase) -> Made:
 def timed(c: Composer, time: int | date, operator: str = "=") -> Made:
     sorts = c.schema.dates if isinstance(time, date) else c.schema.times
     yield _test(sorts, (operator, literal(time))), 0.0
+
+
+@action
+def timed_early(c: Composer, time: int, operator: str = "=") -> Made:
+    """In 120. Only a graph that has such early dates takes a small number for a year."""
+    samples = c.schema.profile.samples
+    values = (v for prop in c.schema.terms(c.schema.times) for v in samples.get(prop, ()))
+    if any(_EARLY.match(value.value) for value in values):
+        yield from timed(c, time, operator)
 
 
 @action
@@ -122,16 +141,18 @@ def tested_or_more(c: Composer, number: Decimal, attribute: Attribute, operator:
 
 
 @action
-def compared_in(c: Composer, operator: str, attribute: Attribute, other: Phrase | Decimal) -> Made:
+def compared_in(
+    c: Composer, operator: str, attribute: Attribute, other: Phrase | Decimal | Value
+) -> Made:
     for test, _ in test_against(c, operator, other):
         yield Constraint(attribute, test=test, counting=True), feature("amount.compared_count")
 
 
 @action
 def test_against(
-    c: Composer, operator: str, other: Phrase | Decimal | Literal | Summary | str
+    c: Composer, operator: str, other: Phrase | Decimal | Literal | Summary | Value | str
 ) -> Made:
-    if isinstance(other, Summary):
+    if isinstance(other, Summary | Value):
         return iter([(_test(c.schema.ordered, (operator, other)), 0.0)])
     if isinstance(other, Literal):
         return lasting(c, other, operator)
@@ -158,7 +179,7 @@ def extreme_of(c: Composer, function: str, attribute: Attribute) -> Made:
 
 @action
 def absent(c: Composer, attribute: Attribute) -> Made:
-    if attribute.function is None:
+    if attribute.function is None and not attribute.formula:
         yield Constraint(attribute), 0.0
 
 
@@ -180,7 +201,7 @@ def constrain_column(c: Composer, head: Phrase, constraint: Constraint, found: F
         if measure := _tested_measure(c, head, constraint, constraint.test, found):
             for conditions in put_test(c, constraint.test, measure.column, head):
                 yield c.add(head, *conditions, sorts=sorts), measure.cost
-    else:
+    elif isinstance(column, Value):
         yield c.add(head, Not(Things((reaching(column),)))), found.cost
 
 
@@ -203,14 +224,16 @@ def _can_count(c: Composer, found: Found) -> bool:
 def _tested_measure(
     c: Composer, head: Phrase, constraint: Constraint, test: Phrase, found: Found
 ) -> Found | None:
-    if found.column.function:
-        return found
+    year_like = any(len(value.value) == 4 for value in find(test.things, Literal))
+    if not isinstance(found.column, Value):
+        # In "the highest price in 2020", the price is not 2020.
+        is_dated = year_like and all(k.operator == "=" for k in find(test.things, Compare))
+        return found._replace(cost=found.cost + feature("amount.year_as_count", is_dated))
     numeric = is_quantity(c, found.sorts) or not constraint.counting
     if numeric and (measure := as_measure(c, found, head)) and measure.sorts & test.sorts:
         return measure
     if not constraint.counting or not test.sorts & c.schema.numbers or not _can_count(c, found):
         return None
-    year_like = any(len(value.value) == 4 for value in find(test.things, Literal))
     return _counting(found)._replace(cost=found.cost + feature("amount.year_as_count", year_like))
 
 
@@ -220,8 +243,16 @@ def _extremes(
     def best(measure: Found, more: bool = degree.more) -> tuple[Ranking, float]:
         return Ranking(measure.column, more, degree.count, degree.skip), measure.cost
 
-    if found.column.function:
-        if degree.kind in ("size", "count") and found.column.function not in ("min", "max"):
+    if not isinstance(found.column, Value):
+        kinds = (
+            ("size", "count", "time") if isinstance(found.column, DatePart) else ("size", "count")
+        )
+        is_nested = (
+            found.column.function
+            and found.column.function == "avg"
+            and aggregates(plain(found.column))
+        )
+        if degree.kind in kinds and found.column.function not in ("min", "max") and not is_nested:
             yield best(found)
         return
     measure = as_measure(c, found, head)
@@ -247,20 +278,56 @@ def put_test(
     c: Composer, test: Phrase, measure: Expression, head: Phrase
 ) -> Iterator[tuple[Condition, ...]]:
     """The conditions under which the head's measure passes the test."""
-    if test.parts and not measure.function and _many(c, measure):
+    is_value = isinstance(measure, Value)
+    if test.parts and is_value and _many(c, measure):
         each = [next(put_test(c, part, measure, head), ()) for part in test.parts]
         if all(each):
             yield tuple(condition for conditions in each for condition in conditions)
         return
-    if not measure.function and not c.schema.range(measure.path) & test.sorts:
+    if is_value and not c.schema.range(measure.path) & test.sorts:
         return
+    is_time = isinstance(plain(measure), DatePart) or (
+        measure.function is not Function.COUNT
+        and isinstance(plain(measure), Value)
+        and c.schema.range(measure.path) & c.schema.times
+    )
+    if not is_time and any(value.datatype in _TIMES for value in find(test.things, Literal)):
+        return
+    match test.things.only:
+        case Compare(_, operator, Value(relative)):
+            if other := _of_relative(c, head, measure, relative):
+                yield (Compare(measure, operator, other),)
+            return
+        case Compare(_, operator, Literal(text, datatype)) if datatype == XSD + "gMonth":
+            month = DatePart(Period.MONTH_OF_YEAR, measure)
+            yield from [(Compare(month, operator, literal(Decimal(text[2:]))),)] if is_value else ()
+            return
     resolved = _resolve(c, test.things, measure, head)
     if resolved is None:
         return
-    if measure.function:
+    if not is_value:
         yield _measuring(resolved, measure).conditions
     else:
         yield (reaching(measure, resolved),)
+
+
+def _of_relative(
+    c: Composer, head: Phrase, measure: Expression, relative: Path
+) -> Expression | None:
+    """What "their manager" or "their due date" stands for beside the head's measure."""
+    reached, kind = c.reach(relative, head.sorts), c.schema.range(measure.path)
+    if not c.fits(head, relative) or relative == measure.path:
+        return None
+    if not reached & c.schema.nodes:
+        is_alike = bool(reached & c.schema.times) == bool(kind & c.schema.times)
+        return Value(relative) if is_alike else None
+    if not c.schema.follow(measure.path, reached):
+        return None
+    return (
+        Value(chain(relative, measure.path))
+        if isinstance(measure, Value)
+        else At(relative, measure)
+    )
 
 
 def _many(c: Composer, measure: Expression) -> bool:
@@ -281,9 +348,11 @@ def _resolve(c: Composer, test: Things, measure: Expression, head: Phrase) -> Th
     """Says of what "the average" or "Peru" in "more than Peru" is the measure."""
     match test.conditions:
         case (Compare(_, operator, Summary(things, figure) as summary),):
+            if figure.function is Function.COUNT:
+                return test if measure.function is Function.COUNT else None
             if figure.path != SELF:
                 # "Older than that" compares only with a figure of the same measure.
-                return test if figure.path == measure.path else None
+                return test if figure.path.last_steps & measure.path.last_steps else None
             other = c.world.phrase(things)
             if summary == _AVERAGE:
                 things = head.classes_only().closed

@@ -5,21 +5,32 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..costs import feature
+from ..language.vocabulary import additive
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
+    Aggregate,
+    Among,
+    DatePart,
+    Elapsed,
     Expression,
     Function,
     IsA,
+    OneOf,
+    Period,
+    Related,
     Things,
     Value,
+    Where,
     applying,
+    is_computed,
     narrowed,
 )
 from ..meaning.paths import SELF, Path, chain, inverse
+from ..meaning.trees import find
 from ..schema.sorts import Sorts
 from .composer import Composer
-from .phrases import Attribute, Degree, Lexeme, Made, Phrase
+from .phrases import Attribute, Degree, Formula, Lexeme, Made, Phrase
 from .registry import action
 
 # Of a cost that is paid in full later, this share steers the beam now.
@@ -32,6 +43,14 @@ class Found(NamedTuple):
     column: Expression
     sorts: Sorts
     cost: float
+
+
+Founds = Iterator[Found]
+
+
+def figure(c: Composer, column: Expression, cost: float) -> Found:
+    """A computed number, which may stand wherever a quantity of the graph may."""
+    return Found(column, c.schema.numbers & ~c.world.kinds.identifiers, cost)
 
 
 @action
@@ -50,15 +69,37 @@ def owned(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
 
 @action
 def aggregated(c: Composer, function: str, attribute: Attribute) -> Made:
-    if attribute.function is Function.COUNT and function == Function.SUM:
-        yield attribute, 0.0
-    elif attribute.function is None and (attribute.noun or _holds_values(c, attribute.things)):
+    if attribute.function is Function.COUNT:
+        yield Attribute(formula=Formula(_of_count, (Function(function), attribute))), 0.0
+    elif attribute.function is None and (
+        not attribute.things or _holds_values(c, attribute.things)
+    ):
         yield replace(attribute, function=Function(function)), 0.0
 
 
 @action
+def aggregated_count(c: Composer, function: str, attribute: Attribute) -> Made:
+    """Il numero medio di libri."""
+    for count, _ in counted(c, attribute):
+        yield from aggregated(c, function, count)
+
+
+def _of_count(c: Composer, head: Phrase, function: Function, count: Attribute) -> Founds:
+    """The total number of seats adds up what the graph holds. That of trains is their count."""
+    for found in columns_for(c, count, head):
+        if found.column.function is Function.COUNT and function is Function.SUM:
+            yield found
+        elif found.column.function is Function.COUNT:
+            nested = Aggregate(function, found.column)
+            yield figure(c, nested, found.cost + feature("amount.function_of_count"))
+        else:
+            yield found._replace(column=applying(function, found.column))
+
+
+@action
 def utmost(c: Composer, degree: Degree, attribute: Attribute) -> Made:
-    if degree.kind in ("size", "time") and degree.count is None:
+    # "The highest number of rivers" is sooner a superlative of whatever has them.
+    if degree.kind in ("size", "time") and degree.count is None and not attribute.function:
         yield from aggregated(c, Function.MAXIMUM if degree.more else Function.MINIMUM, attribute)
 
 
@@ -130,10 +171,51 @@ def bridged_relations(c: Composer, owner: Phrase, relation: Path) -> Iterator[tu
             continue
         if one_to_one and nameless:
             yield chain(route, relation), cost * 0.3 + feature("noun.of_twin_row")
+        elif _adds_up(c, owner, chain(route, relation)):
+            yield chain(route, relation), cost * 0.6 + feature("guess.sum_of_parts")
+        elif (
+            not paths.is_named(holder.sorts)
+            and len(path) == 1
+            and not paths.is_single_valued(route)
+        ):
+            # Its records, such as one for each year.
+            yield chain(route, relation), cost + feature("noun.of_linked_thing")
         elif not quantity or (
             path[0].inverse and not owner.named and not paths.is_single_valued(route)
         ):
             yield chain(route, relation), cost + feature("noun.of_linked_thing")
+
+
+def _adds_up(c: Composer, whole: Phrase, path: Path) -> bool:
+    """Whether the path leads from a place to its parts, and on to their population or area."""
+    if (
+        path.length < 2
+        or path.is_choice
+        or find(path, Where)
+        or whole.sorts & ~c.world.kinds.places
+    ):
+        return False
+    way, quantity = path.start(-1), path.after(-1)
+    return (
+        all(step.inverse for step in way.steps)
+        and not c.schema.range(way) & ~c.world.kinds.places & ~c.schema.untyped
+        and c.world.paths.is_mostly_single(inverse(way))
+        and not c.world.paths.is_mostly_single(way)
+        and any(quantity == c.words.quantity(k, c.schema, c.schema.range(way)) for k in additive())
+    )
+
+
+def totalled(c: Composer, head: Phrase, path: Path) -> Expression:
+    """The value at the path or, for a whole that has none of its own, the total of its parts."""
+    return Aggregate(Function.SUM, Value(path)) if _adds_up(c, head, path) else Value(path)
+
+
+def age_of(c: Composer, head: Phrase, born: Path) -> Elapsed:
+    """Those who have died have the age that they reached."""
+    deaths = (usage.relation for usage in c.words.of_concept("death", "verbs") if usage.is_sure)
+    ends = (k for k in deaths if c.schema.follow(k, head.sorts) & c.schema.times and k != born)
+    end = min(ends, key=lambda k: not c.schema.range(k) & c.schema.dates, default=None)
+    return Elapsed(Period.YEAR, Value(born), Value(end) if end else None, ongoing=bool(end))
 
 
 def columns_for(c: Composer, attribute: Attribute, head: Phrase) -> list[Found]:
@@ -147,7 +229,10 @@ def with_function(c: Composer, found: Found, attribute: Attribute, head: Phrase)
     column, sorts, cost = found
     if attribute.function is Function.COUNT:
         # The "number of inhabitants" is a value that the graph already holds.
-        if is_quantity(c, sorts) and not (attribute.things and attribute.things.distinct):
+        is_figure = is_computed(column) and not isinstance(column, DatePart)
+        if is_figure or (
+            is_quantity(c, sorts) and not (attribute.things and attribute.things.distinct)
+        ):
             yield found
         else:
             # Of what a thing has one of at most, nobody asks how many it has.
@@ -176,7 +261,7 @@ def sole_quantity(c: Composer, head: Phrase) -> Expression | None:
 
 def as_measure(c: Composer, found: Found, head: Phrase) -> Found | None:
     column = found.column
-    if found.sorts & c.schema.ordered:
+    if found.sorts & c.schema.ordered or is_computed(column):
         return found
     if column.path != SELF and (held := c.world.paths.held_number(found.sorts)):
         longer = Value(chain(column.path, held))
@@ -186,12 +271,14 @@ def as_measure(c: Composer, found: Found, head: Phrase) -> Found | None:
 
 def _plain_columns(c: Composer, attribute: Attribute, head: Phrase) -> Iterator[Found]:
     noun, owner = attribute.noun, attribute.owner
-    if noun is None:
+    if attribute.formula:
+        yield from attribute.formula.function(c, head, *attribute.formula.arguments)
+    elif noun is None:
         assert attribute.things is not None
         yield from _linked_columns(c, attribute.things, head)
     elif owner is None or is_same(owner, head):
         for relation, cost in noun_relations(c, noun, owner or head):
-            yield Found(Value(relation), c.reach(relation, head.sorts), cost)
+            yield Found(totalled(c, owner or head, relation), c.reach(relation, head.sorts), cost)
     else:
         for route, route_cost in c.routes(head, owner):
             for relation, cost in noun_relations(c, noun, owner):
@@ -222,3 +309,19 @@ def _target(c: Composer, route: Path, head: Phrase, things: Phrase) -> Things:
     if c.reach(route, head.sorts) & ~things.sorts or things.ranking:
         return things.closed
     return things.keeping(lambda condition: not isinstance(condition, IsA)).closed
+
+
+def is_single(c: Composer, things: Things) -> bool:
+    """Whether the things are one, as far as the wording and the counts tell."""
+    if things.ranking:
+        return things.ranking.count in (None, 1) and not things.ranking.per
+    for condition in things.conditions:
+        match condition:
+            case OneOf():
+                return True
+            case Among(best) if is_single(c, best):
+                return True
+            case Related(relation, target) if c.world.paths.is_single_valued(inverse(relation)):
+                if is_single(c, target):
+                    return True
+    return False

@@ -11,7 +11,7 @@ from typing import Any
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import SKOS, Iri, Term
 from ..costs import Cost, feature
-from ..meaning.nodes import ANYTHING, Condition, IsA, OneOf, Ranking, Related, Things, binds
+from ..meaning.nodes import ANYTHING, Condition, IsA, OneOf, Ranking, Related, Things, Value, binds
 from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse
 from ..meaning.trees import find
 from ..schema.paths import Route
@@ -73,7 +73,7 @@ class Composer:
         head = self.last.head
         found = [(replace(self.world.phrase(scoped(head.closed)), sorts=head.sorts), 0.0)]
         for column in self.last.columns:
-            if column.path != SELF and not column.function:
+            if column.path != SELF and isinstance(column, Value):
                 things = Things((Related(inverse(column.path), head.closed),))
                 found.append((self.world.phrase(things), feature("pronoun.for_column")))
         for named in find(head.closed, OneOf):

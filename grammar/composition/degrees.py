@@ -26,7 +26,7 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import SELF, Path, chain, inverse
 from .amounts import put_test, test_against
-from .attributes import bridged_relations, sole_quantity
+from .attributes import age_of, bridged_relations, sole_quantity, totalled
 from .composer import Composer
 from .conjunction import after_first_step
 from .links import time_relations
@@ -129,7 +129,7 @@ def _measures(
 ) -> Iterator[tuple[Expression, bool, float]]:
     if degree.scale:
         for relation, covariant, cost in scales(c, degree.scale, head):
-            yield Value(relation), covariant, cost
+            yield totalled(c, head, relation), covariant, cost
     elif degree.kind == "size":
         # With one quantity only, there is no doubt what "largest" measures.
         if column := sole_quantity(c, head):
@@ -158,24 +158,33 @@ def _along_what_was_said(head: Phrase, relation: Path) -> Expression:
 
 @action
 def comparison(
-    c: Composer, scale: Lexeme, other: Phrase | Decimal | Literal | str, operator: str = ">"
+    c: Composer, scale: Lexeme, other: Phrase | Decimal | Literal | Value | str, operator: str = ">"
 ) -> Made:
     yield Modifier(_compare, (scale, other, operator == ">")), 0.0
 
 
 def _compare(
-    c: Composer, head: Phrase, scale: Lexeme, other: Phrase | Decimal | Literal | str, more: bool
+    c: Composer,
+    head: Phrase,
+    scale: Lexeme,
+    other: Phrase | Decimal | Literal | Value | str,
+    more: bool,
 ) -> Phrases:
     for relation, covariant, cost in scales(c, scale, head):
-        # "Older than 30" says nothing that a date of birth alone could be compared with.
+        measure = totalled(c, head, relation)
         if (
             isinstance(other, Decimal)
             and c.schema.range(relation) & c.schema.times
             and other < 1000
         ):
-            continue
+            # "Older than 30" is an age, and "later than 30" is nothing.
+            ages = (usage.relation for usage in c.words.of_concept("age", "more"))
+            if relation not in ages or relation in c.world.kinds.ages:
+                continue
+            measure, covariant = age_of(c, head, relation), not covariant
+            cost += feature("amount.age_from_date")
         for test, _ in test_against(c, ">" if more == covariant else "<", other):
-            for conditions in put_test(c, test, Value(relation), head):
+            for conditions in put_test(c, test, measure, head):
                 unlike = (
                     isinstance(other, Phrase)
                     and other.sorts & c.schema.nodes

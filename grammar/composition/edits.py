@@ -22,10 +22,15 @@ from ..meaning.nodes import (
     Operator,
     Ranking,
     Related,
+    RelatedOnlyTo,
+    RelatedToAll,
     Things,
+    Value,
+    aggregates,
+    is_computed,
 )
 from ..meaning.paths import SELF
-from ..meaning.trees import find, substitute
+from ..meaning.trees import find, substitute, walk
 from .amounts import compared, constrain, put_test
 from .attributes import is_quantity
 from .composer import Composer
@@ -122,6 +127,11 @@ def pass_test(c: Composer, test: Phrase | None = None, counting: str = "") -> Ma
     [(test, _)] = [(test, 0.0)] if test else compared(c, Decimal(0))
     for last in last_question(c):
         for measure in _figures(c, last)[:1]:
+            if last.keys:
+                for tests in () if counting else put_test(c, test, measure, last.head):
+                    if all(isinstance(one, Compare) for one in tests):
+                        yield replace(last, tests=tuple(find(tests, Compare)[: len(tests)])), 0.0
+                return
             kept = last.head.keeping(partial(_is_off_topic, {measure.path.start(1)}))
             for conditions in put_test(c, test, measure, kept):
                 head = c.add(kept, *conditions)
@@ -161,7 +171,8 @@ def _counterparts(c: Composer, last: Table, new: Phrase) -> Iterator[tuple[objec
     if new.open or new.each:
         return
     slots = [(last.head.closed, last.head.sorts)]
-    slots += [(k.target, c.schema.range(k.relation)) for k in find(meaning, Related)]
+    links = (k for k in walk(meaning) if isinstance(k, Related | RelatedToAll | RelatedOnlyTo))
+    slots += [(k.target, c.schema.range(k.relation)) for k in links]
     for position, (things, admitted) in enumerate(slots):
         named = next((k for k in things.conditions if isinstance(k, OneOf | AnyOf | Among)), None)
         if named is None or not find(named, OneOf) or find(named, Ranking):
@@ -213,8 +224,9 @@ def _test_counterparts(
 
 
 def _new_degree(c: Composer, last: Table, degree: Degree) -> Tables:
-    if degree.kind != "count":
+    if degree.kind != "count" and not last.keys:
         for head, cost in rank(c, last.head.unranked(), degree):
+            head = _as_grouped(head, last)
             overall = last.aggregates and not last.grouped
             yield (
                 Table(head) if overall else replace(last, head=head),
@@ -253,7 +265,8 @@ def replace_modifier(c: Composer, modifier: Modifier) -> Made:
             # That a figure exists is no reason to drop its test: "No, by price" sorts.
             if kept != last.head and _only_has_a_figure(c, said, bare):
                 continue
-            yield replace(last, head=c.add(kept, said.things)), cost + feature("edit.new_modifier")
+            head = _as_grouped(c.add(kept, said.things), last)
+            yield replace(last, head=head), cost + feature("edit.new_modifier")
 
 
 def _only_has_a_figure(c: Composer, said: Phrase, bare: Phrase) -> bool:
@@ -275,18 +288,32 @@ def has_the_most(c: Composer, degree: Degree, kind: Phrase | None = None) -> Mad
                 not kind or kind.sorts & last.head.sorts
             ):
                 extreme = Ranking(measure, degree.more, degree.count, degree.skip)
-                yield replace(last, head=c.add(last.head.unranked(), extreme)), 0.0
+                if last.keys:
+                    yield replace(last, ranking=extreme, order=()), 0.0
+                else:
+                    yield (
+                        replace(last, head=_as_grouped(c.add(last.head.unranked(), extreme), last)),
+                        0.0,
+                    )
+
+
+def _as_grouped(head: Phrase, last: Table) -> Phrase:
+    """A new superlative is sought in the same groups as the last one."""
+    best, before = head.ranking, last.head.ranking
+    return head.ranked(replace(best, per=before.per)) if best and before else head
 
 
 def _figures(c: Composer, last: Table) -> list[Expression]:
     """The measures that the last question spoke of, the likeliest first."""
+    if last.keys:
+        return [*([last.ranking.measure] if last.ranking else []), *last.columns]
     ranked = [last.head.ranking.measure] if last.head.ranking else []
-    computed = [k for k in last.columns if k.function and last.grouped]
+    computed = [k for k in last.columns if (last.grouped if aggregates(k) else is_computed(k))]
     tested = [
         k.measure
         for k in last.head.things.conditions
-        if isinstance(k, Compare) and k.measure.function
+        if isinstance(k, Compare) and not isinstance(k.measure, Value)
     ]
-    plain = [k for k in last.columns if not k.function and k.path != SELF]
+    plain = [k for k in last.columns if isinstance(k, Value) and k.path != SELF]
     plain = [k for k in plain if is_quantity(c, c.reach(k.path, last.head.sorts))]
     return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain]

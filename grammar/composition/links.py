@@ -4,7 +4,24 @@ from dataclasses import replace
 
 from ...kg.rdf.terms import XSD, Literal
 from ..costs import feature
-from ..meaning.nodes import ANYTHING, Not, OneOf, Ranking, Related, Things, Value, Where, narrowed
+from ..meaning.nodes import (
+    ANYTHING,
+    Aggregate,
+    At,
+    Compare,
+    Function,
+    Not,
+    OneOf,
+    Operator,
+    Ranking,
+    Related,
+    Summary,
+    Things,
+    Value,
+    Where,
+    is_computed,
+    narrowed,
+)
 from ..meaning.paths import NO_PATH, SELF, Path, chain, inverse
 from ..meaning.trees import find
 from .amounts import constrain, put_test
@@ -155,16 +172,49 @@ def having(c: Composer, object: Phrase | Constraint, finite: str = "yes") -> Mad
 
 
 @action
-def sharing(c: Composer, attribute: Attribute, other: Phrase) -> Made:
-    """In the same department as Ann."""
-    if not other.each and not attribute.function:
+def having_then(c: Composer, time: Phrase, object: Constraint) -> Made:
+    """Hatte 2020 den höchsten Umsatz."""
+    yield Modifier(_have_at, (time, object), True), 0.0
+
+
+def _have_at(c: Composer, head: Phrase, time: Phrase, constraint: Constraint) -> Phrases:
+    for phrase, cost in constrain(c, head, constraint):
+        yield from ((dated, cost + more) for dated, more in link(c, phrase, time))
+
+
+@action
+def sharing(c: Composer, attribute: Attribute, other: Phrase | Value, operator: str = "=") -> Made:
+    """In the same department as Ann, or as their manager."""
+    if isinstance(other, Value):
+        yield Modifier(_share_with_own, (attribute, other.path, Operator(operator))), 0.0
+    elif not other.each and not attribute.function and operator == "=":
         yield Modifier(_share, (attribute, other)), 0.0
+
+
+def _share_with_own(
+    c: Composer, head: Phrase, attribute: Attribute, relative: Path, operator: Operator
+) -> Phrases:
+    for column, _, cost in columns_for(c, attribute, head) if c.fits(head, relative) else ():
+        if column.path.steps and c.schema.follow(chain(relative, column.path), head.sorts):
+            theirs = (
+                Value(chain(relative, column.path))
+                if isinstance(column, Value)
+                else At(relative, column)
+            )
+            yield c.add(head, Compare(column, operator, theirs)), cost
 
 
 def _share(c: Composer, head: Phrase, attribute: Attribute, other: Phrase) -> Phrases:
     if head.sorts & other.sorts:
         for column, _, cost in columns_for(c, attribute, other):
-            if column.path != SELF:
+            if is_computed(column):
+                same = Compare(
+                    column,
+                    Operator.EQUAL,
+                    Summary(other.closed, Aggregate(Function.MAXIMUM, column)),
+                )
+                yield c.add(head, same, Not(other.closed), sorts=other.sorts), cost
+            elif column.path != SELF:
                 theirs = Things((Related(inverse(column.path), other.closed),))
                 shared = Related(column.path, theirs)
                 yield c.add(head, shared, Not(other.closed), sorts=other.sorts), cost

@@ -21,7 +21,17 @@ from ..meaning.nodes import (
     aggregates,
 )
 from ..meaning.paths import NO_PATH, Path, Step, inverse
-from ..meaning.questions import About, Groups, Meaning, Order, Rows, Totals, Whether
+from ..meaning.questions import (
+    About,
+    Groups,
+    InCommon,
+    Meaning,
+    Order,
+    Rows,
+    Totals,
+    Whether,
+    WhetherAll,
+)
 from ..schema.sorts import Sorts
 
 
@@ -157,6 +167,14 @@ class Degree:
 
 
 @dataclass(frozen=True, slots=True)
+class Formula:
+    """How an attribute will be computed, once it is known of which thing."""
+
+    function: Callable[..., Iterator[Any]]
+    arguments: tuple[Hashable, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Attribute:
     """A relational noun, with or without its owner, or things that are linked in some way."""
 
@@ -164,6 +182,18 @@ class Attribute:
     owner: Phrase | None = None
     things: Phrase | None = None
     function: Function | None = None
+    formula: Formula | None = None
+    # As a key, whether every member of its class is a group, even one with nothing in it.
+    each: bool = False
+
+    def parts(self) -> Iterator[Attribute]:
+        """The attribute itself, or those that it is computed from."""
+        for part in self.formula.arguments if self.formula else ():
+            yield from part.parts() if isinstance(part, Attribute) else ()
+        yield from () if self.formula else (self,)
+
+
+Attributes = tuple[Attribute, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,6 +245,10 @@ class Table:
     keys: tuple[Expression, ...] = ()
     tests: tuple[Compare, ...] = ()
     ranking: Ranking | None = None
+    # For a yes or a no: what is claimed of all the things.
+    claim: Things | None = None
+    # What the things are asked to have something in common with.
+    shared_with: Things | None = None
 
     @staticmethod
     def of(meaning: Meaning, head: Phrase) -> Table:
@@ -222,10 +256,14 @@ class Table:
         match meaning:
             case Rows(_, columns, order, limit):
                 return Table(head, columns, any(map(aggregates, columns)), order, limit)
+            case WhetherAll(_, claim):
+                return Table(head, yes_no=True, claim=claim)
+            case InCommon(_, others):
+                return Table(head, shared_with=others)
             case Totals(_, columns):
                 return Table(head, columns)
             case Groups(_, keys, figures, tests, ranking, order, limit):
-                return Table(head, figures, False, order, limit, False, False, keys, tests, ranking)
+                return Table(head, figures, True, order, limit, False, False, keys, tests, ranking)
         return Table(
             head, yes_no=isinstance(meaning, Whether), describes=isinstance(meaning, About)
         )
@@ -234,7 +272,9 @@ class Table:
     def meaning(self) -> Meaning:
         things, columns = self.head.closed, self.columns
         if self.yes_no:
-            return Whether(things)
+            return WhetherAll(things, self.claim) if self.claim else Whether(things)
+        if self.shared_with:
+            return InCommon(things, self.shared_with)
         if self.describes:
             return About(things)
         if self.keys:
@@ -246,7 +286,7 @@ class Table:
 
     @property
     def aggregates(self) -> bool:
-        return any(map(aggregates, self.columns))
+        return bool(self.keys) or any(map(aggregates, self.columns))
 
 
 Tables = Iterator[tuple[Table, float]]

@@ -23,9 +23,20 @@ from .amounts import column_to, compared, constrain, constrain_column, put_test,
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
 from .conjunction import scoped
+from .dates import ages
 from .gaps import is_absence
 from .links import added_by, link, negate
-from .phrases import Attribute, Constraint, Lexeme, Made, Modifier, Phrase, Phrases, is_test
+from .phrases import (
+    Attribute,
+    Constraint,
+    Formula,
+    Lexeme,
+    Made,
+    Modifier,
+    Phrase,
+    Phrases,
+    is_test,
+)
 from .registry import action
 from .verbs import in_turn
 
@@ -108,6 +119,10 @@ def _be_aged(c: Composer, head: Phrase, test: Phrase) -> Phrases:
         if c.fits(head, relation):
             for conditions in put_test(c, test, Value(relation), head):
                 yield c.add(head, *conditions), 0.0
+            return
+    if head.sorts & c.world.kinds.persons and not head.sorts & ~c.schema.nodes:
+        for age, _, cost in columns_for(c, Attribute(formula=Formula(ages, (None,))), head):
+            yield from ((c.add(head, *tests), cost) for tests in put_test(c, test, age, head))
 
 
 @action
@@ -174,7 +189,7 @@ def _contain(c: Composer, head: Phrase, test: Contains, attribute: Attribute | N
         for column, sorts, cost in columns_for(c, attribute, head):
             if column.path == SELF:
                 yield from _contain(c, head, test, None)
-            elif sorts & c.schema.texts and not column.function:
+            elif sorts & c.schema.texts and isinstance(column, Value):
                 yield c.add(head, reaching(column, Things((test,)))), cost
     elif not head.sorts & c.schema.nodes:
         yield c.add(head, test), 0.0

@@ -3,10 +3,10 @@
 from ..costs import feature
 from ..meaning.nodes import Aggregate, Summary
 from ..meaning.questions import Totals
+from .attributes import is_single
 from .composer import Composer
 from .phrases import Made, Phrase
 from .registry import action
-from .tables import is_single
 
 
 @action

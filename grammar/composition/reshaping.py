@@ -5,14 +5,30 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ..costs import feature
-from ..meaning.nodes import ITSELF, Function, Related, applying, plain
-from ..meaning.paths import SELF, Step, inverse
-from .attributes import is_quantity
+from ..meaning.nodes import (
+    COUNT,
+    ITSELF,
+    Aggregate,
+    Arithmetic,
+    Converted,
+    Function,
+    Operation,
+    Related,
+    aggregates,
+    applying,
+    is_computed,
+    plain,
+    split,
+)
+from ..meaning.paths import Step, inverse
+from .attributes import columns_for, is_quantity, is_single
 from .composer import Composer
 from .edits import COUNT_ALL, is_one, last_listing, last_question, replace_modifier, substituted
+from .grouping import grouped, grouped_by, ungrouped
 from .nominals import is_count, nth_row
 from .phrases import (
     Attribute,
+    Attributes,
     Made,
     Modifier,
     Phrase,
@@ -20,7 +36,7 @@ from .phrases import (
     Table,
 )
 from .registry import action
-from .tables import Attributes, grouped, is_single, listing, ordered, tabulate, widened
+from .tables import listing, ordered, tabulate, widened
 
 
 @action
@@ -66,11 +82,16 @@ def new_function(c: Composer, function: str | tuple[str, ...], added: str = "") 
     for last in last_question(c):
         wanted = (function,) if isinstance(function, str) else function
         for column in last.columns:
-            if (
-                is_quantity(c, c.reach(column.path, last.head.sorts))
-                and column.function != Function.COUNT
-            ):
+            if last.grouped and not last.keys and column.function is Function.COUNT and not added:
+                yield Table(last.head, tuple(Aggregate(Function(f), column) for f in wanted)), 0.0
+                return
+            is_figure = is_computed(plain(column)) and not aggregates(plain(column))
+            is_figure = is_figure or is_quantity(c, c.reach(column.path, last.head.sorts))
+            if is_figure and column.function != Function.COUNT and not aggregates(plain(column)):
                 made = tuple(applying(Function(f), column) for f in wanted)
+                if last.keys:
+                    yield replace(last, columns=last.columns * bool(added) + made), 0.0
+                    return
                 kept = last.columns if added and last.aggregates else last.columns[: last.grouped]
                 yield Table(last.head, kept + made, last.grouped and bool(column.function)), 0.0
                 return
@@ -89,11 +110,15 @@ def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
 @action
 def list_them(c: Composer) -> Made:
     for last in last_question(c):
-        [column, *_] = last.columns
-        if last.aggregates and not last.grouped:
+        [column, *_] = last.columns or (COUNT,)
+        if isinstance(column, Arithmetic) and last.aggregates and not last.grouped:
+            # After a share, the things meant are those of the part.
+            if column.operation is Operation.PERCENT:
+                yield Table(c.add(last.head, split(column.left.path)[1])), 0.0
+        elif last.aggregates and not last.grouped:
             yield Table(last.head, (plain(column),)), 0.0
         elif not is_one(last.head):
-            yield replace(last, yes_no=False), 0.0
+            yield replace(last, yes_no=False, claim=None), 0.0
 
 
 @action
@@ -116,16 +141,31 @@ def that_row(c: Composer, rank: int) -> Made:
 @action
 def first_rows(c: Composer, number: Decimal = Decimal(1)) -> Made:
     for last in last_question(c):
-        if (extreme := last.head.ranking) and is_count(number):
+        if (extreme := last.ranking or last.head.ranking) and is_count(number):
             yield substituted(c, last, extreme, replace(extreme, count=int(number))), 0.0
         elif last.order and is_count(number):
             yield replace(last, limit=int(number)), 0.0
 
 
 @action
-def group_them(c: Composer, key: Attribute) -> Made:
+def group_them(c: Composer, key: Attribute | Attributes, added: str = "") -> Made:
+    """And per publisher? The key replaces those that there were, unless it is said to be added."""
     for last in last_question(c):
-        yield from grouped(c, last, key)
+        whole, keys = ungrouped(c, last)
+        if not (added and keys):
+            yield from grouped(c, whole, key)
+        elif isinstance(key, Attribute):
+            for column, _, cost in columns_for(c, key, whole.head):
+                made = () if column in keys else grouped_by(c, whole, (*keys, column))
+                yield from ((table, cost) for table in made)
+
+
+@action
+def in_other_unit(c: Composer, unit: str) -> Made:
+    """And in miles? The unit is put to the columns afterwards, as in any question."""
+    for last in last_question(c):
+        columns = (k.of if isinstance(k, Converted) else k for k in last.columns)
+        yield replace(last, columns=tuple(columns)), 0.0
 
 
 @action
@@ -156,7 +196,7 @@ def ask_again(c: Composer, head: Phrase) -> Made:
 
 
 def _asked_steps(c: Composer, last: Table) -> Iterator[tuple[Step, Phrase]]:
-    if last.columns[0].path != SELF:
+    if last.columns and last.columns[0].path.steps:
         yield last.columns[0].path.first, last.head
     for condition in last.head.things.conditions:
         if isinstance(condition, Related):

@@ -3,37 +3,43 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...kg.rdf.terms import Iri
+from ...kg.rdf.terms import XSD, Iri
 from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     COUNT,
     ITSELF,
-    Among,
     Expression,
     Function,
-    OneOf,
     Related,
-    Things,
     Value,
-    Where,
+    aggregates,
     applying,
-    narrowed,
+    is_computed,
+    plain,
     split,
 )
-from ..meaning.paths import NO_PATH, SELF, chain, inverse, unchecked
+from ..meaning.paths import SELF, chain, inverse
 from ..meaning.questions import Order
 from ..meaning.trees import find
-from .amounts import column_to
-from .attributes import Found, aggregated, as_measure, columns_for, is_quantity
+from .attributes import Found, aggregated, as_measure, columns_for, is_quantity, is_single, totalled
 from .composer import Composer
-from .conjunction import conjoin
 from .degrees import rank
-from .phrases import Attribute, Degree, Lexeme, Made, Modifier, Phrase, Sort, Table, Tables, is_test
+from .grouping import shape
+from .phrases import (
+    Attribute,
+    Attributes,
+    Degree,
+    Made,
+    Modifier,
+    Phrase,
+    Sort,
+    Table,
+    Tables,
+    is_test,
+)
 from .registry import action
-from .verbs import senses
 
-Attributes = tuple[Attribute, ...]
 _MAX_COLUMNS = 12
 _RIVAL_SENSE = 0.4
 
@@ -56,7 +62,10 @@ def listing(c: Composer, head: Phrase) -> Made:
     head = replace(bound, asked=False, counted=False, each=False, wildcard="", parts=())
     table = _by_owner(c, head)
     ownerless = bool(head.open) and head.is_bare and not head.sorts & c.schema.nodes
-    if not bound.counted:
+    if table.columns[0].function:
+        each = not is_single(c, table.head.closed)
+        yield from ((made, 0.0) for made in shape(c, table, each))
+    elif not bound.counted:
         yield table, feature("table.ownerless", ownerless)
     elif (
         table.columns != (ITSELF,)
@@ -67,6 +76,12 @@ def listing(c: Composer, head: Phrase) -> Made:
         total = None if is_single(c, table.head.closed) else Function.SUM
         yield replace(table, columns=(applying(total, table.columns[0]),)), 0.0
     else:
+        if ownerless and not head.distinct and _counts_something(c, head):
+            # "How many platforms are there?" adds up what each station has.
+            yield (
+                replace(table, columns=(applying(Function.SUM, table.columns[0]),)),
+                feature("table.total_of_counts"),
+            )
         yield (
             Table(head, (COUNT,)),
             feature("table.count")
@@ -81,35 +96,27 @@ def listing(c: Composer, head: Phrase) -> Made:
         )
 
 
+def _counts_something(c: Composer, values: Phrase) -> bool:
+    """Whether the values are whole numbers of things, and no measure such as a price or an age."""
+    prop, kinds = values.open.last.property, c.world.kinds
+    stored = c.schema.value_types.get(prop)
+    is_whole = stored and not stored.datatypes & {XSD + "decimal", XSD + "double", XSD + "float"}
+    is_measure = prop in kinds.measured_in or prop in kinds.units or values.open in kinds.ages
+    return bool(is_whole and values.plural and is_quantity(c, values.sorts) and not is_measure)
+
+
 def _by_owner(c: Composer, head: Phrase) -> Table:
     """Values are a column of their owners, whom a follow-up or a sort key can then refer to."""
     match head.closed.only:
         case Related(relation, owners) if not head.sorts & c.schema.nodes:
             owner = c.world.phrase(owners)
             sorts = owner.sorts & c.schema.range(relation) or owner.sorts
-            return Table(
-                replace(owner, sorts=sorts, distinct=head.distinct), (Value(inverse(relation)),)
-            )
+            owner = replace(owner, sorts=sorts, distinct=head.distinct)
+            return Table(owner, (totalled(c, owner, inverse(relation)),))
     paths = c.world.paths
     if (held := paths.held_number(head.sorts)) and not paths.is_named(head.sorts):
         return Table(head, (Value(held),))
     return Table(head)
-
-
-def is_single(c: Composer, things: Things) -> bool:
-    """Whether the things are one, as far as the wording and the counts tell."""
-    if things.ranking:
-        return things.ranking.count in (None, 1) and not things.ranking.per
-    for condition in things.conditions:
-        match condition:
-            case OneOf():
-                return True
-            case Among(best) if is_single(c, best):
-                return True
-            case Related(relation, target) if c.world.paths.is_single_valued(inverse(relation)):
-                if is_single(c, target):
-                    return True
-    return False
 
 
 @action
@@ -141,6 +148,7 @@ def table(c: Composer, columns: Attributes, owner: Phrase | None = None) -> Made
 
 
 def _implied_owners(c: Composer, columns: Attributes) -> Iterator[tuple[Phrase, float]]:
+    columns = tuple(part for column in columns for part in column.parts())
     named = [phrase for a in columns if (phrase := a.owner or a.things)]
     for position, phrase in enumerate(dict.fromkeys(named)):
         # "Name and age of the oldest" has its owner after all its columns.
@@ -166,6 +174,13 @@ def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
     senses = [sorted(columns_for(c, a, owner), key=lambda found: found.cost) for a in attributes]
     if all(senses):
         best = [found[0] for found in senses]
+        # A whole's total from its parts is its own figure, as much as any value is.
+        is_own = any(
+            k.column.function and not (a.function or a.formula)
+            for k, a in zip(best, attributes, strict=True)
+        )
+        if is_own and not is_single(c, owner.closed):
+            owner = replace(owner, each=True)
         yield from _tabulated(c, owner, best)
         for at, found in enumerate(senses):
             if found[1:] and found[1].cost < found[0].cost + _RIVAL_SENSE:
@@ -177,7 +192,7 @@ def _tabulated(c: Composer, owner: Phrase, found: list[Found]) -> Tables:
     for one in found:
         head = replace(head, sorts=head.sorts & c.schema.domain(one.column.path) or head.sorts)
     made = tuple(dict.fromkeys(one.column for one in found))
-    if len(made) > 1 or made[0].path == SELF:
+    if len(made) > 1 or made[0].path == SELF or not isinstance(plain(made[0]), Value):
         if (bound := c.bound(head)) is None:
             return
         head = bound
@@ -188,36 +203,6 @@ def _tabulated(c: Composer, owner: Phrase, found: list[Found]) -> Tables:
     cost = sum(one.cost for one in found) / len(found) ** 0.5
     for shaped in shape(c, Table(head, made), owner.each):
         yield shaped, cost
-
-
-def shape(c: Composer, table: Table, each: bool) -> Iterator[Table]:
-    """Decides what the functions among the columns run over."""
-    simple = [column for column in table.columns if not column.function]
-    computed = [column for column in table.columns if column.function]
-    if not computed or not (simple or each):
-        yield table
-    elif not any(c.world.paths.is_single_valued(column.path) for column in computed):
-        keys = () if simple else (ITSELF,)
-        yield replace(table, columns=keys + table.columns, grouped=True)
-    elif len(simple) == 1 and simple[0].path != SELF:
-        yield from regroup(c, replace(table, columns=tuple(computed)), simple[0])
-
-
-def regroup(c: Composer, table: Table, key: Expression) -> Iterator[Table]:
-    """Turns figures about all the things into figures for each value of the key."""
-    if any(not Phrase(where.things, 0).is_bare for where in find(table.columns, Where)):
-        return
-    relation, target, onward = split(key.path)
-    members, back = table.head.closed, inverse(relation if onward == SELF else key.path)
-    things = Things((Related(back, members),))
-    if onward == SELF:
-        things = conjoin(things, target.conditions).ranked(target.ranking)
-    figures = (
-        applying(column.function, Value(chain(narrowed(back, members), unchecked(column.path))))
-        for column in table.columns
-    )
-    head = Phrase(things, c.reach(key.path, table.head.sorts), plural=True)
-    yield Table(head, (ITSELF, *figures), grouped=True)
 
 
 @action
@@ -257,57 +242,21 @@ def table_beside(c: Composer, head: Phrase, columns: Attributes) -> Made:
 def widened(c: Composer, table: Table, columns: Attributes) -> Made:
     found = resolve(c, table.head, columns)
     head = c.bound(table.head)
-    if found and head and not table.yes_no:
+    if found and table.keys:
+        if all(aggregates(one.column) for one in found):
+            figures = tuple(dict.fromkeys((*table.columns, *(one.column for one in found))))
+            yield replace(table, columns=figures), sum(one.cost for one in found)
+    elif found and head and not table.yes_no and not _splits_groups(c, table, found):
         made = tuple(dict.fromkeys((*table.columns, *(one.column for one in found))))
         if len(made) > len(table.columns):
             for shaped in shape(c, replace(table, head=head, columns=made), table.grouped):
                 yield shaped, sum(one.cost for one in found)
 
 
-@action
-def grouped(c: Composer, table: Table, key: Attribute) -> Made:
-    if not table.aggregates or key.function:
-        return
-    if table.grouped:
-        # "Each country and the number of towns in each country" says it twice.
-        members = c.world.phrase(split(table.columns[-1].path)[1])
-        keys = [*columns_for(c, key, table.head), *columns_for(c, key, members)]
-        if any(found.sorts & table.head.sorts for found in keys):
-            yield table, feature("table.key_repeated")
-        return
-    head, owners = table.head, key.things
-    if head.open and owners and owners.sorts & head.sorts and c.fits(owners, head.open):
-        # "The neighbours for each country" are that country's.
-        by_owner = Value(narrowed(inverse(head.open), owners.closed))
-        freed = replace(table, head=replace(head, open=NO_PATH))
-        yield from ((made, 0.0) for made in regroup(c, freed, by_owner))
-        return
-    for column, _, cost in columns_for(c, key, table.head):
-        if column.path != SELF:
-            yield from ((made, cost) for made in regroup(c, table, column))
-        else:
-            yield from ((made, cost) for made in shape(c, table, True))
-
-
-@action
-def broken_down(c: Composer, table: Table, key: Attribute) -> Made:
-    """A breakdown of things counts them."""
-    if table.columns == (ITSELF,) and not table.head.named:
-        table = replace(table, columns=(COUNT,))
-    yield from grouped(c, table, key)
-
-
-@action
-def grouped_by_verb(
-    c: Composer, table: Table, verb: Lexeme, key: Phrase, preposition: str = "", role: str = ""
-) -> Made:
-    """How many writers were born in each town? With a `role`, the key is the verb's subject."""
-    if not table.aggregates or table.grouped or key.named or key.each or is_test(key):
-        return
-    subject, complement = (key, table.head) if role else (table.head, key)
-    for relation, cost, _ in senses(c, verb, subject, complement, preposition):
-        column = column_to(c, inverse(relation) if role else relation, key).column
-        yield from ((made, cost) for made in regroup(c, table, column))
+def _splits_groups(c: Composer, table: Table, added: list[Found]) -> bool:
+    """Beside a figure for each genre, its several publishers would each get the genre's figure."""
+    plain_values = (one.column.path for one in added if not aggregates(one.column))
+    return table.grouped and not all(map(c.world.paths.is_mostly_single, plain_values))
 
 
 @action
@@ -334,7 +283,11 @@ def ordered(c: Composer, table: Table, sort: Sort) -> Made:
             return
     for column, cost in _sort_keys(c, table, sort.key):
         descending = sort.descending
-        if sort.degree and not (column.function or c.schema.range(column.path) & c.schema.ordered):
+        if table.keys and not (column in table.keys or aggregates(column)):
+            continue
+        if sort.degree and not (
+            not isinstance(column, Value) or c.schema.range(column.path) & c.schema.ordered
+        ):
             continue
         if sort.degree and sort.degree.scale:
             measures = (
@@ -354,14 +307,16 @@ def _sort_keys(
     def by_name(column: Expression) -> Expression:
         naming = c.world.paths.naming(c.reach(column.path, table.head.sorts))
         is_named = naming and isinstance(column, Value) and split(column.path)[2] == SELF
+        is_named = is_named and column not in table.keys
         return Value(chain(column.path, naming.options[0])) if is_named else column
 
     if key is None:
-        figures = [column for column in table.columns if column.function]
+        figures = [column for column in table.columns if column.function or is_computed(column)]
+        figures += [table.ranking.measure] if table.ranking else []
         shown = [column for column in table.columns if column.path != SELF]
         ranked = [table.head.ranking.measure] if table.head.ranking else []
         numeric = [column for column in shown if c.schema.range(column.path) & c.schema.ordered]
-        earlier = [order.column for order in table.order]
+        earlier = [order.column for order in table.order if order.column not in table.keys]
         likely = earlier or figures or ranked or (numeric if len(numeric) == 1 else shown)
         yield by_name((likely or table.columns)[0]), feature("table.implied_sort_key")
         return

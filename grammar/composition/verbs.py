@@ -261,7 +261,7 @@ def _act_on_constraint(
 
 
 def _counted_things(c: Composer, attribute: Attribute) -> Phrases:
-    if attribute.function not in (None, Function.COUNT) or attribute.owner:
+    if attribute.function not in (None, Function.COUNT) or attribute.owner or attribute.formula:
         return
     if attribute.things:
         yield attribute.things, 0.0

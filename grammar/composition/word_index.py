@@ -14,7 +14,9 @@ from ..costs import feature
 from ..language.entry import Entry, Form, Frame, Word
 from ..language.inflection import inflector
 from ..language.pack import Pack
-from ..meaning.paths import Path, Step
+from ..language.vocabulary import vocabulary
+from ..meaning.paths import NO_PATH, Path, Step
+from ..schema.sorts import Schema, Sorts
 from .phrases import Lexeme, Usage
 
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
@@ -52,6 +54,7 @@ class WordIndex:
                 self._light[key].add(form)
         self._single_words = [key for key in (*self.forms, *pack.function_words) if " " not in key]
         self.lookup = lru_cache(20_000)(self._lookup)
+        self.of_concept = lru_cache(200)(self._of_concept)
 
     def __contains__(self, key: str) -> bool:
         return key in self.forms or key in self._light
@@ -135,6 +138,26 @@ class WordIndex:
             for word, distance, _ in near
             if distance == near[0][1] and word[0] == key[0] and len(word) > 4
         ]
+
+    def _of_concept(self, concept: str, field: str) -> tuple[Usage, ...]:
+        """The senses of the usual word for a general concept, among its nouns, verbs or "more"."""
+        usual = getattr(vocabulary(self.pack.language).get(concept), field, ())[:1]
+        lemmas = {expression.word.lemma for expression in usual}
+        frames = {"nouns": (Frame.NOUN_PP,), "verbs": _VERBS}.get(field, (Frame.GRADABLE,))
+        found = (
+            usage
+            for (_, frame, word), usages in self._by_word.items()
+            if frame in frames and word.lemma in lemmas
+            for usage in usages
+        )
+        return tuple(sorted(found, key=lambda usage: usage.cost))
+
+    def quantity(self, concept: str, schema: Schema, owners: Sorts) -> Path:
+        """The owners' number that the concept surely names, if they have one."""
+        sure = (usage.relation for usage in self.of_concept(concept, "nouns") if usage.is_sure)
+        return next(
+            (path for path in sure if schema.follow(path, owners) & schema.numbers), NO_PATH
+        )
 
     def siblings(self, step: Step) -> Iterator[Path]:
         """The other senses of the verbs that can mean this step."""

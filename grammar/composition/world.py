@@ -72,6 +72,8 @@ class World:
         sorts = self.schema.anything
         for condition in things.conditions:
             sorts = sorts & self._admitted(condition) or sorts
+        if things.ranking and isinstance(measure := things.ranking.measure, Value):
+            sorts = sorts & self.schema.domain(measure.path) or sorts
         return sorts
 
     def _admitted(self, condition: Condition) -> Sorts:

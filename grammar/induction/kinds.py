@@ -9,6 +9,7 @@ from ..language.vocabulary import dimensions
 from ..meaning.paths import Path, Step
 from ..schema.sorts import Schema, Sorts
 from .ideas import Analysis, Idea
+from .numbers import commented_units
 
 _CATEGORY_CONCEPTS = {
     "type",
@@ -140,7 +141,7 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
                 if idea.relation and idea.concept in _MAKERS and idea.doubt < 0.2 and not idea.only
             )
         ),
-        units=analysis.units,
+        units=commented_units(schema.profile, analysis.language) | analysis.units,
         scales=analysis.scales,
         superlatives=analysis.superlatives,
         measured_in={

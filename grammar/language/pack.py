@@ -44,6 +44,7 @@ class Pack:
         self.skip_costs: dict[str, float] = shared["skip"] | own.get("skip", {})
         self.templates = [
             *read_templates(shared["templates"]),
+            *read_templates(_read("figure_templates.toml")["templates"]),
             *read_templates(own.get("templates", {})),
         ]
         self.drops_subjects = any(t.action == "dropped_subject" for t in self.templates)

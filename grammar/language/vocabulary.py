@@ -6,7 +6,6 @@ The notation is described at the top of `packs/concepts.toml`.
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
@@ -118,12 +117,18 @@ def dimensions() -> Mapping[str, frozenset[str]]:
 
 
 @cache
-def unit_sizes() -> tuple[Mapping[str, Decimal], ...]:
-    """Families of units that convert into one another, each unit with its size."""
-    return tuple(
-        {f"unit_{unit}": Decimal(str(size)) for unit, size in family.items()}
-        for family in _shared()["sizes"].values()
-    )
+def derivations() -> Mapping[str, list[tuple[str, list[str]]]]:
+    """For a quantity, the ways to compute it: an operation, and the quantities that it joins."""
+    return {
+        concept: [(operation, factors) for operation, *factors in map(str.split, ways)]
+        for concept, ways in _shared()["derived"].items()
+    }
+
+
+def additive() -> list[str]:
+    """The quantities that a whole has as much of as its parts together."""
+    concepts: list[str] = _shared()["totals"]["additive"].split()
+    return concepts
 
 
 @cache

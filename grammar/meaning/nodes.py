@@ -54,6 +54,7 @@ class Position(StrEnum):
     ANYWHERE = "anywhere"
     START = "start"
     END = "end"
+    WHOLE = "whole"
 
 
 # Sets
@@ -312,7 +313,7 @@ class Elapsed(_Single):
 
 @dataclass(frozen=True, slots=True)
 class Converted(_Single):
-    """A quantity in another unit. Units have Pint's names."""
+    """A quantity in another unit. Units are concepts, such as "unit_metre"."""
 
     of: Expression
     stated: str
@@ -330,13 +331,18 @@ COUNT = Aggregate(Function.COUNT)
 
 
 def aggregates(expression: Operand) -> bool:
-    """Whether it is an aggregate, or is computed from one."""
+    """Whether it is an aggregate, or is computed from aggregates alone."""
     match expression:
         case Arithmetic(_, left, right):
-            return aggregates(left) or aggregates(right)
-        case Converted(of):
+            return aggregates(left) and (isinstance(right, Literal) or aggregates(right))
+        case Converted(of) | Elapsed(_, of):
             return aggregates(of)
     return isinstance(expression, Aggregate | Summary)
+
+
+def is_computed(expression: Expression) -> bool:
+    """Whether its values are others than those that its path reaches, or their aggregate."""
+    return not isinstance(expression, Value | Aggregate)
 
 
 def plain(expression: Expression) -> Expression:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from .nodes import ITSELF, Compare, Expression, Ranking, Things
+from .nodes import ITSELF, Aggregate, Compare, Expression, Ranking, Summary, Things
+from .trees import rewrite
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,4 +67,29 @@ class About(_NoColumns):
     """All that the graph states about the things, as a row for each property and value."""
 
 
-Meaning = Rows | Totals | Groups | Whether | About
+@dataclass(frozen=True, slots=True)
+class WhetherAll(Whether):
+    """Whether there are such things, and all of them are among `claim`."""
+
+    claim: Things
+
+
+@dataclass(frozen=True, slots=True)
+class InCommon(_NoColumns):
+    """The properties and values that the things share with the others."""
+
+    others: Things
+
+
+Meaning = Rows | Totals | Groups | Whether | About | InCommon
+
+
+def over_all(things: Things, figure: Expression) -> Expression:
+    """The figure with each of its aggregates said to run over all the things."""
+
+    def closed(node: object) -> Summary | None:
+        if isinstance(node, Aggregate):
+            return Summary(things, node)
+        return node if isinstance(node, Summary) else None
+
+    return rewrite(figure, closed)

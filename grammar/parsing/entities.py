@@ -31,6 +31,7 @@ Span = tuple[int, int]
 
 _MAX_NAME_WORDS = 16
 _GROUPS_KEPT = 8
+MOST_NAMESAKES = 30
 # These prune the names of a sprawling graph: any, and those spelled with ordinary words alone.
 _BEAM, _BEAM_OF_ORDINARY = 1.45, 1.05
 
@@ -401,8 +402,10 @@ class EntityFinder:
         for sorts, members in ranked[:_GROUPS_KEPT]:
             cost, best = members[0]
             alike = [m for c, m in members if c < cost + 0.3 or m.kind is best.kind]
+            if best.kind is not MatchKind.PART:
+                alike = [m for m in alike if m.kind is not MatchKind.PART]
             if sorts:
-                yield self._leaf(span, sorts, alike[:30], cost)
+                yield self._leaf(span, sorts, alike[:MOST_NAMESAKES], cost)
 
     def _is_plural(self, typed: str, match: Match) -> bool:
         """The "Brazilians" are not Brazil, but those of whom it is said."""

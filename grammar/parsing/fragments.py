@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from ..composition.composer import Composer
+from ..composition.grouping import grouped
 from ..composition.links import link
 from ..composition.phrases import Attribute, Modifier, Phrase, Phrases, Table, Tables
-from ..composition.tables import grouped, listing, ordered, table, tabulate, widened
+from ..composition.tables import listing, ordered, table, tabulate, widened
 from ..costs import feature
 from .chart import Chart, Item, Leaf, gaps_over
 

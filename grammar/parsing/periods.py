@@ -25,6 +25,8 @@ def period_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
         return pack.value(tokens[position].key, category) if inside else None
 
     for start, token in enumerate(tokens):
+        if re.fullmatch("[0-9]{1,4}", token.text):
+            yield from _early_years(tokens, start, pack)
         if month := says(start, "month"):
             last = start + 1 + (says(start + 1, "of") is not None)
             if last < len(tokens) and re.fullmatch("[12][0-9]{3}", tokens[last].text):
@@ -42,6 +44,18 @@ def period_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
         ):
             first = 100 * (int(rank[0]) - 1)
             yield Leaf(start, start + 2, "period", (first + 1, first + 100))
+
+
+def _early_years(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
+    """200 BC is the year -200. With no era, a small number is seldom a year."""
+    year = int(tokens[start].text)
+    for end in range(start + 2, min(start + 5, len(tokens)) + 1):
+        if sign := pack.value(" ".join(t.key for t in tokens[start + 1 : end] if t.key), "era"):
+            yield Leaf(start, end, "year", int(sign) * year)
+    if start and pack.value(tokens[start - 1].key, "era") == "1":
+        yield Leaf(start - 1, start + 1, "year", year)
+    if 0 < year < 1000:
+        yield Leaf(start, start + 1, "early_year", year)
 
 
 def _month(year: int, month: int) -> tuple[date, date]:

@@ -19,6 +19,7 @@ from .alternatives import either_value
 from .chart import Leaf
 from .compounds import Compounds
 from .entities import EntityFinder, Sentence
+from .implied import implied_leaves
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
 from .skipping import points_back, skippable
@@ -30,6 +31,8 @@ _OPEN_CLASSES = {
     *("greatest_base", "common", "word", "year_word", "results", "top", "function", "average"),
     *("month", "decade", "century", "scope", "count_noun", "contains", "latest", "sort"),
     *("greatest", "times", "ordinal", "number_of", "number_word", "people", "breakdown"),
+    *("period_word", "periodic", "operation_noun", "share_word", "time_span", "passed", "change"),
+    *("accounts_for", "levels", "era", "own"),
 }
 _QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
 
@@ -80,6 +83,7 @@ class Scanner:
             *names,
             *self._pronouns(function),
             *unit_leaves(sentence, self._pack),
+            *implied_leaves(self._composer, sentence),
         ]
         leaves += [*duration_leaves(leaves), *self._possessors(leaves)]
         leaves += either_value(leaves)
@@ -284,7 +288,9 @@ class Scanner:
             guess = Guess("typo", token.text, key)
             yield from self._word_leaves(position, position + 1, key, feature("word.typo"), guess)
             for category, value in self._pack.function_words.get(key, ()):
-                yield Leaf(position, position + 1, category, value, feature("word.typo"), guess)
+                # "Shared" is another word than "share", and no slip.
+                if not (category in _OPEN_CLASSES and token.key.startswith(key)):
+                    yield Leaf(position, position + 1, category, value, feature("word.typo"), guess)
 
     def _guessed_verbs(self, unknown: list[int]) -> Iterator[Leaf]:
         index = concept_index(self._pack.language)

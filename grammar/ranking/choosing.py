@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from ...kg.rdf.terms import Iri, Literal
 from ...kg.stores.graph import Graph
+from ..composition.attributes import is_single
 from ..composition.composer import Composer
 from ..composition.phrases import Table
-from ..composition.tables import is_single
 from ..meaning.nodes import ITSELF, IsA, Not, OneOf, Related, Things
 from ..meaning.paths import SELF, Step
 from ..meaning.trees import find

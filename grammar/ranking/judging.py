@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 from itertools import pairwise
 
 from ...kg.profile.partitions import UNTYPED
@@ -18,9 +17,7 @@ from ..meaning.trees import find, substitute
 from ..parsing.chart import Leaf
 from ..parsing.open_words import LEFT_OUT
 from ..parsing.sentence import Candidate, Parse
-from ..schema.typecheck import type_faults
-from .best_of_each import asks_best_of_each, ranks_a_column
-from .conversion import factor, rescaled
+from .finishing import finished
 
 _MAX_READINGS = 20
 _WITHOUT_CONTENT = ("which", "wh", "be", "have", "do", "of", "prep", "with", "exists", "relative")
@@ -43,19 +40,14 @@ class Judge:
     def admissible(self) -> list[Candidate]:
         found: dict[object, Candidate] = {}
         for parsed in self._parse.candidates[: 3 * _MAX_READINGS]:
-            candidate = self._in_stated_units(parsed)
+            candidate = self._finished(parsed)
             if candidate is None or len(found) >= _MAX_READINGS:
                 continue
             if self._ignores_question_word(candidate) or self._joins_by_value(candidate):
                 continue
             if self._leaves_out_too_much(candidate):
                 continue
-            if type_faults(self._world.schema, candidate.table.meaning):
-                continue
-            if ranks_a_column(candidate.table.meaning) or asks_best_of_each(candidate, self._parse):
-                if not found:
-                    return []
-                continue
+
             for variant in self._variants(candidate):
                 found.setdefault(variant.table.meaning, variant)
         return list(found.values())
@@ -98,28 +90,16 @@ class Judge:
         steps = find(candidate.table.meaning, Step)
         return typed, {stated[step.property] for step in steps if step.property in stated}
 
-    def _in_stated_units(self, candidate: Candidate) -> Candidate | None:
-        """A number in the question is converted. An answer is not, so none is given in miles."""
-        for prop, scale in self._world.kinds.scales.items():
-            # Asked of a "cost in millions", five million is five.
-            things = rescaled(candidate.table.head.things, prop, 1 / Decimal(scale), scale // 10)
-            candidate = _about(candidate, things)
-        typed, stated = self.units(candidate)
-        if not stated or not stated.isdisjoint(leaf.value for leaf in typed):
-            return candidate
-        table, units = candidate.table, self._world.kinds.units
-        for step in dict.fromkeys(find(table.head.things, Step)):
-            by = factor(typed[0].value, units.get(step.property, ""))
-            if by and len({leaf.value for leaf in typed}) == 1:
-                things = rescaled(table.head.things, step.property, by)
-                if things != table.head.things:
-                    return _about(candidate, things)
-        return None
+    def _finished(self, candidate: Candidate) -> Candidate | None:
+        table = finished(self._parse, candidate)
+        return replace(candidate, item=candidate.item._replace(value=table)) if table else None
 
     def _joins_by_value(self, candidate: Candidate) -> bool:
         """Things are not linked by having the same age, unless the question says "the same"."""
         schema = self._world.schema
-        if any(leaf.category == "same" for leaf in candidate.item.leaves):
+        last = self._parse.composer.last
+        asked_so = candidate.follow_up and last and last.yes_no
+        if asked_so or any(leaf.category == "same" for leaf in candidate.item.leaves):
             return False
         links = find(candidate.table.meaning, Related)
         for things in find(candidate.table.meaning, Things):

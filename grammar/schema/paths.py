@@ -19,6 +19,7 @@ _CO_OCCURRENCE_COST = 0.25
 _MAX_STEPS = 4
 _BRANCHING = (400, 24, 12, 8)
 _KEPT = 40
+_MOSTLY = 1.3
 # Beside a count or a bound, this is the number that a node stands for.
 _HELD_VALUE = re.compile("value$|amount$", re.IGNORECASE)
 
@@ -50,6 +51,15 @@ class Paths:
     def is_single_valued(self, relation: Path) -> bool:
         """Whether the counts prove that a thing reaches one other at most."""
         return not relation.repeats and all(map(self._is_functional, relation.steps))
+
+    def is_mostly_single(self, relation: Path) -> bool:
+        """Whether few things reach more than one other."""
+        for step in relation.steps:
+            used = self._schema.profile.properties.get(step.property)
+            starts = used and (used.distinct_objects if step.inverse else used.distinct_subjects)
+            if not used or used.triples > _MOSTLY * (starts or 0):
+                return False
+        return not relation.repeats
 
     def is_one_to_one(self, relation: Path) -> bool:
         return self.is_single_valued(relation) and self.is_single_valued(inverse(relation))

@@ -30,10 +30,11 @@ from ..meaning.nodes import (
     Things,
     Value,
     Where,
+    aggregates,
     narrowed,
 )
 from ..meaning.paths import Path, Step, inverse
-from ..meaning.questions import Groups, Meaning, Rows
+from ..meaning.questions import Groups, Meaning, Rows, Totals
 from ..meaning.trees import find
 from .sorts import Schema
 from .values import ValueKind, ValueType
@@ -110,6 +111,11 @@ def type_faults(schema: Schema, meaning: Meaning) -> list[str]:
     asked = [*meaning.columns]
     if isinstance(meaning, Rows | Groups):
         asked += [order.column for order in meaning.order]
+    if isinstance(meaning, Totals | Groups):
+        figures = meaning.figures if isinstance(meaning, Groups) else meaning.columns
+        faults += ["A figure about many things must aggregate."] * (
+            not all(map(aggregates, figures))
+        )
     if isinstance(meaning, Groups):
         ranked = Things(meaning.tests, meaning.ranking)
         faults += _faults(schema, ranked, own)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from ...kg.profile.partitions import UNTYPED
@@ -13,38 +13,23 @@ from ..meaning.nodes import ANYTHING, Among, AnyOf, Condition, IsA, OneOf, Relat
 from ..meaning.paths import SELF, Path, Step, inverse
 from ..schema.sorts import Sorts
 from . import values
-from .clauses import Clause, after_noun
+from .clauses import after_noun
+from .describing import Description
 from .measures import Measures
 from .phrasebook import Nominal, Noun, Phrasebook, coordinated, verbatim
 from .predicates import Predicates
-from .shapes import is_mostly_single, main_classes, named, simplified
+from .shapes import main_classes, named, simplified
 from .word_choice import WordChoice
 
 _LISTED_NAMES = 8
-
-
-@dataclass
-class Description:
-    """A noun phrase, with what is said of it kept apart, for a question to make its verb of."""
-
-    head: Nominal
-    sorts: Sorts
-    clauses: list[Clause] = field(default_factory=list)
-    # "class", "name", "role" (the capital of X), "best", "among" (those of X) or "unknown".
-    kind: str = "class"
-    # For a role: its noun alone, and whose it is. For "among": the group.
-    role: Nominal | None = None
-    owner: Nominal | None = None
-    # Whether it picks out certain things, and so takes "the" wherever it stands.
-    definite: bool = False
 
 
 class Describer:
     def __init__(self, world: World, book: Phrasebook, words: WordChoice) -> None:
         self.world, self.book, self.words = world, book, words
         self.predicates = Predicates(self)
-        self.measures = Measures(self)
-        self.sorts = lru_cache(5_000)(world.sorts)
+        self.measures = Measures(self, self.predicates)
+
         self._classes = lru_cache(5_000)(partial(main_classes, world.schema))
         self._name = lru_cache(5_000)(self._entity_name)
 
@@ -67,7 +52,7 @@ class Describer:
 
     def describe(self, things: Things, within: Sorts, noun: Noun | None = None) -> Description:
         things = simplified(things)
-        sorts = self.sorts(things) & within or self.sorts(things)
+        sorts = self.world.sorts(things) & within or self.world.sorts(things)
         rest = list(things.conditions)
         described = self._group(rest, sorts, within, bool(things.ranking)) or self._head(
             rest, sorts, noun, bool(things.ranking)
@@ -105,7 +90,7 @@ class Describer:
             isinstance(c, Related)
             and len(named(c.target)) == 1
             and isinstance(named(c.target)[0], Iri)
-            and is_mostly_single(self.world.schema, inverse(c.relation))
+            and self.world.paths.is_mostly_single(inverse(c.relation))
             for c in conditions
         )
 
@@ -261,7 +246,7 @@ class Describer:
             return Description(role, sorts)
         described = self.describe(related.target, schema.follow(related.relation, sorts) or owners)
         owner = self.whole(described, "the" if alone else "a")
-        single = is_mostly_single(schema, relation) and not owner.several
+        single = self.world.paths.is_mostly_single(relation) and not owner.several
         head = self.owned(replace(role, plural=not single), owner)
         return Description(head, sorts, [], "role", role, owner, described.definite and alone)
 
@@ -294,6 +279,7 @@ class Describer:
         if before != SELF:
             owners = Things((Related(inverse(before), owners),))
             start = self.world.schema.follow(before, start)
+            start = start & self.world.schema.domain(relation.after(-1)) or start
         role = Nominal(self.words.noun_or_label(last.property, start), True)
         if owners == ANYTHING:
             return Description(role, sorts)

@@ -3,54 +3,65 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ...kg.rdf.terms import XSD, Literal
+from ..induction.numbers import unit_symbol
 from ..language.entry import Entry, Form, Frame
 from ..language.inflection import inflector
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
+    At,
     Compare,
+    DatePart,
     Expression,
     Function,
+    IsA,
     Operator,
+    Period,
     Ranking,
     Related,
     Summary,
     Things,
     Value,
+    aggregates,
     applying,
+    is_computed,
     narrowed,
     plain,
     split,
 )
-from ..meaning.paths import SELF, Path, inverse
+from ..meaning.paths import SELF, Path, chain, inverse
+from ..meaning.trees import find
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause
-from .phrasebook import Nominal
-from .shapes import THAT_ONE, is_mostly_single, named, reached_by, simplified
+from .describing import Describing, Description
+from .figures import computed
+from .phrasebook import Nominal, coordinated, verbatim
+from .predicates import Predicates
+from .shapes import THAT_ONE, main_classes, named, reached_by, simplified
 from .term_translation import superlative
-
-if TYPE_CHECKING:
-    from .descriptions import Describer, Description
 
 _STRICT = {Operator.GREATER: True, Operator.LESS: False}
 
 
 class Measures:
-    def __init__(self, describer: Describer) -> None:
+    def __init__(self, describer: Describing, predicates: Predicates) -> None:
         self._describer, self._book, self._words = describer, describer.book, describer.words
-        self._schema, self._predicates = describer.world.schema, describer.predicates
+        self._schema, self._predicates = describer.world.schema, predicates
 
     def column(self, column: Expression, sorts: Sorts) -> Nominal:
         """Without its owner: "population", "number of rivers", "average age of the players"."""
         book, function = self._book, column.function
+        if is_computed(column):
+            return computed(self._describer, column, sorts)
+        inner = plain(column)
+        head = self.members(inner, sorts) if isinstance(inner, Value) else self.column(inner, sorts)
         if function is Function.COUNT:
-            counted = self.members(column, sorts).having("bare", plural=True)
+            counted = head.having("bare", plural=True)
             return book.noun("number").followed_by(book.fill("phrase.counted", what=counted))
-        head = self.members(plain(column), sorts)
+
         if function is None:
             return head
         key = function.value
@@ -72,9 +83,11 @@ class Measures:
             is_value = kind.kind == "unknown" and not sorts & self._schema.nodes
             return self._book.noun("value") if is_value else describer.whole(kind, "bare")
         ends = self._predicates.reached(relation, sorts, target)
-        single = is_mostly_single(self._schema, relation)
+        single = self._describer.world.paths.is_mostly_single(relation)
         if value != SELF:
-            holder = self.members(Value(narrowed(relation, target)), sorts).having("the")
+            holder = self.members(
+                Value(narrowed(relation, self._holders(target, ends, value))), sorts
+            ).having("the")
             held = self.members(Value(value), ends)
             # "The cost of treatment" needs no "of the treatments".
             if not holder.tail and holder.noun.singular.lower() in held.noun.singular.lower():
@@ -89,6 +102,12 @@ class Measures:
             target = target.plus(Related(inverse(relation), THAT_ONE))
         phrase = describer.phrase(target, ends, "bare", noun)
         return replace(phrase, plural=not single and bool(ends & ~self._schema.ordered))
+
+    def _holders(self, target: Things, reached: Sorts, value: Path) -> Things:
+        """Where the way leads to several classes, the one that has the value."""
+        having = reached & self._schema.domain(value)
+        classes = main_classes(self._schema, having) if having != reached else ()
+        return target.plus(IsA(classes)) if classes and not find(target, IsA) else target
 
     def _split(self, route: Path, sorts: Sorts) -> tuple[Path, Path]:
         """The way to the holder of a value, and the value, unless one word says both."""
@@ -105,22 +124,37 @@ class Measures:
     def summary(self, things: Things, column: Expression) -> Nominal:
         """ "The average age of the singers"."""
         describer, anything = self._describer, self._schema.anything
-        if column.function is Function.COUNT:
+        if column.function is Function.COUNT and isinstance(plain(column), Value):
             counted = describer.phrase(reached_by(things, column), anything, "bare")
             number = self._book.noun("number").having("the")
             return number.followed_by(self._book.fill("phrase.counted", what=counted))
-        things, column = by_holder(things, column)
+        things, column = of_holders(things, column)
         described = describer.describe(things, anything)
-        if len(named(things)) == 1 and is_mostly_single(self._schema, column.path):
+        if (
+            len(named(things)) == 1
+            and not aggregates(plain(column))
+            and self._describer.world.paths.is_mostly_single(column.path)
+        ):
             column = plain(column)
         head = self.column(column, described.sorts).having("the")
+        if aggregates(plain(column)):
+            each = describer.whole(described, "a").having("bare", False)
+            return head.followed_by(self._book.fill("computed.per", right=each))
         return describer.owned(head, describer.whole(described, "the"))
 
     def comparison(self, compare: Compare, sorts: Sorts) -> Clause:
         book, measure, operator = self._book, compare.measure, compare.operator
         if isinstance(compare.value, Summary):
             return self._against(compare, compare.value, sorts)
-        assert isinstance(compare.value, Literal)
+        if not isinstance(compare.value, Literal):
+            return self._against_own(compare, compare.value, sorts)
+        if (
+            isinstance(measure, DatePart)
+            and measure.period is Period.MONTH_OF_YEAR
+            and operator == "="
+        ):
+            month = book.fill("year.month", value=values.month(book, compare.value.value))
+            return self._at_time(measure.of, month, sorts)
         if self._is_time(measure, sorts) or compare.value.datatype in (XSD + "date", XSD + "gYear"):
             return self._dated(measure, operator, compare.value, sorts)
         amount = values.number(book, compare.value.value)
@@ -129,7 +163,56 @@ class Measures:
             return self._counting(
                 measure, sorts, "adjective.quantity", amount == "1", quantity=quantity
             )
+        amount += self._unit(measure)
         return self._tested(measure, book.fill(f"amount.{operator}", value=amount), sorts)
+
+    def _unit(self, measure: Expression) -> str:
+        """So that a number that was converted is seen to be."""
+        kinds = self._describer.world.kinds
+        if (
+            is_computed(plain(measure))
+            or measure.function is Function.COUNT
+            or not measure.path.steps
+        ):
+            return ""
+        prop = measure.path.last.property
+        unit = None if prop in kinds.scales else kinds.units.get(prop)
+        return f" {verbatim(unit_symbol(unit, self._book.language))}" if unit else ""
+
+    def _against_own(self, compare: Compare, other: Expression, sorts: Sorts) -> Clause:
+        """Against another of the thing's own values, or the same value of a relative."""
+        book, measure, operator = self._book, compare.measure, compare.operator
+        head, theirs = self.column(measure, sorts), self.column(other, sorts).having("their", False)
+        way = other.path.start(other.path.length - measure.path.length)
+        if way.steps and other in (Value(chain(way, measure.path)), At(way, measure)):
+            relative = self.column(Value(way), sorts).having("their", False)
+            if operator is Operator.EQUAL:
+                same = book.qualified(head.having("the", False), "adjective.same")
+                return self._predicates.having(
+                    same.followed_by(book.fill("phrase.as_other", other=relative)), True
+                )
+            theirs = self._describer.owned(head.having("the", False), relative)
+        table = "against_time" if self._is_time(measure, sorts) else "against"
+        test = book.fill(f"{table}.{operator}", value=theirs)
+        return replace(self._tested(measure, test, sorts), open_ended=True)
+
+    def time(self, tests: Things) -> str:
+        """In 2020; between 2010 and 2020. Nothing if the tests are others than these."""
+        book = self._book
+        match tests.conditions:
+            case (Compare(_, operator, Literal() as value),):
+                kind = "date" if values.is_date(value) else "year"
+                return book.fill(f"{kind}.{operator}", value=values.date(book, value))
+            case (Compare(_, ">=", Literal() as low), Compare(_, "<=", Literal() as high)):
+                kind = "date" if values.is_date(low) else "year"
+                return book.fill(
+                    f"{kind}.between", low=values.date(book, low), high=values.date(book, high)
+                )
+        return ""
+
+    def each(self, keys: tuple[Expression, ...], sorts: Sorts) -> Nominal:
+        """Each genre and each publisher."""
+        return coordinated([self.column(key, sorts).having("each", False) for key in keys], "and")
 
     def timed(self, relation: Path, operator: Operator, value: Literal, sorts: Sorts) -> Clause:
         return self._dated(Value(relation), operator, value, sorts)
@@ -142,7 +225,7 @@ class Measures:
             kind = "date" if values.is_date(lower.value) else "year"
             return self._at_time(measure, book.fill(f"{kind}.between", low=low, high=high), sorts)
         low, high = values.number(book, lower.value.value), values.number(book, upper.value.value)
-        span = book.fill("amount.between", low=low, high=high)
+        span = book.fill("amount.between", low=low, high=high + self._unit(measure))
         if measure.function is Function.COUNT:
             return self._counting(measure, sorts, "adjective.quantity", False, quantity=span)
         return self._tested(measure, span, sorts)
@@ -159,18 +242,22 @@ class Measures:
             head = book.qualified(head, key, **slots)
             described.kind = "best"
         else:
-            described.clauses.append(self._utmost(extreme, sorts, rank))
+            described.clauses.append(self.utmost(extreme, sorts, rank))
         if rank:
             head = book.qualified(head, "adjective.nth", rank=rank)
         if count > 1:
             head = book.qualified(head, "adjective.quantity", quantity=str(count))
         if extreme.skip and not is_nth:
             head = head.followed_by(book.fill("phrase.skipping", count=str(extreme.skip)))
+        if extreme.per:
+            head = head.followed_by(
+                book.fill("phrase.per_group", group=self.each(extreme.per, sorts))
+            )
         if (count > 1 or extreme.skip or described.kind == "role") and described.kind != "best":
             described.kind = "best"
         described.head, described.definite = head, True
 
-    def _utmost(self, extreme: Ranking, sorts: Sorts, rank: str) -> Clause:
+    def utmost(self, extreme: Ranking, sorts: Sorts, rank: str) -> Clause:
         measure = extreme.measure
         if measure.function is Function.COUNT:
             key = "adjective.most" if extreme.highest else "adjective.fewest"
@@ -197,15 +284,15 @@ class Measures:
             return self._book.qualified(phrase.having(determiner, True), key, **slots)
 
         relation, target, value = split(measure.path)
-        if value != SELF or relation == SELF:
-            return self._predicates.having(quantified(self.members(measure, sorts)), True)
+        if value != SELF or relation == SELF or is_computed(plain(measure)):
+            return self._predicates.having(quantified(self.column(plain(measure), sorts)), True)
         return self._predicates.link(relation, target, sorts, quantified)
 
     def _against(self, compare: Compare, other: Summary, sorts: Sorts) -> Clause:
         book, measure, operator = self._book, compare.measure, compare.operator
-        things, column = by_holder(other.things, other.figure)
+        things, column = of_holders(other.things, other.figure)
         same = plain(column) == plain(measure)
-        if same and operator in _STRICT and len(named(things)) == 1 and not measure.function:
+        if same and operator in _STRICT and len(named(things)) == 1 and isinstance(measure, Value):
             rival = self._describer.phrase(things, sorts)
             if entry := self._gradable(measure, sorts, _STRICT[operator]):
                 return self._predicates.being(self._comparative(entry, rival))
@@ -261,7 +348,7 @@ class Measures:
         return self._tested(measure, time, sorts)
 
     def _is_time(self, measure: Expression, sorts: Sorts) -> bool:
-        ends = self._schema.follow(measure.path, sorts)
+        ends = 0 if is_computed(plain(measure)) else self._schema.follow(measure.path, sorts)
         return (
             measure.function is not Function.COUNT and bool(ends) and not ends & ~self._schema.times
         )
@@ -272,9 +359,9 @@ class Measures:
         return self._words.gradable(measure.path, sorts, more)
 
 
-def by_holder(things: Things, column: Expression) -> tuple[Things, Expression]:
+def of_holders(things: Things, column: Expression) -> tuple[Things, Expression]:
     """The maximum of "the ages of the singers" is the singers' maximum age."""
     match simplified(things).only:
-        case Related(relation, holders) if column.path == SELF and holders != ANYTHING:
+        case Related(relation, holders) if plain(column) == ITSELF and holders != ANYTHING:
             return holders, applying(column.function, Value(inverse(relation)))
     return things, column

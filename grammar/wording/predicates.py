@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from ...kg.rdf.terms import Literal
 from ..language.entry import Entry, Frame, Word
@@ -20,6 +20,8 @@ from ..meaning.nodes import (
     OneOf,
     Operator,
     Related,
+    RelatedOnlyTo,
+    RelatedToAll,
     Things,
     split,
 )
@@ -27,11 +29,9 @@ from ..meaning.paths import SELF, Path, Step, inverse
 from ..schema.sorts import Sorts
 from . import values
 from .clauses import Clause, auxiliary, case_after, merged, negated, passive
+from .describing import Describing
 from .phrasebook import Nominal, Noun
-from .shapes import THAT_ONE, is_mostly_single, named, simplified
-
-if TYPE_CHECKING:
-    from .descriptions import Describer
+from .shapes import THAT_ONE, named, simplified
 
 # Puts "more than 3" or "the most" before a plural.
 Quantifier = Callable[[Nominal], Nominal]
@@ -39,7 +39,7 @@ _CLEARLY_SHORTER = 0.2
 
 
 class Predicates:
-    def __init__(self, describer: Describer) -> None:
+    def __init__(self, describer: Describing) -> None:
         self._describer, self._book, self._words = describer, describer.book, describer.words
         self._world, self._schema = describer.world, describer.world.schema
 
@@ -61,6 +61,11 @@ class Predicates:
         match condition:
             case Related(relation, target):
                 return self.link(relation, target, sorts, inverted=inverted)
+            case RelatedToAll(relation, target):
+                return self.link(relation, target, sorts, _all, inverted)
+            case RelatedOnlyTo(relation, target):
+                only = self._book.fill("phrase.only")
+                return self.link(relation, target, sorts, partial(replace, before=only), inverted)
             case Compare():
                 return self._describer.measures.comparison(condition, sorts)
             case Contains(text, position):
@@ -82,7 +87,7 @@ class Predicates:
 
     def reached(self, relation: Path, sorts: Sorts, target: Things) -> Sorts:
         ends = self._schema.follow(relation, sorts) or self._schema.range(relation)
-        stated = self._describer.sorts(target)
+        stated = self._world.sorts(target)
         return ends & stated or ends or stated
 
     def is_obvious(self, relation: Path, start: Sorts, end: Sorts) -> bool:
@@ -156,7 +161,7 @@ class Predicates:
         return (
             bool(kind and kind.noun == noun)
             and not ends & ~self._world.kinds.places
-            and not is_mostly_single(self._schema, inverse(relation))
+            and not self._world.paths.is_mostly_single(inverse(relation))
         )
 
     def _located(self, place: Nominal, ends: Sorts, preposition: str = "") -> Clause:
@@ -268,7 +273,7 @@ class Predicates:
                 noun, target, ends, other, not quantifier and bool(named(target))
             )
         head = Nominal(role or self._words.noun_or_label(path[0].property, ends))
-        determiner = "the" if is_mostly_single(self._schema, inverse(relation)) else "a"
+        determiner = "the" if self._world.paths.is_mostly_single(inverse(relation)) else "a"
         return self.being(describer.owned(head.having(determiner), other()))
 
     def _is_junction(self, step: Step, start: Sorts) -> bool:
@@ -296,6 +301,12 @@ class Predicates:
         if only := simplified(option).only:
             return self.clause(only, sorts, inverted=False)
         return self.being(self._describer.phrase(option, sorts))
+
+
+def _all(phrase: Nominal) -> Nominal:
+    if phrase.others:
+        return replace(phrase, conjunction="and")
+    return phrase.having("all", True) if phrase.determiner in ("bare", "the") else phrase
 
 
 def _preposition(verb: Entry) -> str:

@@ -7,26 +7,46 @@ from ..meaning.nodes import (
     ANYTHING,
     COUNT,
     ITSELF,
+    Aggregate,
     Among,
+    Compare,
+    DatePart,
     Expression,
     Function,
     IsA,
     OneOf,
+    Operator,
+    Ranking,
     Related,
+    Summary,
     Things,
     Value,
     Where,
     applying,
     binds,
+    narrowed,
+    plain,
     split,
 )
 from ..meaning.paths import SELF, Path, inverse, unchecked
-from ..meaning.questions import Groups, Meaning, Rows, Whether
+from ..meaning.questions import (
+    Groups,
+    InCommon,
+    Meaning,
+    Rows,
+    Totals,
+    Whether,
+    WhetherAll,
+    over_all,
+)
 from ..meaning.trees import find
 from ..schema.sorts import Sorts
+from . import values
+from .adverbials import change_in, time_of_records, without_levels, without_time
 from .clauses import Clause, after_noun, all_spoken, auxiliary, spoken
-from .descriptions import Describer, Description
-from .measures import by_holder
+from .describing import Description
+from .descriptions import Describer
+from .measures import of_holders
 from .phrasebook import Nominal, Noun, coordinated
 from .shapes import named, reached_by, simplified
 
@@ -38,17 +58,26 @@ class Questions:
 
     def ask(self, meaning: Meaning) -> str:
         book = self._book
-        meaning = replace(meaning, things=simplified(meaning.things))
-        is_yes_no = isinstance(meaning, Whether)
-        parts = [self._whether(meaning.things) if is_yes_no else self._table(meaning)]
+        meaning, levels = without_levels(meaning, self._has_word)
+        time = time_of_records(meaning)
+        said = self._measures.time(time) if time else ""
+        meaning = without_time(meaning, time) if time and said else meaning
+        if not isinstance(meaning, Totals):
+            meaning = replace(meaning, things=simplified(meaning.things))
+        parts = [self._body(meaning), said, book.fill(levels) if levels else ""]
         rows = meaning if isinstance(meaning, Rows | Groups) else Rows(meaning.things)
-        sorts = self._describer.sorts(meaning.things)
+        sorts = self._describer.world.sorts(meaning.things)
         keys = [
             book.fill(
                 "question.descending" if order.descending else "question.ascending",
                 key=self._key(order.column, sorts),
             )
             for order in rows.order
+            if not (
+                isinstance(rows, Groups)
+                and isinstance(order.column, DatePart)
+                and not order.descending
+            )
         ]
         if keys:
             parts.append(book.fill("question.sorted", keys=book.listed(keys, "then")))
@@ -57,6 +86,103 @@ class Questions:
             parts.append(book.fill(key, count=str(rows.limit)))
         text = book.finished(" ".join(parts) + "?").removesuffix("?")
         return book.fill("question.sentence", text=text[:1].upper() + text[1:])
+
+    def _has_word(self, path: Path) -> bool:
+        words, anything = self._describer.words, self._schema.anything
+        return any(
+            words.noun(p, anything) or words.verb(p, anything, anything)
+            for p in (path, inverse(path))
+        )
+
+    def _body(self, meaning: Meaning) -> str:
+        book, describer, anything = self._book, self._describer, self._schema.anything
+        sorts = describer.world.sorts(meaning.things)
+        match meaning:
+            case WhetherAll(things, claim):
+                subject = describer.phrase(things, anything, "the")
+                subject = (
+                    replace(subject, conjunction="and")
+                    if subject.others
+                    else subject.having("all", True)
+                )
+                clauses = describer.predicates.all_of([*simplified(claim).as_conditions], sorts)
+                said = [self._holds(subject, clause) for clause in clauses]
+                return book.listed(said, "and") if said else self._whether(things)
+            case Whether(things):
+                return self._whether_same(things) or self._whether(things)
+            case InCommon(things, others):
+                left, right = (describer.phrase(one, anything, "the") for one in (things, others))
+                return book.fill("question.in_common", left=left, right=right)
+            case Totals() if change := change_in(meaning):
+                value, before, after = change
+                what = self._measures.summary(simplified(value.things), value.columns[0])
+                return book.fill(
+                    "question.change",
+                    what=what,
+                    low=values.date(book, before),
+                    high=values.date(book, after),
+                )
+            case Totals(things, columns):
+                return self._table(Totals(simplified(things), columns))
+            case Groups():
+                return self._groups(meaning, sorts)
+            case Rows(Things(_, Ranking(per=keys) as best) as things, columns) if keys:
+                shown = tuple(column for column in columns if column not in keys) or (ITSELF,)
+                question = self._table(Rows(things.ranked(replace(best, per=())), shown))
+                return book.fill(
+                    "question.for_each", question=question, group=self._measures.each(keys, sorts)
+                )
+        return self._table(meaning)
+
+    def _groups(self, groups: Groups, sorts: Sorts) -> str:
+        book, measures = self._book, self._measures
+        tests = [measures.comparison(test, sorts) for test in groups.tests]
+        if groups.ranking and groups.ranking.count is None and not tests and len(groups.keys) == 1:
+            asked = measures.column(groups.keys[0], sorts).having("which", False)
+            return self._asking(asked, [measures.utmost(self._of_members(groups), sorts, "")])
+        totals = Totals(
+            groups.things, groups.figures or (groups.ranking.measure if groups.ranking else COUNT,)
+        )
+        text = book.fill(
+            "question.for_each",
+            question=self._table(totals),
+            group=measures.each(groups.keys, sorts),
+        )
+        if groups.ranking:
+            tests.append(measures.utmost(self._of_members(groups), sorts, ""))
+        text += "".join(book.fill("question.only_groups", test=test.short) for test in tests)
+        count = groups.ranking and groups.ranking.count
+        return text + (book.fill("question.first_rows", count=str(count)) if count else "")
+
+    @staticmethod
+    def _of_members(groups: Groups) -> Ranking:
+        """The groups' ranking, with the members named in its measure."""
+        assert groups.ranking
+        measure = groups.ranking.measure
+        if measure == COUNT:
+            measure = Aggregate(Function.COUNT, Value(narrowed(SELF, groups.things)))
+        return replace(groups.ranking, measure=measure)
+
+    def _whether_same(self, things: Things) -> str:
+        """Do A and B have the same genre?"""
+        match things.conditions:
+            case (OneOf() as first, Related(path, Things((Related(back, second),), None))):
+                if back != inverse(path) or not named(second):
+                    return ""
+                column: Expression = Value(path)
+            case (OneOf() as first, Compare(column, Operator.EQUAL, Summary(second, figure))):
+                if plain(figure) != plain(column) or not named(second):
+                    return ""
+            case _:
+                return ""
+        describer, sorts = self._describer, self._describer.world.sorts(things)
+        pair = coordinated(
+            [describer.phrase(one, sorts) for one in (Things((first,)), second)], "and"
+        )
+        what = self._measures.column(column, sorts).having("the", False)
+        return self._holds(
+            pair, describer.predicates.having(self._book.qualified(what, "adjective.same"))
+        )
 
     def _key(self, column: Expression, sorts: Sorts) -> Nominal:
         head = self._book.noun("name") if column == ITSELF else self._measures.column(column, sorts)
@@ -67,6 +193,8 @@ class Questions:
 
     def _table(self, meaning: Meaning) -> str:
         things, columns = meaning.things, meaning.columns or (ITSELF,)
+        if not all(isinstance(plain(column), Value) for column in columns):
+            return self._computed(meaning, columns)
         if isinstance(meaning, Rows) and any(column.function for column in columns):
             return self._grouped(meaning)
         if len(columns) == 1 and columns[0].function is Function.COUNT:
@@ -77,10 +205,25 @@ class Questions:
             columns[0] == ITSELF or not (isinstance(meaning, Rows) and meaning.order)
         ):
             return self._which(reached_by(things, columns[0]))
-        held = [by_holder(things, column) for column in columns]
+        held = [of_holders(things, column) for column in columns]
         if all(column.function for column in columns) and len({own for own, _ in held}) == 1:
             things, columns = held[0][0], tuple(column for _, column in held)
         return self._columns(things, columns)
+
+    def _computed(self, meaning: Meaning, columns: tuple[Expression, ...]) -> str:
+        things, anything = meaning.things, self._schema.anything
+        if isinstance(meaning, Totals):
+            figures = (self._measures.column(over_all(things, k), anything) for k in columns)
+            return self._what(coordinated([figure.having("the") for figure in figures], "and"))
+        described = self._describe(things)
+        wanted = (column for column in columns if column != ITSELF)
+        asked = coordinated(
+            [self._measures.column(k, described.sorts).having("the") for k in wanted], "and"
+        )
+        owner = self._describer.whole(described, "the" if described.definite else "each")
+        if described.definite:
+            return self._what(self._describer.owned(asked, owner))
+        return self._book.fill("question.for_each", question=self._what(asked), group=owner)
 
     def _columns(self, things: Things, columns: tuple[Expression, ...]) -> str:
         described = self._describe(things)
@@ -105,7 +248,7 @@ class Questions:
 
     def _grouped(self, meaning: Meaning) -> str:
         things, columns = meaning.things, meaning.columns
-        sorts = self._describer.sorts(things)
+        sorts = self._describer.world.sorts(things)
         # The groups of "singers by country" are the countries of those same singers.
         counted = [Related(*_legs(c)[:2]) for c in columns if c.function]
         kept = [c for c in things.conditions if c not in counted]
@@ -142,11 +285,11 @@ class Questions:
         heads = [self._measures.column(column, members).having("the") for column in own]
         asked = describer.owned(coordinated(heads, "and"), describer.phrase(target, members, "the"))
         told = describer.beyond(back, members, groups)
-        group = describer.phrase(told, describer.sorts(groups), "each", role)
+        group = describer.phrase(told, describer.world.sorts(groups), "each", role)
         return self._book.fill("question.for_each", question=self._what(asked), group=group)
 
     def _how_many_each(self, groups: Things, count: Expression, group: Nominal) -> str:
-        describer, sorts = self._describer, self._describer.sorts(groups)
+        describer, sorts = self._describer, self._describer.world.sorts(groups)
         _, target, value = split(count.path)
         relation = unchecked(count.path)
         back = inverse(relation)
@@ -256,7 +399,7 @@ class Questions:
             phrase = describer.phrase(things, self._schema.anything)
             return book.as_subject(book.fill("question.any", asked=phrase), phrase)
         conditions.remove(given)
-        sorts = describer.sorts(Things((given,)))
+        sorts = describer.world.sorts(Things((given,)))
         subject = describer.phrase(Things((given,)), sorts)
         if any(isinstance(condition, IsA) for condition in conditions):
             rest = describer.phrase(Things(tuple(conditions)), self._schema.anything)

@@ -1,274 +1,153 @@
-"""Meanings drawn at random from a graph's profile and data."""
+"""Meanings drawn at random, with those that compute, group and compare."""
 
-from collections.abc import Callable, Iterator
-from decimal import Decimal, InvalidOperation
-from itertools import count
+from dataclasses import replace
 from random import Random
 
-from ...kg.rdf.terms import XSD, Iri, Literal, Term
 from ..composition.conjunction import conjoin
 from ..composition.world import World
 from ..meaning.nodes import (
-    ANYTHING,
     COUNT,
     ITSELF,
     Aggregate,
+    Arithmetic,
     Compare,
-    Condition,
-    Expression,
+    Converted,
+    DatePart,
+    Elapsed,
     Function,
-    IsA,
-    Not,
-    OneOf,
+    Operation,
     Operator,
+    Period,
     Ranking,
     Related,
+    RelatedOnlyTo,
+    RelatedToAll,
     Summary,
     Things,
     Value,
     narrowed,
 )
-from ..meaning.paths import Path, chain, inverse
-from ..meaning.questions import Meaning, Order, Rows, Totals, Whether
+from ..meaning.paths import SELF, chain, inverse, repeated
+from ..meaning.questions import Groups, InCommon, Meaning, Order, Rows, Totals, Whether, WhetherAll
+from ..schema.units import other_unit
 from .facts import Edge, Facts
-from .shapes import is_mostly_single
-
-_SUMMARIES = (Function.AVERAGE, Function.SUM, Function.MAXIMUM, Function.MINIMUM)
-_OPERATORS = (Operator.GREATER, Operator.GREATER, Operator.LESS, Operator.AT_LEAST)
-_FEW_VALUES = 0.5
-_SHORT_NAME = 28
+from .plain_sampling import PlainDrawer, members, one, require
 
 
-class UnfitError(Exception):
-    """The edge, or the data behind it, does not lend itself to this shape of question."""
-
-
-def one(term: Term) -> Things:
-    return Things((OneOf((term,)),))
-
-
-def members(iri: str, *said: Condition | Ranking) -> Things:
-    conditions = (part for part in said if not isinstance(part, Ranking))
-    ranking = next((part for part in said if isinstance(part, Ranking)), None)
-    return conjoin(Things((IsA((iri,)),), ranking), conditions)
-
-
-class Drawer:
-    """Each shape makes a meaning that uses a given edge."""
-
+class Drawer(PlainDrawer):
     def __init__(self, world: World, facts: Facts, random: Random, prominent: bool = False) -> None:
-        self._world, self._schema, self._facts = world, world.schema, facts
-        self._random, self._prominent = random, prominent
-        self.shapes: tuple[Callable[[Edge], Meaning], ...] = (
-            *(self.value_of, self.linked_to, self.counted, self.best, self.compared),
-            *(self.summarised, self.whether, self.two_hops, self.most, self.lacking),
-            *(self.grouped, self.best_among, self.value_of_best, self.top, self.both),
-            *(self.beyond_another, self.linked_to_many, self.two_values, self.ordered),
-            self.through,
+        super().__init__(world, facts, random, prominent)
+        self.shapes += (
+            *(self.best_ratio, self.difference, self.share, self.by_two_keys, self.best_of_each),
+            *(self.per_period, self.busiest_period, self.time_between, self.two_measures),
+            *(self.beyond_relative, self.same, self.in_common, self.only, self.to_all),
+            *(self.whether_all, self.all_levels, self.converted),
         )
 
-    def meanings(self) -> Iterator[Meaning | None]:
-        """Endless, with None for a miss. Every edge is met before any is met again."""
-        edges = [edge for own in self._facts.edges.values() for edge in own]
-        self._random.shuffle(edges)
-        # In a large schema, each property has its turn before any has a second.
-        turns: dict[object, int] = {}
-        for edge in edges:
-            turns[edge] = turns[edge.step] = turns.get(edge.step, -1) + 1
-        edges.sort(key=turns.__getitem__)
-        for lap in count() if edges else ():
-            for edge in edges:
-                shape = self.shapes[lap] if lap < 2 else self._random.choice(self.shapes)
-                yield self.attempt(shape, edge)
+    def best_ratio(self, edge: Edge) -> Meaning:
+        require(self._is_amount(edge))
+        other = self._beside(edge, self._is_amount)
+        ratio = Arithmetic(Operation.RATIO, Value(edge.relation), Value(other.relation))
+        return Rows(members(edge.start, Ranking(ratio, self._random.random() < 0.6)))
+
+    def difference(self, edge: Edge) -> Meaning:
+        require(self._is_amount(edge) and self._world.paths.is_mostly_single(edge.relation))
+        first, second = self._two_named(edge)
+        value = Aggregate(Function.MAXIMUM, Value(edge.relation))
+        return Totals(first, (Arithmetic(Operation.GAP, value, Summary(second, value)),))
+
+    def share(self, edge: Edge) -> Meaning:
+        require(self._is_measure(edge) or self._is_shared(edge))
+        part = Aggregate(Function.COUNT, Value(narrowed(SELF, Things((self._condition(edge),)))))
+        return Totals(members(edge.start), (Arithmetic(Operation.PERCENT, part, COUNT),))
+
+    def by_two_keys(self, edge: Edge) -> Meaning:
+        require(self._is_shared(edge))
+        keys = (Value(edge.relation), Value(self._group(edge).relation))
+        return Groups(members(edge.start), keys, (COUNT,))
+
+    def best_of_each(self, edge: Edge) -> Meaning:
+        key = Value(self._group(edge).relation)
+        return Rows(members(edge.start, replace(self._extreme(edge), per=(key,))), (key, ITSELF))
+
+    def per_period(self, edge: Edge) -> Meaning:
+        key = self._period(edge)
+        return Groups(members(edge.start), (key,), (COUNT,), order=(Order(key),))
+
+    def busiest_period(self, edge: Edge) -> Meaning:
+        return Groups(members(edge.start), (self._period(edge),), (), ranking=Ranking(COUNT))
+
+    def time_between(self, edge: Edge) -> Meaning:
+        require(self._is_date(edge) and self._is_named(edge.start))
+        end = self._beside(edge, self._is_date)
+        days = Elapsed(Period.DAY, Value(edge.relation), Value(end.relation))
+        return Rows(one(self._fact(edge, 0)[0]), (days,))
+
+    def two_measures(self, edge: Edge) -> Meaning:
+        require(self._is_amount(edge))
+        other, units = self._beside(edge, self._is_amount), self._world.kinds.units
+        require(units.get(edge.step.property) == units.get(other.step.property))
+        test = Compare(Value(edge.relation), Operator.GREATER, Value(other.relation))
+        return Rows(members(edge.start, test))
+
+    def beyond_relative(self, edge: Edge) -> Meaning:
+        require(self._is_measure(edge))
+        relative = self._beside(edge, lambda e: self._nests(e) and self._is_single(e))
+        theirs = Value(chain(relative.relation, edge.relation))
+        return Rows(members(edge.start, Compare(Value(edge.relation), Operator.GREATER, theirs)))
+
+    def same(self, edge: Edge) -> Meaning:
+        require(self._is_shared(edge))
+        first, second = self._two_named(edge)
+        theirs = Things((Related(inverse(edge.relation), second),))
+        return Whether(conjoin(first, [Related(edge.relation, theirs)]))
+
+    def in_common(self, edge: Edge) -> Meaning:
+        return InCommon(*self._two_named(edge))
+
+    def only(self, edge: Edge) -> Meaning:
+        return Rows(members(edge.start, RelatedOnlyTo(edge.relation, self._some_ends(edge))))
+
+    def to_all(self, edge: Edge) -> Meaning:
+        require(self._is_many_to_one(edge))
+        return Rows(members(edge.start, RelatedToAll(edge.relation, self._some_ends(edge))))
+
+    def whether_all(self, edge: Edge) -> Meaning:
+        return WhetherAll(members(edge.start), Things((self._comparison(edge),)))
+
+    def all_levels(self, edge: Edge) -> Meaning:
+        require(self._nests(edge) and self._is_single(edge))
+        require(self._schema.profile.can_repeat(edge.step.property))
+        return Rows(members(edge.start, Related(repeated(edge.relation), self._link(edge).target)))
+
+    def converted(self, edge: Edge) -> Meaning:
+        stated = self._world.kinds.units.get(edge.step.property, "")
+        require(self._is_amount(edge) and self._is_named(edge.start) and bool(other_unit(stated)))
+        column = Converted(Value(edge.relation), stated, other_unit(stated))
+        return Rows(one(self._fact(edge, 0)[0]), (column,))
+
+    def _two_named(self, edge: Edge) -> tuple[Things, Things]:
+        require(self._is_named(edge.start))
+        first, second = (one(self._fact(edge, 0)[0]) for _ in range(2))
+        require(first != second)
+        return first, second
+
+    def _some_ends(self, edge: Edge) -> Things:
+        require(not self._is_single(edge) and not edge.step.inverse)
+        onward = self._onward(edge, self._is_shared)
+        return members(onward.start, self._link(onward))
+
+    def _period(self, edge: Edge) -> DatePart:
+        require(self._is_date(edge))
+        period = self._random.choice((Period.YEAR, Period.YEAR, Period.MONTH, Period.DECADE))
+        return DatePart(period, Value(edge.relation))
+
+    def _is_date(self, edge: Edge) -> bool:
+        return bool(edge.sorts & self._schema.dates)
+
+    def _is_single(self, edge: Edge) -> bool:
+        return self._world.paths.is_mostly_single(edge.relation)
 
     @staticmethod
-    def attempt(shape: Callable[[Edge], Meaning], edge: Edge) -> Meaning | None:
-        try:
-            return shape(edge)
-        except UnfitError:
-            return None
-
-    def value_of(self, edge: Edge, start: Term | None = None) -> Meaning:
-        start = start or self._fact(edge, 0)[0]
-        _require(self._is_named(edge.start) and edge.step not in self._naming(edge.start).steps)
-        back = Related(inverse(edge.relation), one(start))
-        return Rows(members(edge.end, back) if edge.step.inverse and edge.end else Things((back,)))
-
-    def linked_to(self, edge: Edge) -> Meaning:
-        return Rows(members(edge.start, self._link(edge)))
-
-    def counted(self, edge: Edge) -> Meaning:
-        if self._random.random() < 0.1:
-            return Totals(members(edge.start), (COUNT,))
-        _require(self._is_measure(edge) or self._is_many_to_one(edge))
-        return Totals(members(edge.start, self._condition(edge)), (COUNT,))
-
-    def best(self, edge: Edge) -> Meaning:
-        return Rows(members(edge.start, self._extreme(edge)))
-
-    def top(self, edge: Edge) -> Meaning:
-        return Rows(members(edge.start, self._extreme(edge, self._random.choice((3, 5, 10)))))
-
-    def best_among(self, edge: Edge) -> Meaning:
-        return Rows(members(edge.start, self._extreme(edge), self._link(self._group(edge))))
-
-    def value_of_best(self, edge: Edge) -> Meaning:
-        other = self._beside(edge, lambda e: not e.step.inverse)
-        return Rows(Things((Related(inverse(other.relation), self.best(edge).things),)))
-
-    def compared(self, edge: Edge) -> Meaning:
-        return Rows(members(edge.start, self._comparison(edge)))
-
-    def beyond_another(self, edge: Edge) -> Meaning:
-        _require(self._is_amount(edge) and self._is_named(edge.start))
-        rival = Summary(
-            one(self._fact(edge, 0)[0]), Aggregate(Function.MAXIMUM, Value(edge.relation))
-        )
-        return Rows(members(edge.start, Compare(Value(edge.relation), Operator.GREATER, rival)))
-
-    def summarised(self, edge: Edge) -> Meaning:
-        _require(self._is_amount(edge))
-        column = Aggregate(self._random.choice(_SUMMARIES), Value(edge.relation))
-        conditions = [self._link(self._group(edge))] if self._random.random() < 0.6 else []
-        return Totals(members(edge.start, *conditions), (column,))
-
-    def whether(self, edge: Edge) -> Meaning:
-        _require(self._is_named(edge.start))
-        return Whether(conjoin(one(self._fact(edge, 0)[0]), [self._condition(edge)]))
-
-    def two_hops(self, edge: Edge) -> Meaning:
-        _require(not edge.step.inverse)
-        onward = self._onward(edge, lambda e: not e.step.inverse)
-        return Rows(Things((Related(inverse(onward.relation), self.value_of(edge).things),)))
-
-    def through(self, edge: Edge) -> Meaning:
-        onward = self._onward(edge, lambda e: not e.step.inverse)
-        target = members(onward.start, self._condition(onward))
-        return Rows(members(edge.start, Related(edge.relation, target)))
-
-    def most(self, edge: Edge) -> Meaning:
-        return Rows(members(edge.start, Ranking(self._count(edge))))
-
-    def linked_to_many(self, edge: Edge) -> Meaning:
-        limit = Literal(str(self._random.randint(1, 4)), XSD + "integer")
-        return Rows(members(edge.start, Compare(self._count(edge), Operator.GREATER, limit)))
-
-    def lacking(self, edge: Edge) -> Meaning:
-        link = Related(edge.relation, self._any_end(edge))
-        if self._random.random() < 0.4:
-            link = self._link(edge)
-        return Rows(members(edge.start, Not(Things((link,)))))
-
-    def grouped(self, edge: Edge) -> Meaning:
-        column = self._count(edge)
-        if self._random.random() < 0.4:
-            value = self._onward(edge, self._is_amount).relation
-            column = Aggregate(self._random.choice(_SUMMARIES), Value(chain(column.path, value)))
-        return Rows(members(edge.start), (ITSELF, column))
-
-    def both(self, edge: Edge) -> Meaning:
-        link = self._link(self._group(edge))
-        return Rows(members(edge.start, link, self._condition(edge)))
-
-    def two_values(self, edge: Edge) -> Meaning:
-        _require(not edge.step.inverse and self._is_named(edge.start))
-        other = self._beside(edge, lambda e: not e.step.inverse)
-        return Rows(one(self._fact(edge, 0)[0]), (Value(edge.relation), Value(other.relation)))
-
-    def ordered(self, edge: Edge) -> Meaning:
-        _require(self._is_measure(edge))
-        order = Order(Value(edge.relation), self._random.random() < 0.6)
-        return Rows(members(edge.start, self._link(self._group(edge))), order=(order,))
-
-    def _condition(self, edge: Edge) -> Condition:
-        return self._comparison(edge) if self._is_measure(edge) else self._link(edge)
-
-    def _link(self, edge: Edge) -> Related:
-        _require(not self._is_measure(edge) and (edge.end is None or self._is_named(edge.end)))
-        return Related(edge.relation, one(self._fact(edge, 1)[1]))
-
-    def _extreme(self, edge: Edge, count: int | None = None) -> Ranking:
-        _require(self._is_measure(edge))
-        return Ranking(Value(edge.relation), self._prominent or self._random.random() < 0.6, count)
-
-    def _count(self, edge: Edge) -> Expression:
-        _require(not is_mostly_single(self._schema, edge.relation) and edge.end is not None)
-        return Aggregate(Function.COUNT, Value(narrowed(edge.relation, self._any_end(edge))))
-
-    def _any_end(self, edge: Edge) -> Things:
-        mixed = self._schema.follow(edge.relation, self._schema.sort_of(edge.start)) != edge.sorts
-        return members(edge.end) if edge.end and (edge.step.inverse or not mixed) else ANYTHING
-
-    def _comparison(self, edge: Edge) -> Compare:
-        _require(self._is_measure(edge))
-        text, operator = self._fact(edge, 1)[1].value, self._random.choice(_OPERATORS)
-        if edge.sorts & self._schema.times:
-            _require(text[:4].isdigit() and text[0] in "12")
-            return Compare(Value(edge.relation), operator, Literal(text[:4], XSD + "gYear"))
-        try:
-            rounded = Decimal(f"{Decimal(text):.1e}").normalize()
-        except InvalidOperation:
-            raise UnfitError from None
-        _require(rounded.is_finite() and abs(rounded.adjusted()) < 15)
-        datatype = "integer" if rounded == rounded.to_integral() else "decimal"
-        return Compare(Value(edge.relation), operator, Literal(f"{rounded:f}", XSD + datatype))
-
-    def _fact(self, edge: Edge, side: int) -> tuple[Term, Term]:
-        facts = self._facts.of(edge)
-        _require(bool(facts))
-        if not self._prominent:
-            return self._random.choice(facts)
-        some = self._random.sample(facts, min(len(facts), 12))
-        best = max(some, key=lambda fact: self._prominence(fact[side]))
-        _require(self._prominence(best[side])[0])
-        return best
-
-    def _prominence(self, term: Term) -> tuple[bool, int]:
-        """A long name makes a suggestion hard to read."""
-        if not isinstance(term, Iri):
-            return len(term.value) <= _SHORT_NAME, 0
-        entity = self._world.names.entity(term.value)
-        return len(entity.name) <= _SHORT_NAME, entity.prominence
-
-    def _beside(self, edge: Edge, fits: Callable[[Edge], bool]) -> Edge:
-        return self._pick(edge.start, edge, fits)
-
-    def _onward(self, edge: Edge, fits: Callable[[Edge], bool]) -> Edge:
-        return self._pick(edge.end or "", edge, fits)
-
-    def _group(self, edge: Edge) -> Edge:
-        """Another edge of the class, whose values many members share."""
-        return self._beside(edge, self._is_shared)
-
-    def _pick(self, iri: str, used: Edge, fits: Callable[[Edge], bool]) -> Edge:
-        edges = self._facts.edges.get(iri, ())
-        options = [e for e in edges if e.step.property != used.step.property and fits(e)]
-        _require(bool(options))
-        return self._random.choices(options, [e.triples for e in options])[0]
-
-    def _is_shared(self, edge: Edge) -> bool:
-        used = self._schema.profile.properties[edge.step.property]
-        shared = used.distinct_objects <= _FEW_VALUES * used.triples
-        return shared and not edge.step.inverse and not self._is_measure(edge)
-
-    def _is_many_to_one(self, edge: Edge) -> bool:
-        return not is_mostly_single(self._schema, inverse(edge.relation))
-
-    def _naming(self, iri: str) -> Path:
-        return self._world.paths.naming(self._schema.sort_of(iri))
-
-    def _is_named(self, iri: str) -> bool:
-        return bool(self._naming(iri))
-
-    def _is_measure(self, edge: Edge) -> bool:
-        is_flag = self._schema.profile.properties[edge.step.property].distinct_objects <= 2
-        is_ordered = edge.sorts & self._schema.ordered & ~self._world.kinds.identifiers
-        return bool(is_ordered) and not is_flag
-
-    def _is_amount(self, edge: Edge) -> bool:
-        return self._is_measure(edge) and bool(edge.sorts & self._schema.numbers)
-
-
-def _require(condition: bool) -> None:
-    if not condition:
-        raise UnfitError
+    def _nests(edge: Edge) -> bool:
+        return edge.end == edge.start and not edge.step.inverse

@@ -17,12 +17,12 @@ from ..meaning.nodes import (
     Value,
     split,
 )
-from ..meaning.paths import SELF, Path, inverse
+from ..meaning.paths import SELF, inverse, unchecked
 from ..schema.sorts import Schema, Sorts
 
 # Stands for the thing that a column starts from: "the rivers that flow through that state".
 THAT_ONE = Things((OneOf(()),))
-_MOSTLY = 1.3
+
 _SERIAL = 5
 
 
@@ -33,7 +33,17 @@ def named(things: Things) -> tuple[Term, ...]:
 def simplified(things: Things) -> Things:
     """The same set, in the shape that takes the fewest words."""
     conditions = tuple(c for condition in things.conditions for c in _simplified(condition))
-    conditions = tuple(c for c in conditions if not _is_implied(c, conditions))
+    measured = (
+        things.ranking
+        and isinstance(things.ranking.measure, Value)
+        and things.ranking.measure.path.length > 1
+    )
+    known = (
+        (*conditions, Related(unchecked(things.ranking.measure.path)))
+        if things.ranking and measured
+        else conditions
+    )
+    conditions = tuple(c for c in conditions if not _is_implied(c, known))
     match conditions:
         case (Among(only),) if not (only.ranking and things.ranking):
             return simplified(only.ranked(only.ranking or things.ranking))
@@ -106,14 +116,3 @@ def main_classes(schema: Schema, sorts: Sorts) -> tuple[str, ...]:
             return (candidate,)
     widest = [c for c in classes if not any(schema.is_wider(other, c) for other in classes)]
     return tuple(sorted(widest, key=schema.size, reverse=True)) if len(widest) <= 2 else ()
-
-
-def is_mostly_single(schema: Schema, relation: Path) -> bool:
-    for step in relation.steps:
-        used = schema.profile.properties.get(step.property)
-        if used is None:
-            return False
-        starts = used.distinct_objects if step.inverse else used.distinct_subjects
-        if used.triples > _MOSTLY * starts:
-            return False
-    return not relation.repeats

@@ -17,7 +17,8 @@ from ..meaning.questions import Meaning, Rows
 from ..meaning.trees import find
 from ..understanding import Mention, Understanding
 from .facts import Edge, Facts
-from .sampling import Drawer, members, one
+from .plain_sampling import members, one
+from .sampling import Drawer
 from .synthesis import has_answer
 
 _STARTER_SECONDS = 5.0

@@ -30,7 +30,8 @@ def has_answer(graph: Graph, meaning: Meaning, sparql: str, seconds: float) -> b
 
 def _is_something(meaning: Meaning, result: Result) -> bool:
     cells = [cell["value"] for row in result.bindings for cell in row.values()]
-    return bool(cells) and not (meaning.columns[0].function is Function.COUNT and cells == ["0"])
+    counts = any(column.function is Function.COUNT for column in meaning.columns)
+    return bool(cells) and not (counts and cells == ["0"])
 
 
 def answerable(

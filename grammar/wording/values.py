@@ -5,6 +5,9 @@ from decimal import Decimal
 from functools import cache
 
 from ...kg.rdf.terms import XSD, Literal
+from ..language.entry import Form, Frame
+from ..language.inflection import inflector
+from ..language.vocabulary import vocabulary
 from .phrasebook import Nominal, Noun, Phrasebook, verbatim
 
 _DATE = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})(T00:00:00)?Z?")
@@ -49,9 +52,27 @@ def is_date(value: Literal) -> bool:
 def date(book: Phrasebook, value: Literal) -> str:
     found = _DATE.fullmatch(value.value)
     if not found:
-        return verbatim(value.value.lstrip("0"))
-    month = book.data["numbers"]["months"].split()[int(found[2]) - 1]
-    return book.fill("numbers.date", day=str(int(found[3])), month=month, year=found[1])
+        year = value.value.lstrip("-0")
+        is_early = value.value.startswith("-")
+        return verbatim(book.fill("numbers.before_era", year=year) if is_early else year)
+    day, named = str(int(found[3])), month(book, str(int(found[2])))
+    return book.fill("numbers.date", day=day, month=named, year=found[1])
+
+
+def month(book: Phrasebook, number: str) -> str:
+    names: list[str] = book.data["numbers"]["months"].split()
+    return dict(zip(map(str, range(1, 13)), names, strict=True)).get(number, verbatim(number))
+
+
+def unit_name(book: Phrasebook, unit: str) -> Nominal:
+    """In the plural."""
+    word = vocabulary(book.language)[unit].nouns[0].word
+    lemma, forms = (
+        word.lemma.replace("|", ""),
+        inflector(book.language).forms(word, Frame.CLASS_NOUN),
+    )
+    plural = verbatim(forms.get(Form.PLURAL, (lemma,))[0])
+    return Nominal(Noun(lemma, plural, book.default_gender, declines=False), plural=True)
 
 
 def number(book: Phrasebook, digits: str) -> str:

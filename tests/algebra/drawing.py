@@ -261,7 +261,7 @@ class Meanings:
                 self._pick(periods), self._date(), self._date(), self._pick([True, False])
             ),
             lambda: n.Elapsed(n.Period.YEAR, self._value(sort, ["opened", "since"])),
-            lambda: n.Converted(number, "kilometer", self._pick(["meter", "foot"])),
+            lambda: n.Converted(number, "unit_kilometre", self._pick(["unit_metre", "unit_foot"])),
         )
 
     def _ordered(self, sort):

@@ -17,7 +17,7 @@ from lexygen.grammar.meaning.paths import Path, Repeat, Step
 from lexygen.kg.rdf.terms import RDF_TYPE, XSD, Literal
 
 TESTS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-METRES = {"meter": 1, "kilometer": 1000, "foot": Fraction("0.3048")}
+METRES = {"unit_metre": 1, "unit_kilometre": 1000, "unit_foot": Fraction("0.3048")}
 _DATE = re.compile(
     r"(-?\d+)(?:-(\d\d))?(?:-(\d\d))?(?:T(\d\d):(\d\d):(\d\d))?(?:Z|([-+])(\d\d):(\d\d))?"
 )
@@ -119,7 +119,10 @@ class Interpreter:
             case n.AnyOf(options):
                 return any(self._is_in(thing, option) for option in options)
             case n.Contains(text, position):
-                edges = ("^" * (position == "start"), "$" * (position == "end"))
+                edges = (
+                    "^" * (position in ("start", "whole")),
+                    "$" * (position in ("end", "whole")),
+                )
                 return bool(re.search(re.escape(text).join(edges), str(thing.value), re.I))
             case n.Compare(left, sign, right):
                 pairs = self._together((left, right), thing, {})

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from lexygen.exygen.profiling import prepare
 from lexygen.grammar import Grammar
+from lexygen.grammar.understanding import Outcome
 from lexygen.kg.rdf.terms import Iri
 
 BOOKSHOP = Path(__file__).with_name("bookshop.ttl")
 
 
 class Asker:
+    takes_first_choice = False
+
     def __init__(self, prepared, entries=()):
         self._graph, self._names = prepared.graph, prepared.names
         self.grammar = Grammar(prepared.graph, prepared.view, prepared.names, entries)
@@ -20,6 +23,8 @@ class Asker:
 
         for turn in turns:
             self.last = self.grammar.understand(turn, None, context)
+            if self.takes_first_choice and self.last.outcome is Outcome.UNSURE:
+                self.last = self.grammar.understand("1", None, self.last.context)
             context, answer = self.last.context, self.last.outcome.value
             if self.last.reading:
                 result = self._graph.query(self.last.reading.sparql)

@@ -7,24 +7,35 @@ from .conversing import matches
 BY_VELDEN = {"Salt Harbour|12.5", "Night Ferry|18", "Glass Orchard|30"}
 
 
+CHEAPEST = {"Kestrel Press|Salt Harbour", "Ombra Editions|Quiet Volcano"}
+DEAREST = {"Kestrel Press|Glass Orchard", "Kestrel Press|Copper Rain", "Ombra Editions|Night Ferry"}
+
+
 @pytest.mark.parametrize(
-    "turns",
+    ("turns", "expected"),
     [
-        ["For each publisher, which is the cheapest book?"],
-        ["For each publisher, what is the price of the cheapest book?"],
-        ["What is the cheapest book of each publisher?"],
-        ["Show each publisher and its cheapest book"],
-        ["publishers with their cheapest book"],
-        ["Für jeden Verlag, welches ist das billigste Buch?"],
-        ["Qual è il libro più caro di ogni editore?"],
-        ["¿Cuál es el libro más caro de cada editorial?"],
-        ["List the publishers", "with their cheapest book"],
-        ["List the publishers", "which is the cheapest book for each of them?"],
-        ["What is the cheapest book?", "and for each genre?"],
+        (["For each publisher, which is the cheapest book?"], CHEAPEST),
+        (
+            ["For each publisher, what is the price of the cheapest book?"],
+            {"Salt Harbour|Kestrel Press|12.5", "Quiet Volcano|Ombra Editions|9.5"},
+        ),
+        (["What is the cheapest book of each publisher?"], CHEAPEST),
+        (["Show each publisher and its cheapest book"], CHEAPEST),
+        (["publishers with their cheapest book"], CHEAPEST),
+        (["Für jeden Verlag, welches ist das billigste Buch?"], CHEAPEST),
+        (["Qual è il libro più caro di ogni editore?"], DEAREST),
+        (["¿Cuál es el libro más caro de cada editorial?"], DEAREST),
+        (["List the publishers", "with their cheapest book"], CHEAPEST),
+        (["List the publishers", "which is the cheapest book for each of them?"], CHEAPEST),
+        (
+            ["What is the cheapest book?", "and for each genre?"],
+            {"Thriller|Quiet Volcano", "Comedy|Glass Orchard", "Drama|Copper Rain"},
+        ),
     ],
 )
-def test_it_is_declined(shop, turns):
-    assert shop.ask(*turns) == "no_parse"
+def test_each_group_has_its_own_best(shop, turns, expected):
+    answer = shop.ask(*turns)
+    assert matches(answer, expected), answer
 
 
 @pytest.mark.parametrize(

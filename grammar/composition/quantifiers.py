@@ -1,0 +1,96 @@
+"""All, only and some."""
+
+from dataclasses import replace
+
+from ..costs import feature
+from ..meaning.nodes import (
+    ANYTHING,
+    Aggregate,
+    Function,
+    Related,
+    RelatedOnlyTo,
+    RelatedToAll,
+    binds,
+)
+from ..meaning.paths import inverse
+from ..meaning.trees import find, substitute
+from .amounts import compared_to
+from .attributes import is_single
+from .composer import Composer
+from .links import added_by, link
+from .phrases import Lexeme, Made, Modifier, Phrase, Phrases, Table, is_test
+from .predicates import be
+from .registry import action
+from .verbs import act
+
+_TURNED = {Function.MAXIMUM: Function.MINIMUM, Function.MINIMUM: Function.MAXIMUM}
+
+
+@action
+def quantified(
+    c: Composer, object: Phrase, quantifier: str, verb: Lexeme | None = None, preposition: str = ""
+) -> Made:
+    """Visited all the capitals; wrote only thrillers."""
+    object = replace(object, each=False, parts=())
+    if is_test(object) or (quantifier == "all" and is_single(c, object.closed)):
+        return
+    said = (
+        Modifier(act, (verb, object, preposition, True))
+        if verb
+        else Modifier(link, (object, "", True))
+    )
+    yield Modifier(_quantify, (said, quantifier), verb is None or verb.finite), 0.0
+
+
+def _quantify(c: Composer, head: Phrase, modifier: Modifier, quantifier: str) -> Phrases:
+    """Of a link that a thing has once at most, "all" and "only" say nothing more."""
+    for said, cost in added_by(c, head, modifier):
+        match said.things.only:
+            case Related(relation, target) if not c.world.paths.is_single_valued(relation):
+                if quantifier == "only" and target != ANYTHING:
+                    yield c.add(head, RelatedOnlyTo(relation, target), sorts=said.sorts), cost
+                elif quantifier == "all":
+                    if not any(map(binds, target.conditions)):
+                        target = target.plus(Related(inverse(relation.after(-1))))
+                    all_of_them = c.add(head, RelatedToAll(relation, target), sorts=said.sorts)
+                    yield all_of_them, cost + feature("link.to_all")
+
+
+@action
+def whether_all(
+    c: Composer,
+    subject: Phrase,
+    modifier: Modifier | None = None,
+    other: Phrase | None = None,
+    verb: Lexeme | None = None,
+    preposition: str = "",
+    statement: str = "",
+) -> Made:
+    """Are all the books thrillers?"""
+    if other:
+        modifier = (
+            Modifier(act, (verb, other, preposition, True)) if verb else Modifier(be, (other,))
+        )
+    if modifier is None or is_test(subject) or (statement and not modifier.finite):
+        return
+    if not is_single(c, subject.closed) and (
+        head := c.bound(replace(subject, each=False, parts=()))
+    ):
+        for said, cost in added_by(c, head, modifier):
+            yield Table(head, yes_no=True, claim=said.things), cost + feature("link.to_all")
+
+
+@action
+def whether_both(c: Composer, subject: Phrase, modifier: Modifier) -> Made:
+    """Are A and B thrillers?"""
+    if subject.parts:
+        yield from whether_all(c, subject, modifier)
+
+
+@action
+def compared_to_some(c: Composer, operator: str, other: Phrase) -> Made:
+    """More than some is more than the least of them."""
+    for test, cost in compared_to(c, operator, other):
+        [figure] = find(test.things.conditions[0].value, Aggregate)[-1:]
+        turned = substitute(test.things, figure, Aggregate(_TURNED[figure.function]))
+        yield replace(test, things=turned), cost + feature("link.to_all")

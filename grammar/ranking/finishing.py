@@ -1,0 +1,82 @@
+"""What is settled about a parse as a whole: levels, shared names, records and units."""
+
+from ...kg.rdf.terms import Iri
+from ..composition.composer import Composer
+from ..composition.edits import substituted
+from ..composition.levels import at_levels
+from ..composition.phrases import Table
+from ..composition.same_node import on_one_node
+from ..meaning.nodes import Contains, OneOf, Position, Ranking, Related, Things, Value, split
+from ..meaning.trees import find
+from ..parsing.chart import Leaf
+from ..parsing.entities import MOST_NAMESAKES
+from ..parsing.sentence import Candidate, Parse
+from ..schema.typecheck import type_faults
+from .conversion import in_stated_units
+
+_DEGREES = ("superlative", "most", "greatest", "latest")
+
+
+def finished(parse: Parse, candidate: Candidate) -> Table | None:
+    """The candidate's question as it is to be asked. None if it cannot be asked faithfully."""
+    c, skipped = parse.composer, parse.skipped(candidate)
+    table: Table | None = candidate.table
+    for word in skipped:
+        if table and word.category == "levels" and _is_longest(word, skipped):
+            table = at_levels(c, table, word.value)
+    table = table and _with_all_namesakes(c, table)
+    table = table and in_stated_units(
+        c.world, on_one_node(c, table), (*candidate.item.leaves, *skipped)
+    )
+    if table and _loses_whose_best(table, candidate, skipped):
+        return None
+    if table is None or _ranks_a_column(table) or type_faults(c.schema, table.meaning):
+        return None
+    return None if table.yes_no and _drops_all(parse, candidate.item.leaves) else table
+
+
+def _drops_all(parse: Parse, words: tuple[Leaf, ...]) -> bool:
+    """ "Are all books thrillers?" does not ask whether some are."""
+    classes = {word.start for word in words if word.category == "class"}
+    used = {word.end for word in words if word.category in ("all", "each")}
+    return any(k.category == "all" and k.end in classes - used for k in parse.scan.leaves)
+
+
+def _is_longest(word: Leaf, words: list[Leaf]) -> bool:
+    """ "Directly or indirectly" is not also "directly"."""
+    around = (k for k in words if k.start <= word.start and word.end <= k.end)
+    return all(k.end - k.start == word.end - word.start for k in around)
+
+
+def _with_all_namesakes(c: Composer, table: Table) -> Table | None:
+    """The index lists only so many of one name. Where all are meant, the name finds them."""
+    for things in find(table.meaning, Things):
+        named = next((k for k in things.conditions if isinstance(k, OneOf)), None)
+        if named is None or things.only or len(named.terms) != MOST_NAMESAKES:
+            continue
+        names = {c.world.names.entity(t.value).name for t in named.terms if isinstance(t, Iri)}
+        if len({name.lower() for name in names}) == 1:
+            naming = c.world.paths.naming(c.world.sorts(Things((named,))))
+            # A name that is joined from two values equals neither.
+            if not naming or (
+                naming.is_choice and not c.schema.range(naming) & ~c.world.kinds.names
+            ):
+                return None
+            called = Related(naming, Things((Contains(min(names), Position.WHOLE),)))
+            table = substituted(c, table, named, called)
+    return table
+
+
+def _ranks_a_column(table: Table) -> bool:
+    """The query would show the best of all, where each row's own best is asked for."""
+    return any(split(k.path)[1].ranking for k in table.columns if isinstance(k, Value))
+
+
+def _loses_whose_best(table: Table, candidate: Candidate, skipped: list[Leaf]) -> bool:
+    """ "The publishers with their cheapest book" are not the one with the cheapest of all."""
+    words = candidate.item.leaves
+    degrees = {word.start for word in words if word.category in _DEGREES}
+    is_theirs = any(word.category == "their" and word.end in degrees for word in skipped)
+    if candidate.follow_up and degrees:
+        is_theirs |= any("each" in (word.category, word.value) for word in (*words, *skipped))
+    return is_theirs and any(not best.per for best in find(table.head.things, Ranking))
