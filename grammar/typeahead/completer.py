@@ -27,7 +27,8 @@ _NAMES_SCORED = 20
 _LONGEST_NAME = 80
 _QUESTIONS = 3
 # No check of a whole question starts later than this.
-_CHECKING_SECONDS = 0.012
+_CHECKING_SECONDS = 0.01
+_WORDS_CHECKED = 7
 _MISFIT = 1.0
 _BEAM = 1.0
 _WORD = re.compile(r"[^\W_][\w.&-]*")
@@ -67,11 +68,16 @@ class Completer:
         taken = {fold(question.text) for question in questions}
         found = [completion for completion in found if fold(completion.text) not in taken]
         for at, completion in enumerate(found[:_QUESTIONS]):
-            may_be_whole = completion.kind == "name" and completion.text != completion.words
             in_time = time.monotonic() - began < _CHECKING_SECONDS
-            if may_be_whole and in_time and self._works(completion.text):
+            if in_time and self._may_be_whole(completion) and self._works(completion.text):
                 found[at] = replace(completion, kind="question")
         return [*found[:1], *questions, *found[1:]] if len(words) > 2 else [*questions, *found]
+
+    def _may_be_whole(self, completion: Completion) -> bool:
+        """Reading takes longest where it fails, so only a short text that lacked a name is read."""
+        before = completion.text.removesuffix(completion.words).strip()
+        is_short = len(before.split()) <= _WORDS_CHECKED
+        return completion.kind == "name" and is_short and self._expectation(before).wants_name
 
     def _endings(self, text: str, words: list[re.Match[str]]) -> list[Completion]:
         """Of the longest run of last words that starts a name or a word; else of the last alone."""
