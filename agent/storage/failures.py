@@ -1,7 +1,7 @@
 """The questions that a steward should look at, counted."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from sqlalchemy import select, update
@@ -30,6 +30,8 @@ class Failure:
     # What the question got when it was last asked.
     sparql: str | None = None
     understood: str | None = None
+    # For a word that was guessed at, the name of the term that it was taken for.
+    terms: dict[str, str] = field(default_factory=dict)
 
 
 class Failures:
@@ -41,13 +43,16 @@ class Failures:
         """`conversation` is the id of the one that it was asked in, and is deleted with."""
         key = {"graph": self._graph, "id": failure_id(question, kind), "conversation": conversation}
         sparql = turn.sparql if len(turn.sparql or "") <= _QUERY_LENGTH else None
+        guessed = (m for m in turn.details.mentions if m["words"] in turn.details.unknown_words)
+        terms = {mention["words"]: mention["label"] for mention in guessed}
+        details = {"sparql": sparql, "understood": turn.details.understood, "terms": terms}
         latest = {
             "question": question,
             "language": turn.language,
             "reason": turn.details.reason or turn.status,
             "words": ", ".join(turn.details.unknown_words),
             "last": now(),
-            "details": json.dumps({"sparql": sparql, "understood": turn.details.understood}),
+            "details": json.dumps(details),
             "dismissed": None,
         }
         # One person's thumb counts once, however often it is pressed.

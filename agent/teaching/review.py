@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...grammar.understanding import Outcome
 from ...kg.errors import LexygenError
 from ...kg.sparql.editing import canonical
+from ...kg.support.folding import fold
 from ..config import limits
 from ..knowledge.parts import Knowledge
 from ..storage.database import Storage
@@ -43,7 +44,13 @@ class Review:
         """The most frequent first, without those that a lesson or a new lexicon has mended."""
         failures = self._recorded(user)
         self._teaching.catch_up()
-        return (failure for failure in failures if not self._is_mended(failure))
+        # A question back that someone has settled is listed once, with the pick.
+        picked = {fold(each.question) for each in failures if each.kind == "picked"}
+        settled = (each for each in failures if each.reason == Outcome.UNSURE)
+        hidden = {
+            each.id for each in settled if each.kind == "unsure" and fold(each.question) in picked
+        }
+        return (each for each in failures if each.id not in hidden and not self._is_mended(each))
 
     def accept(self, id: str, user: User = LOCAL_USER) -> Lesson:
         """Approve the query that the question got, as a pair."""

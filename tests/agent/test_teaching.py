@@ -149,6 +149,18 @@ def test_a_models_answer_is_one_step_from_a_lesson(open_club, model):
     assert (chat.ask(STARS).route, list(chat.review.queue())) == ("example", [])
 
 
+def test_a_picked_reading_is_proposed_to_the_steward(club):
+    question = "Who mentors Ada Quill?"
+    asked = club.ask(question)
+    assert [(each.kind, each.sparql) for each in club.review.queue()] == [("unsure", None)]
+    picked = club.ask(asked.choices[0])
+    [failure] = club.review.queue()
+    assert (failure.kind, failure.question, failure.sparql) == ("picked", question, picked.sparql)
+    club.review.accept(failure.id)
+    assert club.ask("Who mentors Edda Wren?", None).route == "example"
+    assert list(club.review.queue()) == []
+
+
 def test_a_dismissed_question_returns_when_it_is_asked_again(club):
     club.ask("Who is Zebulon?")
     club.review.dismiss(next(club.review.queue()).id)

@@ -10,7 +10,7 @@ export function reviewEntry(failure, page, changed) {
   const { id, kind, times, question, understood, sparql, language } = failure;
   const [node, place] = [html("article"), html("div", { class: "lx-lesson" })];
   const act = (method, path) => reporting(node, page, () => call(method, `review/${id}${path}`).then(changed));
-  const teach = (word) => () => fill(place, wordForm(word, page, changed, { language }));
+  const teach = (word) => () => fill(place, wordForm(word, page, changed, { language, term: failure.terms[word] }));
   const words = failure.words.split(", ").filter(Boolean);
   // An answer that someone called wrong is approved only after a look at it.
   const mayBeRight = sparql && kind !== "disliked";
