@@ -264,6 +264,7 @@ class _Reply:
             self._say("clarify.did_you_mean", choices=listed),
             notes,
             choices=choices,
+            stand_alone=None if understanding.choices[0].follow_up else self._state["message"],
             reason=str(understanding.outcome),
             unknown_words=list(understanding.words),
         )

@@ -109,4 +109,6 @@ def _kind_of(turn: Turn) -> Kind | None:
         return "model"
     if details.picked_for:
         return "picked"
-    return "unsure" if details.reason == Outcome.UNSURE or details.unknown_words else None
+    # Of a follow-up, only the words can be taught.
+    is_unsure = details.reason == Outcome.UNSURE and details.stand_alone
+    return "unsure" if is_unsure or details.unknown_words else None

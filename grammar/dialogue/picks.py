@@ -50,7 +50,8 @@ def picked(world: World, context: Context, text: str) -> tuple[Reading, Context]
         follow_up=pick is not earlier,
         distinction="" if pick.get("message") else pick["text"],
         describes=table.describes,
-        picked_for=pick["message"] if is_new else "",
+        # "And in 2020?" means this only here, so it must not be taught.
+        picked_for=pick["message"] if is_new and not pick["follow_up"] else "",
     )
     after = after_reading(context, context["language"], Choice(reading, table, pick["entity"]))
     if is_new:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from lexygen.agent import Chat, LexygenError
 from lexygen.agent.teaching.proposals import NotAllowedError
+from lexygen.agent.turn_state import Cue
 from lexygen.agent.users import User
 from lexygen.kg.sparql.tokens import tokenize
 
@@ -150,15 +151,22 @@ def test_a_models_answer_is_one_step_from_a_lesson(open_club, model):
 
 
 def test_a_picked_reading_is_proposed_to_the_steward(club):
-    question = "Who mentors Ada Quill?"
-    asked = club.ask(question)
-    assert [(each.kind, each.sparql) for each in club.review.queue()] == [("unsure", None)]
-    picked = club.ask(asked.choices[0])
+    question = "What is the population of Ashford?"
+    offered = club.knowledge.grammar.alternatives(question, "en")
+    picked = club.ask(offered.choices[0].distinction, cue=Cue({"context": offered.context}))
     [failure] = club.review.queue()
     assert (failure.kind, failure.question, failure.sparql) == ("picked", question, picked.sparql)
     club.review.accept(failure.id)
-    assert club.ask("Who mentors Edda Wren?", None).route == "example"
+    assert values(club.ask(question, None)) == values(picked)
     assert list(club.review.queue()) == []
+
+
+def test_a_picked_follow_up_is_never_taught_under_its_own_words(club):
+    for message in ("What is the team of Ada Quill?", "Who is Zebulon?"):
+        club.ask(message)
+    picked = club.ask(club.ask("And of Edda Wren?").choices[0])
+    assert [failure.question for failure in club.review.queue()] == ["Who is Zebulon?"]
+    assert "team" in club.teaching.propose_pair(picked).text
 
 
 def test_a_dismissed_question_returns_when_it_is_asked_again(club):
