@@ -61,6 +61,8 @@ class Details:
     subject: str = ""
     backlinks: list[Backlink] = field(default_factory=list)
     figure: Figure | None = None
+    # By the variable of a computed column: its `kind` of number and its `unit`.
+    styles: dict[str, dict[str, Any]] = field(default_factory=dict)
     # Sent as the next message, each picks one reading.
     choices: list[str] = field(default_factory=list)
     confidence: float | None = None

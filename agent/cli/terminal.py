@@ -94,7 +94,8 @@ def _table(chat: Chat, turn: Turn) -> Iterable[str]:
     names: Sequence[str] = results.get("head", {}).get("vars", [])
     if turn.details.describes or len(rows) <= (_ROWS_IN_SENTENCE if len(names) == 1 else 1):
         return []
-    shown = Columns(chat.knowledge.numbers, turn.sparql or "", turn.labels, turn.language, figure)
+    numbers, styles = chat.knowledge.numbers, turn.details.styles
+    shown = Columns(numbers, turn.sparql or "", turn.labels, turn.language, figure, styles)
     cells = [[shown.text(row, name) for name in names] for row in rows[:_ROWS_SHOWN]]
     more = (turn.details.total or len(rows)) - len(cells)
     return [*columns(names, cells), *([f"… {words.say('marks.more', more)}"] if more else [])]

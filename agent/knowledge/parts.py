@@ -22,6 +22,7 @@ from ...kg.support.cache import digest
 from ...kg.view.view import View
 from ..config.home import cache_folder
 from ..config.settings import Settings, is_url
+from .unreadable_values import UnreadableValues
 
 _SYNTHETIC_PAIRS = 2000
 _PROBLEMS_TOLD = 5
@@ -82,6 +83,10 @@ class Knowledge:
     @part
     def numbers(self) -> Numbers:
         return Numbers(self.view)
+
+    @part
+    def unreadable(self) -> UnreadableValues:
+        return UnreadableValues(self.graph, self.view)
 
     @part
     def embedder(self) -> Embedder:

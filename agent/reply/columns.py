@@ -45,6 +45,7 @@ class Columns:
         labels: Mapping[str, str],
         language: str,
         figure: Figure | None = None,
+        styles: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
         self.labels = labels
         self._sparql = sparql
@@ -54,6 +55,7 @@ class Columns:
         if figure:
             own = Columns(numbers, figure["sparql"], labels, language)
             self._sources[figure["variable"]] = own.style(figure["variable"])
+        self._sources |= {name: NumberStyle(**style) for name, style in (styles or {}).items()}
 
     def style(self, variable: str, row: Row | None = None) -> NumberStyle:
         """In a row of `?property ?value`, the style is that of the row's property."""

@@ -22,7 +22,7 @@ from . import answers
 from .backlinks import backlinks, named_thing
 from .blank_nodes import with_blank_names
 from .columns import Columns
-from .figures import figure_of, with_figure
+from .figures import figure_of, styles_of, with_figure
 from .view_notes import in_list_order, view_notes
 
 _SUGGESTIONS = 3
@@ -110,14 +110,19 @@ class _Reply:
             told = self._description(reading, result, labels)
         else:
             figure = figure_of(knowledge, reading.meaning, result) if reading else None
-            columns = Columns(knowledge.numbers, plan.sparql, labels, self._language, figure)
+            styles = {}
+            if reading:
+                styles = styles_of(knowledge, reading.meaning, result, figure, self._language)
+            numbers = knowledge.numbers
+            columns = Columns(numbers, plan.sparql, labels, self._language, figure, styles)
             shown = with_figure(result, figure)
             sentence = answers.sentence(self._replies, shown, columns, total, reading)
-            told = Details(sentence, figure=figure)
+            told = Details(sentence, figure=figure, styles=styles)
         understood = self._understood(reading) if reading else None
         warnings = self._guesses(plan)
         if reading:
             warnings += view_notes(knowledge, reading.meaning, result, self._language)
+            warnings += self._left_out(reading)
         if result.cut:
             warnings.append(self._say("note.cut", len(result.bindings)))
         details = replace(
@@ -145,6 +150,13 @@ class _Reply:
             labels=labels,
             warnings=warnings,
         )
+
+    def _left_out(self, reading: Reading) -> list[str]:
+        knowledge, notes = self._knowledge, []
+        for prop, count in knowledge.unreadable.left_out_of(reading.meaning).items():
+            name = self._replies.quoted(knowledge.grammar.term_name(prop, self._language))
+            notes.append(self._say("note.ill_formed", count, name=name))
+        return notes
 
     def _description(self, reading: Reading, result: Result, labels: dict[str, str]) -> Details:
         knowledge, language = self._knowledge, self._language

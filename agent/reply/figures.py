@@ -1,8 +1,10 @@
 """The figure that a ranking or an order goes by, fetched beside an answer that does not show it."""
 
 from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
 
-from ...grammar.meaning.nodes import ITSELF, Among, Expression, OneOf, Things
+from ...grammar.meaning.nodes import ITSELF, Among, Expression, OneOf, Things, Value
 from ...grammar.meaning.questions import Meaning, Rows
 from ...kg.errors import QueryError
 from ...kg.rdf.terms import XSD, Iri
@@ -36,6 +38,19 @@ def figure_of(knowledge: Knowledge, meaning: Meaning, result: Result) -> Figure 
         if values and not found.cut and variable not in result.variables:
             return Figure(variable=variable, sparql=sparql, values=values)
     return None
+
+
+def styles_of(
+    knowledge: Knowledge, meaning: Meaning, result: Result, figure: Figure | None, language: str
+) -> dict[str, dict[str, Any]]:
+    """The kind and unit of each computed column, which its query does not show."""
+    is_aligned = len(result.variables) == len(meaning.columns)
+    columns = dict(zip(result.variables, meaning.columns, strict=True)) if is_aligned else {}
+    if figure and (ranked := _ranked_by(meaning)):
+        columns[figure["variable"]] = ranked[0]
+    computed = {name: k for name, k in columns.items() if not isinstance(k, Value)}
+    styles = {name: knowledge.numbers.of_column(k, language) for name, k in computed.items()}
+    return {name: asdict(style) for name, style in styles.items() if style}
 
 
 def with_figure(result: Result, figure: Figure | None) -> Result:

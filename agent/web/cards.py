@@ -88,7 +88,8 @@ class Cards:
     def columns(self, turn: Turn, labels: dict[str, str] | None = None) -> Columns:
         numbers = self._chat.knowledge.numbers
         labels, figure = labels or turn.labels, turn.details.figure
-        return Columns(numbers, turn.sparql or "", labels, turn.language, figure)
+        styles = turn.details.styles
+        return Columns(numbers, turn.sparql or "", labels, turn.language, figure, styles)
 
     def _mention(self, mention: dict[str, str], language: str) -> dict[str, str]:
         iri, names = mention["term"], self.term_names(language)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Literal, write_term
 from ...kg.view.view import AS_STORED, VIEW
 from ..meaning.nodes import (
@@ -36,6 +37,7 @@ from ..meaning.questions import (
 from ..meaning.trees import find
 from ..schema.sorts import Schema
 from ..schema.typecheck import Type, type_of_path
+from ..schema.values import value_type
 from .rankings import best
 from .scope import Scope, moves, values_in
 from .sets import Sets
@@ -70,11 +72,12 @@ def compile_meaning(meaning: Meaning, schema: Schema, language: str = "en") -> s
     return "\n".join(writer.prologue() + body)
 
 
-def count_unreadable(prop: str, schema: Schema) -> str | None:
+def count_unreadable(prop: str, profile: Profile) -> str | None:
     """A query for how many of the property's values every figure and comparison leaves out."""
-    if not (tests := readable("?value", schema.value_types.get(prop))):
+    is_valued = prop in profile.properties and profile.properties[prop].datatypes
+    if not is_valued or not (tests := readable("?value", value_type(profile, prop))):
         return None
-    writer = Writer(schema.profile)
+    writer = Writer(profile)
     lines = writer.step("?thing", Step(prop), "?value")
     lines.append(f"FILTER(COALESCE(IF({' && '.join(tests)}, 0, 1), 1) = 1)")
     return "\n".join(writer.prologue() + block("SELECT (COUNT(*) AS ?count) WHERE", lines))

@@ -6,7 +6,17 @@ from ..composition.edits import substituted
 from ..composition.levels import at_levels
 from ..composition.phrases import Table
 from ..composition.same_node import on_one_node
-from ..meaning.nodes import Contains, OneOf, Position, Ranking, Related, Things, Value, split
+from ..meaning.nodes import (
+    ITSELF,
+    Contains,
+    OneOf,
+    Position,
+    Ranking,
+    Related,
+    Things,
+    Value,
+    split,
+)
 from ..meaning.trees import find
 from ..parsing.chart import Leaf
 from ..parsing.entities import MOST_NAMESAKES
@@ -28,7 +38,7 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
     table = table and in_stated_units(
         c.world, on_one_node(c, table), (*candidate.item.leaves, *skipped)
     )
-    if table and _loses_whose_best(table, candidate, skipped):
+    if table and _loses_whose_best(table, parse, candidate):
         return None
     if table is None or _ranks_a_column(table) or type_faults(c.schema, table.meaning):
         return None
@@ -72,11 +82,11 @@ def _ranks_a_column(table: Table) -> bool:
     return any(split(k.path)[1].ranking for k in table.columns if isinstance(k, Value))
 
 
-def _loses_whose_best(table: Table, candidate: Candidate, skipped: list[Leaf]) -> bool:
+def _loses_whose_best(table: Table, parse: Parse, candidate: Candidate) -> bool:
     """ "The publishers with their cheapest book" are not the one with the cheapest of all."""
-    words = candidate.item.leaves
+    words, skipped = candidate.item.leaves, parse.skipped(candidate)
     degrees = {word.start for word in words if word.category in _DEGREES}
     is_theirs = any(word.category == "their" and word.end in degrees for word in skipped)
-    if candidate.follow_up and degrees:
-        is_theirs |= any("each" in (word.category, word.value) for word in (*words, *skipped))
+    if degrees and table.columns == (ITSELF,):
+        is_theirs |= any(k.category == "each" and k.start > max(degrees) for k in parse.scan.leaves)
     return is_theirs and any(not best.per for best in find(table.head.things, Ranking))
