@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -21,6 +21,7 @@ from pydantic import (
 from ...grammar.language.entry import Entry
 from ...kg.errors import LexygenError
 from ...kg.stores.graph import ROW_LIMIT
+from ...kg.support.languages import LANGUAGES as LANGUAGES
 from ...kg.support.resources import ROOT
 
 if TYPE_CHECKING:
@@ -32,8 +33,10 @@ FILE_NAME = "lexygen.toml"
 FORMAT_VERSION = 1
 PRESETS = ROOT / "data"
 
-Language = Literal["en", "de", "it", "es"]
-LANGUAGES: tuple[str, ...] = get_args(Language)
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
 
 
 def is_url(text: str) -> bool:

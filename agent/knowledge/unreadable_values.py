@@ -13,10 +13,10 @@ from ...grammar.meaning.nodes import (
     is_computed,
 )
 from ...grammar.meaning.questions import Meaning
-from ...grammar.meaning.trees import find
+from ...grammar.meaning.trees import find, walk
 from ...kg.errors import QueryError
-from ...kg.profile.partitions import Profile
 from ...kg.stores.graph import Graph
+from ...kg.view.view import View
 
 _SECONDS = 2.0
 
@@ -24,7 +24,7 @@ _SECONDS = 2.0
 class UnreadableValues:
     """Each property is counted once, when an answer first rests on it."""
 
-    def __init__(self, graph: Graph, profile: Profile) -> None:
+    def __init__(self, graph: Graph, profile: View) -> None:
         self._graph, self._profile = graph, profile
         self._count = cache(self._counted)
 
@@ -47,7 +47,7 @@ def _computed_with(meaning: Meaning) -> list[str]:
     """Those of sums, formulas, rankings and comparisons. A count takes values as they are."""
     users: list[object] = [k for k in find(meaning, Aggregate) if k.function is not Function.COUNT]
     users += [k for k in meaning.columns if is_computed(k)]
-    users += [k.measure for k in (*find(meaning, Ranking), *find(meaning, Compare))]
+    users += [k.measure for k in walk(meaning) if isinstance(k, Ranking | Compare)]
     paths = [value.path for user in users for value in find(user, Value)]
     paths += [
         link.relation

@@ -1,11 +1,9 @@
 """What a word would do if it were approved: its kind, and a question with its answer."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 
 from ...grammar.composition.degrees import sense_condition
 from ...grammar.language.entry import Entry, Form
@@ -20,7 +18,7 @@ from ...grammar.understanding import Reading
 from ...kg.errors import LexygenError, QueryError
 from ...kg.names.matches import Match
 from ...kg.rdf.terms import Iri
-from ...kg.support.resources import ROOT
+from ...kg.support.languages import pack_file
 from ..knowledge.parts import Knowledge
 from ..reply import answers
 from ..reply.columns import Columns
@@ -101,7 +99,7 @@ def _questions(knowledge: Knowledge, lesson: Lesson, kind: WordKind, entry: Entr
             for t in _owners(knowledge, lesson, sense_condition(entry.sense))
         ]
     for thing in things:
-        for template in _templates()[language][key]:
+        for template in pack_file(language, "samples").get(key, ()):
             question = " ".join(template.format(**slots, **thing).split())
             question = question.replace(" ?", "?").replace("¿ ", "¿")
             yield re.sub(r"\w", lambda letter: letter[0].upper(), question, count=1)
@@ -137,8 +135,3 @@ def _answer(knowledge: Knowledge, reading: Reading, language: str) -> str:
         return answers.description(words, "", result, columns).lstrip(". ")
     total = answers.total_rows(graph, sparql, result, trusted=True)
     return answers.sentence(words, with_figure(result, figure), columns, total, reading)
-
-
-@cache
-def _templates() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((ROOT / "agent" / "teaching" / "samples.toml").read_text("utf-8"))

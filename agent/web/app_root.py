@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from ...kg.errors import LexygenError
+from ...kg.support.languages import PACKS
 from ...kg.support.resources import ROOT
 from ..config.home import cache_folder
 from ..config.limits import REQUEST_BYTES, SIGN_INS_PER_MINUTE
@@ -54,7 +55,7 @@ def _fill(folder: Path) -> None:
     files["page/index.html"] = _OUTSIDE_LINK.sub("", (FRONTEND / "index.html").read_text("utf-8"))
     for language, texts in all_texts().items():
         files[f".chainlit/translations/{language}.json"] = _translation(texts["chainlit"])
-        welcome = ROOT / f"chainlit_{language}.md"
+        welcome = PACKS / language / "help.md"
         welcome = welcome if welcome.exists() else ROOT / "chainlit.md"
         files[f"chainlit_{language}.md"] = welcome.read_text("utf-8")
     for name, text in files.items():

@@ -1,9 +1,9 @@
-"""The words of the interface, one file a language."""
+"""The words of the interface, from each language's pack."""
 
-import tomllib
 from functools import cache
 from typing import Any
 
+from ...kg.support.languages import LANGUAGES, pack_file
 from ...kg.support.resources import ROOT
 
 WEB = ROOT / "agent" / "web"
@@ -12,8 +12,7 @@ _FALLBACK = "en"
 
 @cache
 def all_texts() -> dict[str, dict[str, Any]]:
-    files = sorted((WEB / "languages").glob("*.toml"))
-    return {file.stem: tomllib.loads(file.read_text("utf-8")) for file in files}
+    return {code: texts for code in LANGUAGES if (texts := pack_file(code, "interface"))}
 
 
 def interface_language(tag: str) -> str:

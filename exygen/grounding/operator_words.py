@@ -4,14 +4,12 @@ They are the language packs' function words, and the few more of each pack's cue
 """
 
 import re
-import tomllib
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
-from typing import Any
 
 from ...kg.support.folding import fold
-from ...kg.support.resources import ROOT
+from ...kg.support.languages import pack_file
 
 
 class Cue(StrEnum):
@@ -36,7 +34,6 @@ class Cue(StrEnum):
 _LOOSE = (Cue.EXTREME, Cue.COMPARISON, Cue.ORDER, Cue.ALTERNATIVE)
 
 
-_PACKS = ROOT / "grammar" / "language" / "packs"
 # The classes of function words that each kind is made of, each as "class" or "class.value".
 _FUNCTION_WORDS = {
     "requests": ("request", "which"),
@@ -55,12 +52,6 @@ _FUNCTION_WORDS = {
     "how_many": ("how_many",),
     "open": ("which", "how", "how_many", "request", "wh.who", "wh.whom", "wh.where", "wh.when"),
 }
-
-
-@cache
-def languages() -> list[str]:
-    codes = (path.parent.name for path in _PACKS.glob("*/grammar.toml"))
-    return sorted(codes, key=lambda code: (code != "en", code))
 
 
 @cache
@@ -102,19 +93,13 @@ def without(text: str, names: Iterable[str]) -> str:
 
 
 def _listed(language: str, kind: str) -> list[str]:
-    words, listed = _read(language, "grammar").get("words", {}), []
+    words, listed = pack_file(language, "grammar").get("words", {}), []
     for name, _, value in (it.partition(".") for it in _FUNCTION_WORDS.get(kind, ())):
         given = words.get(name, {})
         by_value = {"": given} if isinstance(given, str) else given
         listed += [text for key, text in by_value.items() if value in (key, "")]
-    listed.append(_read(language, "cues").get(kind, ""))
+    listed.append(pack_file(language, "cues").get(kind, ""))
     return [word.strip() for text in listed for word in text.split(",") if word.strip()]
-
-
-@cache
-def _read(language: str, name: str) -> dict[str, Any]:
-    file = _PACKS / language / f"{name}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
 
 
 @cache

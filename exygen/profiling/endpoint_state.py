@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ...kg.errors import EndpointError, QueryError
 from ...kg.names.current import name_properties
-from ...kg.names.live import LANGUAGES
 from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import XSD
 from ...kg.stores.fetching import Row, written
 from ...kg.stores.graph import Graph
+from ...kg.support.languages import LANGUAGES
 
 _REGIONAL = re.compile(rf"({'|'.join(LANGUAGES)})(-[a-z0-9]+)+", re.IGNORECASE)
 # Each tag adds to every look-up.

@@ -17,6 +17,7 @@ from ...kg.rdf.terms import RDF_TYPE, Iri, Term, is_valid_iri
 from ...kg.rdf.triple_table import plain_literal
 from ...kg.stores.fetching import all_rows, as_triples, batches, rows_about, written
 from ...kg.stores.graph import Graph
+from ...kg.support.languages import LANGUAGES
 from ...kg.support.progress import progress
 from . import seeking, walking
 from .metering import MeteredGraph, OutOfTimeError
@@ -25,7 +26,7 @@ STRATEGIES = ("coverage", "brute-force", "degree", "degree-high-low", "similarit
 # The coverage walk keeps a predicate's triples until it has this many.
 _EXAMPLES = 3
 _SEEK_BATCH = 160
-_LANGUAGES = ("", "mul", "en", "de", "it", "es")
+_LANGUAGES = ("", "mul", *LANGUAGES)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ...kg.rdf.terms import Iri
 from ...kg.sparql.editing import canonical, constants, edited, term_tokens
 from ...kg.sparql.prefixes import declare_prefixes
 from ...kg.stores.graph import Graph
-from ..grounding.operator_words import languages
+from ...kg.support.languages import LANGUAGES
 from .pinning import pinned
 from .possessives import without_possessive
 from .substitution import Substitution
@@ -142,7 +142,7 @@ class Examples:
     def _made_templates(self) -> Iterator[Template]:
         pairs = [self._declared(pair) for pair in self._curated()]
         vocabulary = self._profile.classes.keys() | self._profile.properties.keys()
-        for language in languages():
+        for language in LANGUAGES:
             spoken = [pair for pair in pairs if pair.language in (language, None)]
             terms = {term for pair in spoken for _, term in constants(pair.sparql)}
             entities = {term.value for term in terms if isinstance(term, Iri)} - vocabulary

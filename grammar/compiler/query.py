@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import RDF_TYPE, XSD, Iri, Literal, write_term
-from ...kg.view.view import AS_STORED, VIEW
+from ...kg.view.view import AS_STORED, VIEW, View
 from ..meaning.nodes import (
     COUNT,
     ITSELF,
@@ -72,7 +71,7 @@ def compile_meaning(meaning: Meaning, schema: Schema, language: str = "en") -> s
     return "\n".join(writer.prologue() + body)
 
 
-def count_unreadable(prop: str, profile: Profile) -> str | None:
+def count_unreadable(prop: str, profile: View) -> str | None:
     """A query for how many of the property's values every figure and comparison leaves out."""
     is_valued = prop in profile.properties and profile.properties[prop].datatypes
     if not is_valued or not (tests := readable("?value", value_type(profile, prop))):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ...kg.support.languages import name_cues
 from ..language.concepts import ancestry, is_kind
 from ..language.vocabulary import dimensions
 from ..meaning.paths import Path, Step
@@ -24,7 +25,7 @@ _CATEGORY_CONCEPTS = {
     "species",
 }
 _WHEREABOUTS = {"location", "country", "city", "state", "region", "continent"}
-_COUNTING = re.compile("count$|number_?of|num_?of|anzahl", re.IGNORECASE)
+_COUNTING = re.compile("|".join(name_cues("count")), re.IGNORECASE)
 _TIMES = {"date", "year", "timestamp"}
 _MAKERS = {"creator", "author", "artist", "painter", "composer", "director", "manufacturer"}
 _SURE = 0.42

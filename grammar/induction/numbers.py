@@ -8,6 +8,7 @@ from typing import Literal
 from ...kg.profile.partitions import Description, Profile
 from ...kg.rdf.terms import Literal as Constant
 from ...kg.support.folding import fold
+from ...kg.support.languages import name_cues
 from ..language.concepts import ancestry, concept_index, is_kind
 from ..language.entry import Form, Frame
 from ..language.inflection import inflector
@@ -32,8 +33,6 @@ from .naming import NameReader, TermName, head_and_modifier
 
 _YEAR = re.compile(r"(1\d|2[01])\d\d(\.0*)?")
 _IDENTIFYING = {"identifier", "code", "phone"}
-# The concept "number" also has words that count, so these are listed.
-_NUMBERING = {"number", "no", "nr", "nummer", "numero"}
 _LONGEST_SYMBOL = 4
 _UNIT_WORDS = 4
 
@@ -121,7 +120,7 @@ def _identifies(name: TermName) -> bool:
     """An "order number" identifies, and a "number of orders" counts."""
     if _IDENTIFYING & (_concepts(name.text, name.language) | _concepts(_head(name), name.language)):
         return True
-    return len(name.words) > 1 and fold(name.words[-1]) in _NUMBERING
+    return len(name.words) > 1 and fold(name.words[-1]) in name_cues("numbering")
 
 
 def _holds_years(names: list[TermName], samples: list[str]) -> bool:

@@ -8,11 +8,10 @@ from itertools import takewhile
 from typing import Any
 
 from ...kg.errors import LexygenError
-from ...kg.support.resources import ROOT
+from ...kg.support.languages import PACKS
 from .entry import Form, Frame, Word
 from .paradigm import Paradigm, Parts, Rules
 
-_PACKS = ROOT / "grammar" / "language" / "packs"
 _PARTS_OF_SPEECH = {
     Frame.CLASS_NOUN: "noun",
     Frame.NOUN_PP: "noun",
@@ -214,11 +213,11 @@ def _with(words: list[str], index: int, word: str) -> str:
 @cache
 def languages() -> tuple[str, ...]:
     """The codes of the packs that can inflect."""
-    return tuple(sorted(file.parent.name for file in _PACKS.glob("*/inflection.toml")))
+    return tuple(sorted(file.parent.name for file in PACKS.glob("*/inflection.toml")))
 
 
 @cache
 def inflector(language: str) -> Inflector:
     if language not in languages():
         raise LexygenError(f"There is no language {language!r}. Use {', '.join(languages())}.")
-    return Inflector(tomllib.loads((_PACKS / language / "inflection.toml").read_text("utf-8")))
+    return Inflector(tomllib.loads((PACKS / language / "inflection.toml").read_text("utf-8")))

@@ -7,16 +7,9 @@ from functools import cache
 from typing import Any
 
 from ...kg.support.folding import fold
-from ...kg.support.resources import ROOT
+from ...kg.support.languages import LANGUAGES as LANGUAGES
+from ...kg.support.languages import PACKS
 from .templates import build_trie, read_templates
-
-PACKS = ROOT / "grammar" / "language" / "packs"
-# The first is the language of a message that shows no sign of any.
-LANGUAGES = tuple(
-    sorted(
-        (path.parent.name for path in PACKS.glob("*/grammar.toml")), key=lambda c: (c != "en", c)
-    )
-)
 
 
 def listed(words: str) -> list[str]:

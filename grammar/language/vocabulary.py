@@ -12,10 +12,9 @@ from types import MappingProxyType
 from typing import Any
 
 from ...kg.errors import LexygenError
-from ...kg.support.resources import ROOT
+from ...kg.support.languages import PACKS
 from .entry import Form, Word
 
-_PACKS = ROOT / "grammar" / "language" / "packs"
 _FIELDS = ("noun", "owner", "verb", "does", "more", "less", "adjective")
 _GENDERS = ("", "m", "f", "n")
 
@@ -80,7 +79,7 @@ class _Vocabulary(Mapping[str, Concept]):
 def vocabulary(language: str) -> Mapping[str, Concept]:
     """The concepts of a language pack, by id."""
     lines: dict[str, object] = {}
-    for path in sorted((_PACKS / language / "vocabulary").glob("*.toml")):
+    for path in sorted((PACKS / language / "vocabulary").glob("*.toml")):
         lines |= _read(path)
     if not lines:
         raise LexygenError(f"There is no vocabulary for the language '{language}'.")
@@ -188,7 +187,7 @@ def _standard_name(concept: str, language: str) -> str | None:
 
 @cache
 def _shared() -> dict[str, Any]:
-    return _read(_PACKS / "concepts.toml")
+    return _read(PACKS / "concepts.toml")
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from enum import Enum
 
 from ...kg.profile.partitions import Profile
 from ...kg.rdf.terms import XSD, local_name
+from ...kg.support.languages import name_cues
 
 _NUMERIC = {
     XSD + name
@@ -24,7 +25,7 @@ _MONTHS = re.compile(r"P[^T]*[YM]")
 _NUMBER = re.compile(r"\s*[-+]?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?\s*")
 _ISO_DATE = re.compile(r"-?\d{4}-\d\d-\d\d.*")
 _YEAR = re.compile(r"(1\d|20)\d\d(\.0)?")
-_YEAR_IN_NAME = re.compile(r"year|jahr|anno|año", re.IGNORECASE)
+_YEAR_IN_NAME = re.compile("|".join(name_cues("year")), re.IGNORECASE)
 
 
 class ValueKind(Enum):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from ..language.pack import PACKS
+from ...kg.support.languages import PACKS
 
 NOMINATIVE = "nominative"
 _NOUN = "\ue000"

@@ -17,13 +17,13 @@ from ..rdf.terms import RDF_TYPE, XSD, Iri, Literal, is_valid_iri, write_term
 from ..stores.fetching import BATCH, Row, batches, degrees, in_parallel, rows_about, written
 from ..stores.remote import Backend, RemoteGraph
 from ..support.folding import fold
+from ..support.languages import LANGUAGES
 from ..view.view import View
 from .derived import derived_rows
 from .forms import NAMING, choose_label, is_text_value, word_overlap
 from .index import EXACT_LIMIT, NameIndex, one_each
 from .matches import Links, Match, MatchKind
 
-LANGUAGES = ("en", "de", "it", "es")
 IN_OUR_LANGUAGES = "!isLiteral(?o) || " + " || ".join(
     ['LANG(?o) = ""', *(f'LANGMATCHES(LANG(?o), "{tag}")' for tag in (*LANGUAGES, "mul"))]
 )

@@ -10,9 +10,9 @@ from typing import Any
 
 from ..errors import LexygenError
 from ..rdf.terms import Literal
+from ..support.languages import LANGUAGES
 from ..support.resources import ROOT
 
-LANGUAGES = ("en", "de", "it", "es")
 # Before a word that may mean a term in a question, but does not name it.
 LOOSE = "~"
 _FOLDER = ROOT / "kg" / "view" / "vocabularies"

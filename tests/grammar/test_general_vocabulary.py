@@ -38,7 +38,7 @@ def lemmas(found):
 @pytest.fixture
 def pack(tmp_path, monkeypatch):
     """Loads a vocabulary of one file, past the cache."""
-    monkeypatch.setattr(module, "_PACKS", tmp_path)
+    monkeypatch.setattr(module, "PACKS", tmp_path)
     folder = tmp_path / "en" / "vocabulary"
     folder.mkdir(parents=True)
 
@@ -75,7 +75,7 @@ def test_every_language_has_words_for_the_same_concepts(language):
 
 @every_language
 def test_no_concept_is_in_two_files(language):
-    files = (module._PACKS / language / "vocabulary").glob("*.toml")
+    files = (module.PACKS / language / "vocabulary").glob("*.toml")
     assert sum(len(module._read(path)) for path in files) == len(vocabulary(language))
 
 

@@ -8,10 +8,11 @@ import pyoxigraph as ox
 
 from ...rdf.terms import OWL, RDF_TYPE, RDFS, Literal
 from ...rdf.triple_table import distinct
+from ...support.languages import LANGUAGES
 from ..definitions import IS_IRI, STARTS_WITH, Condition, Hop, Route, along, having
 from ..draft import Draft
 from ..view import is_builtin
-from ..vocabulary import LANGUAGES, own_words, words_for
+from ..vocabulary import own_words, words_for
 from .entailment import declared
 
 _IDIOM = "classes as things"
