@@ -82,6 +82,9 @@ def _extended(draft: Draft) -> TripleTable:
     if draft.members or draft.void_classes:
         stated = draft.pairs(RDF_TYPE)
         redefined = [draft.table.number(iri) for iri in (*draft.void_classes, *draft.members)]
+        for iri, wider in draft.refines.items():
+            is_vague = stated.ends == draft.table.number(wider)
+            stated = stated.kept(~(is_vague & np.isin(stated.starts, draft.members[iri])))
         parts = [stated.kept(~np.isin(stated.ends, [n for n in redefined if n is not None]))]
         for iri, members in draft.members.items():
             parts.append(Pairs(members, np.full_like(members, draft.number(ox.NamedNode(iri)))))
@@ -97,7 +100,7 @@ def _count(draft: Draft, extended: TripleTable) -> None:
         _scale(counted, draft)
     view.properties = profile.properties | counted.properties
     view.classes = dict(profile.classes)
-    for iri in draft.void_classes:
+    for iri in (*draft.void_classes, *draft.refines.values()):
         view.classes[iri] = ClassPartition()
     for iri, class_ in counted.classes.items():
         own = profile.classes.get(iri) or ClassPartition(naming=_inherited_naming(draft, iri))

@@ -39,6 +39,8 @@ class Draft:
         self.members: dict[str, Numbers] = {}
         # Classes of the graph that say nothing of their members, such as wikibase:Item.
         self.void_classes: set[str] = set()
+        # For a derived class: the class of the graph that says less of the same members.
+        self.refines: dict[str, str] = {}
         # Values that formulas yield, numbered on from the table's terms.
         self.new_terms: dict[Any, int] = {}
         # For properties that only another's name refers to: what each stands for.

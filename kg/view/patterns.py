@@ -102,6 +102,11 @@ class PatternWriter:
 
     def _route(self, route: Route, start: str, end: str) -> Lines:
         speller = self._speller
+        if route.formula and len(route.hops) > 1 and not any(hop.conditions for hop in route.hops):
+            # Many observations share a dataset, whose year is worked out once.
+            holder = speller.variable("via")
+            value = self._route(route._replace(hops=route.hops[-1:]), holder, end)
+            return value + self._route(Route(route.hops[:-1]), start, holder)
         last = speller.variable("stored") if route.formula else end
         moves = sum(bool(hop.property) for hop in route.hops)
         here, found = start, [last]

@@ -14,7 +14,7 @@ from ..vocabulary import LOOSE, own_words, short_name, vocabularies
 from .events import is_dependent
 from .quantities import name_unit
 
-_CUBE, _SENSORS = "Data Cube", "SOSA"
+_CUBE, _SENSORS, _CODES = "Data Cube", "SOSA", "code lists"
 _QB = "http://purl.org/linked-data/cube#"
 _MOST_MEASURES = 60
 _BRACKETED = re.compile(r"\s*\(.*?\)|,.*| [-–] .*")
@@ -38,6 +38,9 @@ def cubes(draft: Draft) -> None:
     constant = [p for p in constant if p not in draft.view.as_stored]
     _levels(draft)
     varying = [p for p in dimensions if p not in constant]
+    if in_dataset in varying and _only_repeats(draft, in_dataset, varying):
+        # One dataset for each year says no more than the year does.
+        draft.view.redundant.add(varying.pop(varying.index(in_dataset)))
     for dimension in varying:
         _class_of_values(draft, dimension)
     indicators = [p for p in dimensions if p == in_dataset or _is_indicator(draft, p)]
@@ -110,6 +113,13 @@ def _is_rate(draft: Draft, measure: str) -> bool:
     names = {word.value.lower() for word in own_words("rate")} | {"%"}
     texts = (label.value.lower() for label in draft.labels(measure))
     return any(word in names for text in texts for word in re.findall(r"\w+|%", text))
+
+
+def _only_repeats(draft: Draft, dimension: str, dimensions: list[str]) -> bool:
+    values = draft.pairs(dimension).turned()
+    count = len(distinct(values.starts))
+    together = (values.then(draft.pairs(other)) for other in dimensions if other != dimension)
+    return any(pairs.size == count == len(distinct(pairs.ends)) for pairs in together)
 
 
 def _typed(draft: Draft, *kinds: str) -> set[str]:
@@ -202,11 +212,19 @@ def _class_of_values(draft: Draft, dimension: str) -> None:
             words = [*listed, *words] if listed[2:] else [*words, *listed]
             draft.name(dimension, words)
             if draft.share(codes, in_scheme) == 1:
-                draft.derive_class(words, (along(in_scheme),), scheme, "code lists")
+                _refine_concepts(
+                    draft, draft.derive_class(words, (along(in_scheme),), scheme, _CODES)
+                )
                 return
-    draft.derive_class(
-        draft.labels(dimension), backwards(draft.routes(dimension)), None, "code lists"
-    )
+    draft.derive_class(draft.labels(dimension), backwards(draft.routes(dimension)), None, _CODES)
+
+
+def _refine_concepts(draft: Draft, iri: str | None) -> None:
+    """As mere concepts, the codes of all dimensions would seem to fit each of them."""
+    for concept in draft.known.iris("skos:Concept"):
+        if iri:
+            draft.refines[iri] = concept
+            draft.describe(iri).parents.append(concept)
 
 
 def _without_generic(labels: list[Literal]) -> Iterator[Literal]:
