@@ -31,7 +31,7 @@ from ..meaning.paths import Path, either
 from ..meaning.trees import find
 from ..schema.sorts import Schema
 
-_TESTS = dict(zip(Operator, (eq, ne, lt, le, gt, ge), strict=True))
+TESTS = dict(zip(Operator, (eq, ne, lt, le, gt, ge), strict=True))
 
 
 @lru_cache(10_000)
@@ -69,7 +69,7 @@ def may_be_zero(compare: Compare) -> bool:
     """False if it tests a count in a way that a count of none fails."""
     if compare.measure.function is not Function.COUNT or not isinstance(compare.value, Literal):
         return True
-    return bool(_TESTS[compare.operator](0, Decimal(compare.value.value)))
+    return bool(TESTS[compare.operator](0, Decimal(compare.value.value)))
 
 
 def yields(condition: Condition) -> bool:

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from ...kg.names.blank_nodes import blank_name, is_blank
-from ...kg.rdf.terms import Iri, Term
+from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.view.view import AS_STORED, View
 from ..meaning.nodes import (
+    ANYTHING,
     ITSELF,
     Aggregate,
     AnyOf,
+    Compare,
     Condition,
     Expression,
     Function,
@@ -24,6 +26,9 @@ from ..meaning.nodes import (
 from ..meaning.paths import SELF, Leg, Path, Step, chain, inverse, repeated
 from ..meaning.questions import Groups, Meaning, Rows, Totals, Whether
 from ..meaning.trees import find, rewrite
+from .rewriting import TESTS
+
+_MOST_YEARS = 30
 
 
 def as_queried(meaning: Meaning, view: View) -> Meaning:
@@ -31,6 +36,8 @@ def as_queried(meaning: Meaning, view: View) -> Meaning:
         meaning = rewrite(meaning, _by_name)
     if view.transitive and isinstance(meaning, Whether):
         meaning = rewrite(meaning, lambda node: _at_any_level(node, view))
+    if view.years:
+        meaning = _years_by_name(meaning, view)
     if view.broader:
         meaning = _with_narrower(meaning, view)
     if view.totals:
@@ -50,6 +57,40 @@ def _by_name(node: Any) -> AnyOf | None:
         for name in names
     ]
     return AnyOf((*options, *[Things((OneOf(others),))] * bool(others))) if blank else None
+
+
+def _years_by_name(meaning: Meaning, view: View) -> Meaning:
+    """A test of a year that is an IRI lists the IRIs that pass, which stores look up at once."""
+
+    def named(node: Any) -> Related | None:
+        if not isinstance(node, Related) or not node.relation.steps or node.relation.is_choice:
+            return None
+        *way, last = node.relation.legs
+        if not isinstance(last, Step) or last.inverse or last.property not in view.years:
+            return None
+        years = view.years[last.property].items()
+        iris = tuple(Iri(iri) for iri, year in years if _passes(year, node.target))
+        if not 0 < len(iris) <= _MOST_YEARS:
+            return None
+        return Related(Path.of(*way, Step(last.property + AS_STORED)), Things((OneOf(iris),)))
+
+    return rewrite(meaning, named)
+
+
+def _passes(year: int, tests: Things) -> bool:
+    """False too for any test that is not a plain comparison with a year."""
+    return (
+        tests != ANYTHING
+        and not tests.ranking
+        and all(
+            isinstance(test, Compare)
+            and test.measure == ITSELF
+            and isinstance(test.value, Literal)
+            and test.value.value.isdigit()
+            and TESTS[test.operator](year, int(test.value.value))
+            for test in tests.conditions
+        )
+    )
 
 
 def _at_any_level(node: Any, view: View) -> Path | None:
@@ -117,7 +158,7 @@ def _with_narrower(meaning: Meaning, view: View) -> Meaning:
 def _without_totals(meaning: Meaning, view: View) -> Meaning:
     """A dimension that the question leaves open means its total. Otherwise totals never stand
     beside their parts, unless they are named."""
-    used = {step.property for step in find(meaning, Step)}
+    used = {step.property.removesuffix(AS_STORED) for step in find(meaning, Step)}
     named = {term.value for it in find(meaning, OneOf) for term in it.terms}
     for measure in sorted(used & view.totals.keys()):
         conditions: list[Condition] = []

@@ -27,6 +27,7 @@ from ..meaning.trees import find
 from .amounts import constrain, put_test
 from .attributes import bridged_relations, columns_for
 from .composer import Composer
+from .facts import is_figure, qualified
 from .phrases import Attribute, Constraint, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action
 
@@ -39,6 +40,12 @@ def link(
     if head.wildcard == "what":
         yield from _contents(c, head, other) if preposition and not having else ()
         return
+    if not having:
+        narrowed_facts = list(qualified(c, head.closed, other))
+        for things, cost in narrowed_facts:
+            yield replace(head, things=things, open=NO_PATH), cost
+        if is_figure(c, head) and (narrowed_facts or (is_test(other) and not head.open)):
+            return
     if is_test(other):
         yield from _link_time(c, head, other)
         return

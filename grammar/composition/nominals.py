@@ -22,6 +22,7 @@ from .amounts import constrain, literal
 from .attributes import noun_relations
 from .composer import Composer
 from .conjunction import conjoin
+from .facts import is_figure
 from .links import link
 from .phrases import Attribute, Constraint, Degree, Lexeme, Made, Modifier, Phrase, is_test
 from .registry import action
@@ -188,8 +189,12 @@ def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
         return
     if head.named and not head.parts and len(_terms(head)) == 1 and modifier.function is not link:
         return
+    narrows_figure = modifier.function is link and is_figure(c, head)
     if is_test(head) or not (
-        head.open or head.sorts & c.schema.nodes or modifier.function.__name__ in _OF_VALUES
+        narrows_figure
+        or head.open
+        or head.sorts & c.schema.nodes
+        or modifier.function.__name__ in _OF_VALUES
     ):
         return
     extra = feature("modifier.finite", modifier.finite) + feature(

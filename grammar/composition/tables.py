@@ -25,7 +25,9 @@ from ..meaning.trees import find
 from .attributes import Found, aggregated, as_measure, columns_for, is_quantity, is_single, totalled
 from .composer import Composer
 from .degrees import rank
+from .facts import qualified
 from .grouping import shape
+from .links import link
 from .phrases import (
     Attribute,
     Attributes,
@@ -333,6 +335,9 @@ def reordered(
 
 @action
 def narrowed_table(c: Composer, table: Table, modifier: Modifier) -> Made:
+    if modifier.function is link and isinstance(other := modifier.arguments[0], Phrase):
+        for made, cost in qualified(c, table.columns, other):
+            yield replace(table, columns=made), cost + feature("fact.of_columns")
     if table.columns != (ITSELF,) and not table.head.named:
         for head, cost in c.apply(modifier, table.head):
             yield replace(table, head=head), cost

@@ -49,14 +49,18 @@ _HIDDEN_DOUBT = 0.12
 _KEYS = ("identifier", "code")
 
 
-def analyse(schema: Schema, paths: Paths) -> Analysis:
-    return _Analyser(schema, paths).run()
+def analyse(schema: Schema, paths: Paths, translated: str | None = None) -> Analysis:
+    """With `translated`, only the words that published vocabularies have in that language."""
+    found = _Analyser(schema, paths, translated).run()
+    if not translated:
+        found.ideas += [*hierarchies(schema), *purchases(schema, paths, found.ideas)]
+    return found
 
 
 class _Analyser:
-    def __init__(self, schema: Schema, paths: Paths) -> None:
+    def __init__(self, schema: Schema, paths: Paths, translated: str | None) -> None:
         self._schema, self._paths, self._profile = schema, paths, schema.profile
-        self._reader = NameReader(schema.profile)
+        self._reader = NameReader(schema.profile, translated)
         self._found = Analysis(language=self._reader.language)
         stated = {*self._profile.classes} | {
             p for d in self._profile.descriptions.values() for p in d.parents
@@ -102,8 +106,6 @@ class _Analyser:
             for name in self._reader.names(iri):
                 self._property(relation, replace(name, doubt=name.doubt + doubt))
         self._found.own += class_entries(self._schema, self._reader, self._class_words)
-        self._found.ideas += hierarchies(self._schema)
-        self._found.ideas += purchases(self._schema, self._paths, self._found.ideas)
         return self._found
 
     def _entry(

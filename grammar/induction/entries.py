@@ -12,6 +12,7 @@ from ..language.vocabulary import Concept, Expression, near, repeated, vocabular
 from ..meaning.paths import SELF, Path, chain, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema
+from .analysis import analyse
 from .ideas import Analysis, Idea
 
 _SYNONYM_DOUBT = 0.1
@@ -30,9 +31,10 @@ _Made = Iterator[tuple[Frame, Expression, Sense, float]]
 def induce(language: str, analysis: Analysis, schema: Schema, paths: Paths) -> list[Entry]:
     """A term's own name serves in every language, since people quote the words that they see."""
     inducer = _Inducer(language, schema, paths)
+    translated = analyse(schema, paths, language).own if language != LANGUAGES[0] else []
     entries = [
         entry if entry.language == language else replace(entry, doubt=entry.doubt + _FOREIGN_DOUBT)
-        for entry in analysis.own
+        for entry in (*analysis.own, *translated)
     ]
     for frame, expression, sense, doubt in inducer.all(analysis.ideas):
         doubt += _SYNONYM_DOUBT + _WEAK_DOUBT * expression.weak

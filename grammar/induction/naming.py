@@ -9,7 +9,7 @@ from ...kg.profile.partitions import Description, Profile
 from ...kg.rdf.local_names import is_opaque, readable_name
 from ...kg.support.folding import fold
 from ...kg.view.view import VIEW, is_builtin
-from ...kg.view.vocabulary import words_for
+from ...kg.view.vocabulary import translations, words_for
 from ..language.concepts import concept_index, is_kind
 from ..language.pack import LANGUAGES, listed, pack
 from .abbreviations import expansions
@@ -43,8 +43,11 @@ class TermName:
 
 
 class NameReader:
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+    """Reading a language takes time, so the translations that come with published vocabularies
+    are left to a reader of their own, whose `translated` is their language."""
+
+    def __init__(self, profile: Profile, translated: str | None = None) -> None:
+        self._profile, self._translated = profile, translated
         self.language = self._language_of_local_names()
 
     def names(self, iri: str) -> list[TermName]:
@@ -68,8 +71,15 @@ class NameReader:
         ):
             for position, label in enumerate(labels):
                 language = (label.language or self.language).split("-")[0]
-                if language in LANGUAGES:
+                is_published = (
+                    language != LANGUAGES[0] and (label.value, language) in translations()
+                )
+                if language in LANGUAGES and self._translated == (
+                    language if is_published else None
+                ):
                     yield label.value, language, doubt + step * min(position, 10)
+        if self._translated:
+            return
         if not (is_opaque(iri) or iri.startswith(VIEW)) or not description.labels:
             # A published vocabulary's words say it better than "related" or "prefLabel" do.
             is_worded = bool(description.labels and words_for(iri))

@@ -3,6 +3,7 @@
 from ...kg.rdf.terms import Iri
 from ..composition.composer import Composer
 from ..composition.edits import substituted
+from ..composition.facts import settled
 from ..composition.levels import at_levels
 from ..composition.phrases import Table
 from ..composition.same_node import on_one_node
@@ -36,7 +37,7 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
             table = at_levels(c, table, word.value)
     table = table and _with_all_namesakes(c, table)
     table = table and in_stated_units(
-        c.world, on_one_node(c, table), (*candidate.item.leaves, *skipped)
+        c.world, settled(c, on_one_node(c, table)), (*candidate.item.leaves, *skipped)
     )
     if table and _loses_whose_best(table, parse, candidate):
         return None

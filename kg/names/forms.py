@@ -10,6 +10,7 @@ VALUE_LENGTH_LIMIT = 200
 NAMING = "*"
 
 _QUALIFIED = re.compile(r"(.+?)(?: \([^()]+\)|, [^,]+(?:, [^,]+)?)")
+_CODED = re.compile(r"[A-Z]*[\d.-]*\d\w*[ .:)–-]+([^\W\d_]{2}.*)")
 _NOT_TEXT = re.compile(r"\s*(?:[\W\d_]*|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+|\w+://\S+)\s*")
 LONGEST_CODE = 24
 _CODE = re.compile(r"[^\W\d_]+[-_.]?\d[\w.-]*")
@@ -21,6 +22,12 @@ _WORD = re.compile(r"[^\W_]+")
 def unqualified(name: str) -> str | None:
     """ "Paris" for "Paris, Texas" and for "Paris (band)"."""
     match = _QUALIFIED.fullmatch(name) if "(" in name or "," in name else None
+    return match[1] if match else None
+
+
+def without_code(name: str) -> str | None:
+    """ "Forestry" for "A02 Forestry" and for "02.1 - Forestry"."""
+    match = _CODED.fullmatch(name)
     return match[1] if match else None
 
 

@@ -39,6 +39,7 @@ from .forms import (
     is_text_value,
     spelling_buckets,
     unqualified,
+    without_code,
 )
 from .index import ACRONYM_MARK
 from .matches import MatchKind
@@ -213,6 +214,7 @@ class _Collection:
         return json.dumps(self._shown[node]) if node in self._shown else "{}"
 
     def entities(self) -> Iterator[_Row]:
+        coded = {n for prop in self._profile.codes for n in self._table.of(prop)[0].tolist()}
         for node, iri in self.iris.items():
             if node in self._schema or node in self._table.bad_iris:
                 continue
@@ -229,7 +231,7 @@ class _Collection:
             for text, kind in names.items():
                 forms.setdefault(fold(text), (kind, text))
             for text in names:
-                if short := unqualified(text):
+                if short := (node in coded and without_code(text)) or unqualified(text):
                     forms.setdefault(fold(short), (_ALIAS, text))
             for key, form in list(forms.items()):
                 forms.setdefault(code_key(key), form)

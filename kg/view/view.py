@@ -60,6 +60,8 @@ class View(Profile):
     definitions: dict[str, Definition] = field(default_factory=dict)
     # For a property whose values are made comparable: the routes to them as the graph has them.
     as_stored: dict[str, Routes] = field(default_factory=dict)
+    # For a property whose values are IRIs of years: the year of each. Empty for a sampled graph.
+    years: dict[str, dict[str, int]] = field(default_factory=dict)
     shortcuts: list[Shortcut] = field(default_factory=list)
     # Terms of the graph that derived ones replace.
     plumbing: set[str] = field(default_factory=set)

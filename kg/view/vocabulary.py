@@ -76,6 +76,18 @@ def words_for(iri: str) -> list[Literal]:
     return labels_in(vocabularies()[prefix].data.get("words", {}).get(key, {})) if prefix else []
 
 
+@cache
+def translations() -> frozenset[tuple[str, str]]:
+    """Every word of the files that is not English, with its language."""
+    tables = (v.table(name) for v in vocabularies().values() for name in ("words", "paths"))
+    words = (word for table in tables for entry in table.values() for word in labels_in(entry))
+    return frozenset(
+        (word.value.removeprefix(LOOSE), str(word.language))
+        for word in words
+        if word.language != "en"
+    )
+
+
 def has_role(iri: str, role: str) -> bool:
     prefix, _, key = (short_name(iri) or ":").partition(":")
     return bool(prefix) and key in vocabularies()[prefix].table("roles").get(role, "").split()

@@ -157,11 +157,17 @@ def _inherit(draft: Draft, observations: Numbers, to_holder: Routes) -> None:
     for prop in draft.shown_properties():
         if prop not in components or not draft.share(holders, prop):
             continue
-        own, stored = draft.routes(prop), draft.view.as_stored.get(prop)
+        view, iri = draft.view, prop
+        # Stores are slow on a union, so observations that never state it get a property apart.
+        is_new = not draft.share(observations, prop)
+        if is_new:
+            draft.name(iri := draft.new_iri(draft.labels(prop)), draft.labels(prop))
         inherited = draft.walker.pairs(to_holder).then(draft.pairs(prop))
-        draft.extend(prop, joined(to_holder, own), inherited, _CUBE)
-        if stored:
-            draft.view.as_stored[prop] = stored + joined(to_holder, stored)
+        draft.extend(iri, joined(to_holder, draft.routes(prop)), inherited, _CUBE, is_new=is_new)
+        if stored := view.as_stored.get(prop):
+            view.as_stored[iri] = view.as_stored.get(iri, ()) + joined(to_holder, stored)
+        if prop in view.years:
+            view.years[iri] = view.years[prop]
 
 
 def _levels(draft: Draft) -> None:

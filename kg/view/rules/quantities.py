@@ -175,6 +175,8 @@ def year_iris(draft: Draft) -> None:
         nodes = distinct(draft.pairs(prop).ends)
         if draft.define(prop, routes, "years as IRIs", _date if is_date else _year):
             draft.view.as_stored[prop] = stored
+            if not is_date and len(draft.table) >= draft.profile.triples:
+                draft.view.years[prop] = {period.string: int(period[1]) for period in periods}
             draft.name(prop, own_words("date" if is_date else "year"), first=not is_date)
             draft.hide_classes(nodes)
 
