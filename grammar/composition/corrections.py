@@ -8,14 +8,15 @@ from operator import ne
 
 from ...kg.rdf.terms import XSD, Literal
 from ..costs import feature
-from ..meaning.nodes import Compare, IsA, Not, Operator, Things
+from ..meaning.nodes import AnyOf, Compare, Condition, IsA, Not, OneOf, Operator, Related, Things
 from ..meaning.questions import Order
 from ..meaning.trees import find
 from .amounts import constrain, literal
+from .attributes import columns_for
 from .composer import Composer
 from .edits import is_one, last_question, substituted
 from .nominals import is_count
-from .phrases import Attribute, Constraint, Degree, Made, Phrase, Sort
+from .phrases import Attribute, Attributes, Constraint, Degree, Made, Phrase, Sort
 from .registry import action
 from .tables import ordered
 
@@ -33,7 +34,9 @@ def new_number(c: Composer, number: Decimal | int | date, operator: str = "") ->
             and (test.value.datatype in _TIMES) != isinstance(number, Decimal)
         ]
         for age, old in enumerate(reversed(tests)):
-            new = Compare(old.measure, Operator(operator or old.operator), literal(number))
+            # All things have at least none.
+            kept = Operator.EQUAL if (old.operator, number) == (">=", 0) else old.operator
+            new = Compare(old.measure, Operator(operator or kept), literal(number))
             yield substituted(c, last, old, new), feature("edit.earlier_number", age)
         if isinstance(number, Decimal) and is_count(number) and not operator:
             doubt = feature("edit.earlier_number", bool(tests))
@@ -49,7 +52,11 @@ def new_key(c: Composer, key: Attribute, direction: str = "") -> Made:
     for last in last_question(c):
         if last.order:
             descending = direction == "descending" if direction else last.order[0].descending
-            yield from ordered(c, last, Sort(key, descending))
+            for table, cost in ordered(c, last, Sort(key, descending)):
+                if (first := last.head.ranking) and first.measure == last.order[0].column:
+                    first = replace(first, measure=table.order[0].column, highest=descending)
+                    table = replace(table, head=table.head.ranked(first))
+                yield table, cost
         elif old := last.head.ranking:
             degree = Degree("size", old.highest, count=old.count, skip=old.skip)
             for head, cost in constrain(c, last.head.unranked(), Constraint(key, degree=degree)):
@@ -90,3 +97,38 @@ def the_others(c: Composer, kind: Phrase | None = None) -> Made:
             rest = last.head.keeping(partial(ne, denied))
             if rest.things.conditions:
                 yield replace(last, head=c.add(rest, opposite)), 0.0
+
+
+@action
+def add_name(c: Composer, new: Phrase) -> Made:
+    """And also Italy. It joins the name of its kind, and does not take its place."""
+    for last in last_question(c):
+        for things in find(last.meaning, Things):
+            is_named = isinstance(things.only, OneOf) and things != new.things
+            if is_named and c.world.sorts(things) & new.sorts and not last.describes:
+                yield substituted(c, last, things, Things((AnyOf((things, new.things)),))), 0.0
+
+
+@action
+def anywhere(c: Composer) -> Made:
+    """And in the world? The condition that names a place is dropped."""
+
+    def names_no_place(condition: Condition) -> bool:
+        if not isinstance(condition, Related) or not isinstance(condition.target.only, OneOf):
+            return True
+        return not c.world.sorts(condition.target) & c.world.kinds.places
+
+    for last in last_question(c):
+        head = last.head.keeping(names_no_place)
+        if head != last.head and head.things.conditions:
+            yield replace(last, head=head), 0.0
+
+
+@action
+def fewer_columns(c: Composer, columns: Attributes) -> Made:
+    """Remove the price. Only a column that is shown can go, and one must stay."""
+    for last in last_question(c):
+        named = [{found.column for found in columns_for(c, a, last.head)} for a in columns]
+        kept = tuple(k for k in last.columns if not any(k in senses for senses in named))
+        if kept and len(kept) == len(last.columns) - len(columns):
+            yield replace(last, columns=kept), 0.0

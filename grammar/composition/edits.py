@@ -32,7 +32,7 @@ from ..meaning.nodes import (
 from ..meaning.paths import SELF
 from ..meaning.trees import find, substitute, walk
 from .amounts import compared, constrain, put_test
-from .attributes import is_quantity
+from .attributes import is_quantity, is_single
 from .composer import Composer
 from .degrees import rank
 from .links import link, negate
@@ -75,9 +75,18 @@ def _shows_names(c: Composer, table: Table) -> bool:
     )
 
 
+def _asks_whether(c: Composer, last: Table, modifier: Modifier) -> bool:
+    """Said of one thing, "¿Limita con Perú?" is a new question, and narrows nothing."""
+    return modifier.finite and c.words.pack.drops_subjects and is_single(c, last.head.closed)
+
+
 @action
-def refine(c: Composer, modifier: Modifier, listed: str = "", word: str = "") -> Made:
+def refine(
+    c: Composer, modifier: Modifier, listed: str = "", word: str = "", alone: str = ""
+) -> Made:
     for last in last_question(c):
+        if alone and _asks_whether(c, last, modifier):
+            return
         if is_one(last.head) or last.yes_no or word in ("where", "when", "amount"):
             return
         for head, cost in c.apply(modifier, last.head):
@@ -248,9 +257,11 @@ def _topic(condition: Condition) -> object:
 
 
 @action
-def replace_modifier(c: Composer, modifier: Modifier) -> Made:
+def replace_modifier(c: Composer, modifier: Modifier, alone: str = "") -> Made:
     """And in Asia?"""
     for last in last_question(c):
+        if alone and _asks_whether(c, last, modifier):
+            return
         other = modifier.arguments[0] if modifier.function is link else None
         if isinstance(other, Phrase) and (found := list(replace_with(c, other))):
             yield from found
@@ -314,6 +325,11 @@ def _figures(c: Composer, last: Table) -> list[Expression]:
         for k in last.head.things.conditions
         if isinstance(k, Compare) and not isinstance(k.measure, Value)
     ]
+    bounded = [
+        Value(k.relation)
+        for k in last.head.things.conditions
+        if isinstance(k, Related) and is_test(Phrase(k.target, 0))
+    ]
     plain = [k for k in last.columns if isinstance(k, Value) and k.path != SELF]
     plain = [k for k in plain if is_quantity(c, c.reach(k.path, last.head.sorts))]
-    return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain]
+    return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain, *bounded]

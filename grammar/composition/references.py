@@ -13,8 +13,9 @@ from .registry import action
 def the_same(c: Composer, head: Phrase) -> Made:
     """In "the capital of the country", the country is the one that was just spoken of."""
     if head.is_bare and not head.plural:
-        for phrase, cost in c.antecedents():
-            if phrase.sorts & head.sorts and is_single(c, phrase.closed):
+        for position, (phrase, cost) in enumerate(c.antecedents()):
+            was_one = (not position and len(c.rows) == 1) or is_single(c, phrase.closed)
+            if phrase.sorts & head.sorts and was_one:
                 yield phrase, cost + feature("pronoun.definite_noun")
 
 

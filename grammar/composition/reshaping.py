@@ -124,7 +124,11 @@ def list_them(c: Composer) -> Made:
 @action
 def sort_them(c: Composer, sort: Sort | None = None, key: Attribute | None = None) -> Made:
     for last in last_listing(c):
-        yield from ordered(c, last, sort or Sort(key, False))
+        sort = sort or Sort(key, False)
+        # In "sort them in descending order", the pronoun is what is sorted, and not the key.
+        named = sort.key.things if sort.key and not sort.key.function else None
+        doubt = feature("edit.sorted_by_themselves", bool(named and named.sorts & last.head.sorts))
+        yield from ((table, cost + doubt) for table, cost in ordered(c, last, sort))
 
 
 @action

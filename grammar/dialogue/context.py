@@ -6,7 +6,7 @@ from ...kg.rdf.terms import Iri
 from ...kg.stores.graph import Result
 from ..composition.phrases import Table
 from ..composition.world import World
-from ..meaning.nodes import Among, OneOf, Things
+from ..meaning.nodes import Among, OneOf, Ranking, Things
 from ..meaning.paths import SELF
 from ..meaning.questions import About, Rows
 from ..meaning.storage import from_json, to_json
@@ -30,6 +30,10 @@ def last_table(world: World, context: Context) -> Table | None:
         m = About(m.things)
     if isinstance(m.things.only, Among):
         m = replace(m, things=m.things.only.things)
+    if isinstance(m, Rows) and m.limit and len(m.order) == 1 and not m.things.ranking:
+        # From here on, "they" are the first few, whatever is done with them.
+        first_few = Ranking(m.order[0].column, m.order[0].descending, m.limit)
+        m = replace(m, things=m.things.ranked(first_few), limit=None)
     head = world.phrase(m.things)
     for column in (column for column in m.columns if column.path != SELF):
         head = replace(head, sorts=head.sorts & world.schema.domain(column.path) or head.sorts)

@@ -26,7 +26,7 @@ from ..understanding import Context, Guess, Mention, Outcome, Reading, Understan
 from .asides import split_asides
 from .context import after_declining, after_reading, table_to_build_on
 from .picks import after_asking, picked_words
-from .referents import dangling_phrase, pronoun_in
+from .referents import dangling_phrase, pronoun_in, stands_alone
 
 # Longer sentences are left to the model; parsing one would take seconds.
 MAX_WORDS = 120
@@ -138,6 +138,8 @@ class Reader:
     def _parse(self, text: str, last: Table | None, *, continues: bool, thorough: bool) -> Parse:
         rows = () if continues else tuple(map(Iri, self._context.get("rows", ())))
         composer, scan = self._scan(text, last, rows)
+        if last and not continues and stands_alone(scan):
+            return self._parse(text, None, continues=False, thorough=thorough)
         if self._lexicon.learned and (words := self._lexicon.learned(scan)):
             composer = Composer(self._world, words, last, rows)
             scan = Scanner(composer, text).scan()

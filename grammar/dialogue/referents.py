@@ -39,9 +39,20 @@ def pronoun_in(scan: Scan) -> str | None:
         # From here on, it could stand for something in this sentence.
         if leaf.category in ("class", "name") and not leaf.guess and leaf.cost < _SURE_COST:
             return None
-        if leaf.category in _POINTING and not _uses(scan.leaves, leaf) & _ALSO_OTHERWISE:
+        if _points(scan.leaves, leaf):
             return scan.sentence.words(leaf.start, leaf.end)
     return None
+
+
+def stands_alone(scan: Scan) -> bool:
+    """A question about "the world" takes over no condition, unless it points back itself."""
+    goes_on = any(leaf.category == "instead" and not leaf.start for leaf in scan.leaves)
+    is_global = any(leaf.category == "everywhere" for leaf in scan.leaves)
+    return is_global and not goes_on and not any(_points(scan.leaves, k) for k in scan.leaves)
+
+
+def _points(leaves: list[Leaf], leaf: Leaf) -> bool:
+    return leaf.category in _POINTING and not _uses(leaves, leaf) & _ALSO_OTHERWISE
 
 
 def _uses(leaves: list[Leaf], word: Leaf) -> set[str]:

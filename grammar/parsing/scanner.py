@@ -18,8 +18,10 @@ from ..understanding import Guess
 from .alternatives import either_value
 from .chart import Leaf
 from .compounds import Compounds
+from .definites import definite_nouns
 from .entities import EntityFinder, Sentence
 from .implied import implied_leaves
+from .name_lists import with_name_lists
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
 from .skipping import points_back, skippable
@@ -95,6 +97,8 @@ class Scanner:
             i for i, flag in enumerate(_covered(leaves + particles, len(tokens))) if not flag
         ]
         leaves += self._guessed_verbs(unknown)
+        leaves = with_name_lists(leaves)
+        leaves += definite_nouns(leaves, len(tokens)) if self._composer.last else []
         terms = {(k.start, k.end) for k in leaves if isinstance(k, WordLeaf) and k.is_sure}
         skips = skippable(tokens, leaves, terms, self._pack, follows=bool(self._composer.last))
         return Scan(sentence, leaves, [*skips, *particles], unknown)
@@ -130,8 +134,10 @@ class Scanner:
         )
 
     def _unshadowed(self, leaves: list[Leaf]) -> list[Leaf]:
-        """ "At least" holds no superlative, and "after" before a year is no mere preposition."""
+        """ "At least" holds no superlative, and "over" before a number is no mere preposition."""
         fixed = [k for k in leaves if k.category == "comparator" and k.end - k.start > 1]
+        numbers = {at for at, token in enumerate(self._tokens) if token.text[0].isdigit()}
+        bounding = [k for k in leaves if k.category == "comparator" and k.end in numbers]
         dating = [k for k in leaves if k.category == "time_comparator" and self._dates(k.end)]
 
         def shadowed(leaf: Leaf) -> bool:
@@ -141,7 +147,7 @@ class Scanner:
                     for k in fixed
                 )
             return leaf.category == "prep" and any(
-                k.start == leaf.start and k.value in "<>" for k in dating
+                k.start == leaf.start and k.value in "<>" for k in dating + bounding
             )
 
         return [leaf for leaf in leaves if not shadowed(leaf)]

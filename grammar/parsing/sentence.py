@@ -26,7 +26,7 @@ _PLAIN_COST_PER_WORD = 0.12
 _PLAIN_NAME = 0.45
 _STRAINED = 1.3
 _WITHOUT_SUBJECT = ("dropped_subject", "whether_it")
-_REFERRING = ("pronoun", "possessor", "those", "one", "rank")
+_REFERRING = ("pronoun", "possessor", "those", "one", "rank", "definite")
 
 
 @dataclass(frozen=True)

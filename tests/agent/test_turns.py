@@ -229,3 +229,34 @@ def test_each_turn_logs_one_line_without_results(club, caplog):
     assert (first["user"], first["status"], first["rows"]) == ("ada", "answered", 1)
     assert (second["route"], second["question"]) == ("user", None)
     assert "Otters" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("start", "last"),
+    [
+        ("What is the population of", "and"),
+        ("Einwohnerzahl von", "und"),
+        ("Qual è la popolazione di", "e"),
+        ("¿Cuál es la población de", "y"),
+    ],
+)
+def test_a_long_list_of_names_is_answered(demo, start, last):
+    names = "Mali, Togo, Chile, Ghana, Nepal, Oman, Laos, Haiti, Angola, Uganda, Malta, Iran"
+    turn = demo.ask(f"{start} {names} {last} Senegal?", None)
+    assert (turn.status, turn.details.total) == ("answered", 13)
+
+
+@pytest.mark.parametrize("before", ["Capital of Spain?", "Countries in Asia"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many people live in the world?",
+        "Wie viele Menschen leben auf der Welt?",
+        "Quante persone vivono nel mondo?",
+        "¿Cuántas personas viven en el mundo?",
+    ],
+)
+def test_a_question_about_the_world_is_a_new_one(demo, before, question):
+    conversation = demo.passing_conversation(before + question)
+    demo.ask(before, conversation)
+    assert demo.ask(question, conversation).text == demo.ask(question, None).text
