@@ -8,7 +8,7 @@ from .parts import values
 
 CHATTY = "Ada Quill kicks about with whom, blorpily"
 REWORDED = "What is the team of Ada Quill?"
-UNSURE = "What is the paycheck of Ada Quill?"
+UNSURE = "What is the team of Ada Quill blorpily?"
 
 
 @pytest.fixture
