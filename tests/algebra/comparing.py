@@ -90,7 +90,8 @@ def _fault(meaning, expected, result):
             if not any(
                 len(row) == len(other) and all(map(_is_same, row, other)) for other in others
             ):
-                return f"{fault} {[cell and (cell.term or cell.value) for cell in row]}"
+                cells = [cell and (cell.term or cell.value) for cell in row]
+                return f"{fault} {cells} among {len(given)} rows"
     for order in getattr(meaning, "order", ()):
         cells = [row[meaning.columns.index(order.column)] for row in given]
         keys = [cell and cell.value for cell in cells]

@@ -27,9 +27,10 @@ COLOURS = [
 DAYS = "-0450-03-01 -0450-11-20 -0120-01-01 0120-06-30 1999-12-31 2000-02-29 2000-03-01 2021-07-07"
 STAMPS = """2024-03-01T00:30:00+02:00 2024-02-29T23:30:00Z 2024-02-29T23:45:00
 2023-12-31T23:00:00-05:00 2024-01-01T01:00:00Z 2020-06-15T12:00:00"""
-# Each property's kind, its well-formed values, and some that are not.
+# Each property's kind, its well-formed values, and some that are not. Virtuoso loads an ill-formed
+# xsd:integer as 0, so that one is among the awkward values instead.
 VALUES = {
-    "amount": ("number", typed("integer", "-3 0 1 2 2 5 5 12"), typed("integer", "n/a")),
+    "amount": ("number", typed("integer", "-3 0 1 2 2 5 5 12"), [Literal("n/a")]),
     "price": ("number", typed("decimal", "0.5 1.25 2.5 2.5 9.75"), [Iri(EX + "unknown")]),
     "depth": ("number", typed("double", "0.25 1.5 1234567.875 8.5"), typed("double", "NaN")),
     "share": ("number", typed("float", "0.1 0.5 2.5"), []),
