@@ -172,6 +172,8 @@ class Chat:
 
     def warm_up(self) -> None:
         self._served.edition.warm_up()
+        self.knowledge.quick_embedder.wait()
+        self._served.edition.embed_terms()
 
     def stop_turns(self) -> None:
         """Make every turn that is under way raise `Stopped`."""
@@ -230,6 +232,7 @@ class Chat:
         try:
             new.start_helpers(self._processes)
             new.edition.warm_up()
+            new.edition.embed_terms()
             file_graph(self.storage, self.settings, new.edition.knowledge.profile)
             new.wait_until_ready(_HELPER_SECONDS)
             with self._lock:

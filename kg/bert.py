@@ -5,7 +5,9 @@ This reads the model's own files and gives the same vectors.
 """
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, cast
@@ -24,7 +26,7 @@ Files = Callable[[str], Path]
 _WORDS = "embeddings.word_embeddings.weight"
 # How the pieces write the space before a word.
 _SPACE = "\u2581"
-_BATCH_TOKENS = 512
+_BATCH_TOKENS = 256
 # For less, more threads would mostly spin.
 _TOKENS_FOR_ALL_CORES = 4_000
 # Abramowitz and Stegun, formula 7.1.26: erf to within 1.5e-7.
@@ -91,54 +93,55 @@ class Bert:
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         tokens = self._tokenizer.ids([text.strip() for text in texts])
-        # Texts of one length need no padding, and so no mask.
-        by_length: dict[int, list[int]] = {}
-        for position, ids in enumerate(tokens):
-            by_length.setdefault(len(ids), []).append(position)
+        # Sorted, so that texts of one length lie side by side, and need neither padding nor mask.
+        order = sorted(range(len(texts)), key=lambda position: len(tokens[position]))
+        ends = accumulate(len(tokens[position]) for position in order)
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
         threads = 1 if sum(map(len, tokens)) < _TOKENS_FOR_ALL_CORES else None
         with self._threads.limit(limits=threads, user_api="blas"):
-            for length, positions in by_length.items():
-                size = max(1, _BATCH_TOKENS // length)
-                for start in range(0, len(positions), size):
-                    batch = positions[start : start + size]
-                    vectors[batch] = self._encoded([tokens[each] for each in batch]).mean(axis=1)
+            for _, part in groupby(
+                zip(order, ends, strict=True), lambda it: it[1] // _BATCH_TOKENS
+            ):
+                batch = [position for position, _ in part]
+                vectors[batch] = self._pooled([tokens[position] for position in batch])
         units: list[list[float]] = (vectors / np.linalg.norm(vectors, axis=1)[:, None]).tolist()
         return units
 
-    def _encoded(self, tokens: list[list[int]]) -> Floats:
-        """By text and token, the last layer's vector."""
-        words = self._file.get_slice(_WORDS)
-        state = np.array([[words[id : id + 1][0] for id in ids] for ids in tokens])
-        state += self._weights["embeddings.position_embeddings.weight"][: state.shape[1]]
+    def _pooled(self, tokens: list[list[int]]) -> Floats:
+        """For each text, the sum of its tokens' vectors. All tokens are the rows of one matrix."""
+        words, lengths = self._file.get_slice(_WORDS), list(map(len, tokens))
+        state = np.array([words[id : id + 1][0] for ids in tokens for id in ids])
+        places = [place for length in lengths for place in range(length)]
+        state += self._weights["embeddings.position_embeddings.weight"][places]
         state += self._weights["embeddings.token_type_embeddings.weight"][0]
         state = self._normalised(state, "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            attended = self._attended(state, f"{layer}.attention.self")
+            attended = self._attended(state, lengths, f"{layer}.attention.self")
             state += self._linear(attended, f"{layer}.attention.output.dense")
             state = self._normalised(state, f"{layer}.attention.output")
             inner = _gelu(self._linear(state, f"{layer}.intermediate.dense"))
             state += self._linear(inner, f"{layer}.output.dense")
             state = self._normalised(state, f"{layer}.output")
-        return state
+        return np.add.reduceat(state, [0, *accumulate(lengths[:-1])])
 
-    def _attended(self, state: Floats, name: str) -> Floats:
-        by_head = (*state.shape[:2], self._config["num_attention_heads"], -1)
-        query, key, value = (
-            self._linear(state, f"{name}.{part}").reshape(by_head).swapaxes(1, 2)
-            for part in ("query", "key", "value")
-        )
-        scores = query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5
-        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        shares /= shares.sum(axis=-1, keepdims=True)
-        attended: Floats = (shares @ value).swapaxes(1, 2).reshape(state.shape)
+    def _attended(self, state: Floats, lengths: list[int], name: str) -> Floats:
+        parts = [self._linear(state, f"{name}.{part}") for part in ("query", "key", "value")]
+        attended, start = np.empty(state.shape, np.float32), 0
+        for length, count in Counter(lengths).items():
+            rows = slice(start, start := start + length * count)
+            by_head = (count, length, self._config["num_attention_heads"], -1)
+            query, key, value = (part[rows].reshape(by_head).swapaxes(1, 2) for part in parts)
+            scores = query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5
+            shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+            shares /= shares.sum(axis=-1, keepdims=True)
+            attended[rows] = (shares @ value).swapaxes(1, 2).reshape(length * count, -1)
         return attended
 
     def _linear(self, state: Floats, name: str) -> Floats:
-        rows: Floats = state.reshape(-1, state.shape[-1]) @ self._weights[f"{name}.weight"].T
+        rows: Floats = state @ self._weights[f"{name}.weight"].T
         rows += self._weights[f"{name}.bias"]
-        return rows.reshape(*state.shape[:2], -1)
+        return rows
 
     def _normalised(self, state: Floats, name: str) -> Floats:
         state -= state.mean(axis=-1, keepdims=True)

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Protocol
 
 from .errors import LexygenError
+from .support.cache import digest
+from .support.vector_cache import cached_vectors
 
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TEXTS_AT_ONCE = 256
@@ -97,11 +99,13 @@ class SentenceEmbedder:
 class PreloadedEmbedder:
     """For work that can do without vectors, and must not wait for a download.
 
-    Until `preload` is called, it is the embedder that it wraps.
+    Until `preload` is called, it waits like the embedder that it wraps. With a `folder`, it keeps
+    the vectors there, and needs no model for a text that it has seen.
     """
 
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: Embedder, folder: Path | None = None) -> None:
         self.name = embedder.name
+        self._file = folder and folder / f"vectors-{_version(self.name)}.sqlite"
         self._embedder = embedder
         self._loading: threading.Thread | None = None
         self._failure: LexygenError | None = None
@@ -112,10 +116,17 @@ class PreloadedEmbedder:
         if not self.is_loaded and not (self._loading and self._loading.is_alive()):
             self._loading = threading.Thread(target=self._load, daemon=True)
             self._loading.start()
+        self.wait(patience)
+
+    def wait(self, seconds: float | None = None) -> None:
+        """For a load that `preload` has begun."""
         if self._loading:
-            self._loading.join(patience)
+            self._loading.join(seconds)
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        return cached_vectors(self._file, texts, self._embed) if self._file else self._embed(texts)
+
+    def _embed(self, texts: Sequence[str]) -> list[list[float]]:
         if self._loading and not self.is_loaded:
             failure, self._failure = self._failure, None
             if failure:
@@ -130,3 +141,9 @@ class PreloadedEmbedder:
             self.is_loaded = True
         except LexygenError as error:
             self._failure = error
+
+
+def _version(name: str) -> str:
+    """A model in a folder may be trained again under the same name."""
+    files = sorted(Path(name).glob("*.*")) if Path(name).is_dir() else []
+    return digest(name, [(file.name, file.stat().st_mtime_ns) for file in files])

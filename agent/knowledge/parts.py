@@ -95,7 +95,7 @@ class Knowledge:
     @part
     def quick_embedder(self) -> PreloadedEmbedder:
         """The same model for the grammar, whose turns a server never keeps waiting for it."""
-        return PreloadedEmbedder(self.embedder)
+        return PreloadedEmbedder(self.embedder, cache_folder())
 
     @part
     def _lexica(self) -> tuple[list[Entry], Sequence[object]]:

@@ -7,6 +7,7 @@ from typing import cast
 
 from langsmith import tracing_context
 
+from ...kg.stores.recent import reusing_results
 from ...kg.support.fairness import ASKER
 from ...kg.support.stopping import STOP
 from ..config.settings import LANGUAGES
@@ -52,7 +53,7 @@ class Edition:
                 "memory": cast(Memory, self._conversations.memory(conversation, asked.user))
             }
         # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
-        with tracing_context(enabled=False):
+        with tracing_context(enabled=False), reusing_results():
             state = cast(State, self._graph.invoke(state))
         if conversation is not None:
             self._conversations.remember(conversation, asked.user, state["memory"])
@@ -64,6 +65,11 @@ class Edition:
         fixed = self.knowledge.settings.lang
         for language in [fixed] if fixed else LANGUAGES:
             self.knowledge.grammar.entries(language)
+
+    def embed_terms(self) -> None:
+        """Store the vectors of the schema's names, which the first unknown word would wait for."""
+        if self.knowledge.quick_embedder.is_loaded:
+            self.knowledge.grammar.senses("thing", self.knowledge.settings.lang or LANGUAGES[0])
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Running rival readings, to learn which find something and which agree."""
 
 import re
+import time
 from zlib import crc32
 
 from ...kg.errors import QueryError
@@ -10,6 +11,8 @@ from .model import Finding
 
 _ROWS = 200
 _SECONDS = 5.0
+# For a reading that cannot be the answer: this, and some times what the quickest query took.
+_RIVAL_SECONDS, _RIVAL_FACTOR = 0.5, 3
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -23,23 +26,29 @@ class Prober:
     def __init__(self, graph: Graph, names: Names) -> None:
         self._graph, self._names = graph, names
         self._found: dict[str, Finding] = {}
-        self._has_failed = False
+        self._failed_within = 0.0
+        self._quickest: float | None = None
 
-    def probe(self, sparql: str, *, counts: bool = False) -> Finding:
-        """With `counts`, a lone 0 is nothing."""
+    def probe(self, sparql: str, *, counts: bool = False, is_rival: bool = False) -> Finding:
+        """With `counts`, a lone 0 is nothing. A mere rival is not waited for long."""
         if sparql not in self._found:
-            self._found[sparql] = self._run(sparql, counts)
+            short = _RIVAL_SECONDS + _RIVAL_FACTOR * (self._quickest or 0)
+            seconds = min(short, _SECONDS) if is_rival else _SECONDS
+            self._found[sparql] = self._run(sparql, counts, seconds)
         return self._found[sparql]
 
-    def _run(self, sparql: str, counts: bool) -> Finding:
+    def _run(self, sparql: str, counts: bool, seconds: float) -> Finding:
         # After one failure, the user is not made to wait for each rival's in turn.
-        if self._has_failed:
+        if seconds <= self._failed_within:
             return Finding(failed=True)
+        started = time.monotonic()
         try:
-            result = self._graph.query(sparql, trusted=True, row_limit=_ROWS, timeout=_SECONDS)
+            result = self._graph.query(sparql, trusted=True, row_limit=_ROWS, timeout=seconds)
         except QueryError:
-            self._has_failed = True
+            self._failed_within = seconds
             return Finding(failed=True)
+        took = time.monotonic() - started
+        self._quickest = min(took, self._quickest or took)
         return self.finding(result, counts=counts)
 
     def finding(self, result: Result, *, counts: bool = False) -> Finding:

@@ -8,7 +8,7 @@ from ..meaning.questions import Totals
 from ..parsing.sentence import Candidate, Parse
 from .features import reading_features
 from .judging import admissible, sparql_of
-from .model import Finding, Rating, rate, shipped_weights
+from .model import Finding, Rating, is_unexplained, rate, shipped_weights
 from .probing import Prober
 
 
@@ -31,13 +31,19 @@ def options_of(parse: Parse, shared: Features) -> list[Option]:
     return options
 
 
-def finding_of(prober: Prober, parse: Parse, table: Table) -> Finding:
+def finding_of(prober: Prober, parse: Parse, table: Table, *, is_rival: bool = False) -> Finding:
     sparql = sparql_of(parse.composer.world, table.meaning, parse.composer.words.pack.language)
-    return prober.probe(sparql, counts=isinstance(table.meaning, Totals))
+    return prober.probe(sparql, counts=isinstance(table.meaning, Totals), is_rival=is_rival)
 
 
 def ratings_of(options: list[Option], prober: Prober) -> list[Rating]:
+    findings: list[Finding] = []
+
     def probe(position: int) -> Finding:
-        return finding_of(prober, options[position].parse, options[position].candidate.table)
+        """The likeliest come first, so once one has found something, the rest are its rivals."""
+        option = options[position]
+        is_rival = is_unexplained(option.features) or not all(it.nothing for it in findings)
+        findings.append(finding_of(prober, option.parse, option.candidate.table, is_rival=is_rival))
+        return findings[-1]
 
     return rate([option.features for option in options], probe, shipped_weights())

@@ -18,6 +18,7 @@ from ..sparql.guard import admit
 from ..support.fairness import QuerySlots
 from ..support.stopping import POLL_SECONDS, raise_if_stopped
 from .graph import ROW_LIMIT, TIMEOUT, Result
+from .recent import once
 
 
 class _Worker:
@@ -113,8 +114,12 @@ class EmbeddedStore:
     ) -> Result:
         if not trusted:
             admit(sparql, self._service_hosts)
+        seconds = timeout or self._timeout
+        return once(sparql, row_limit, seconds, partial(self._result, sparql, row_limit, seconds))
+
+    def _result(self, sparql: str, row_limit: int, seconds: float) -> Result:
         request = {"sparql": sparql, "row_limit": row_limit}
-        reply = self._slots.run(partial(self._reply, request), timeout or self._timeout)
+        reply = self._slots.run(partial(self._reply, request), seconds)
         if "error" in reply:
             raise QueryError(reply["error"])
         return Result(reply["json"], reply["cut"])

@@ -21,6 +21,7 @@ from ..support.fairness import QuerySlots
 from .connections import awaited
 from .graph import ROW_LIMIT, TIMEOUT, Result
 from .protocol import RESULTS_JSON, Reply, appended_failure, exchange
+from .recent import once
 from .virtuoso import has_rounded, respell, restore_digits
 
 _TRIPLES = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.8"
@@ -89,6 +90,9 @@ class RemoteGraph:
         if not trusted:
             admit(sparql, self._service_hosts)
         seconds = timeout or self._timeout
+        return once(sparql, row_limit, seconds, partial(self._result, sparql, row_limit, seconds))
+
+    def _result(self, sparql: str, row_limit: int, seconds: float) -> Result:
         tokens = tokenize(sparql)
         keywords = outer_keywords(tokens)
         if keywords.keys() & {"CONSTRUCT", "DESCRIBE"}:

@@ -65,3 +65,15 @@ def test_nobody_waits_for_a_model_that_is_preloaded():
     slow.reachable = True
     embedder.preload(60)
     assert embedder.embed(["river"]) == [[1.0]]
+
+
+def test_a_vector_is_computed_once_and_a_damaged_cache_does_no_harm(tmp_path):
+    (slow := Slow()).arrived.set()
+    assert PreloadedEmbedder(slow, tmp_path).embed(["river", "river"]) == [[1.0], [1.0]]
+    slow.reachable = False
+    assert PreloadedEmbedder(slow, tmp_path).embed(["river"]) == [[1.0]]
+    (file,) = tmp_path.iterdir()
+    assert b"river" not in file.read_bytes()
+    file.write_bytes(b"damaged" * 1000)
+    slow.reachable = True
+    assert PreloadedEmbedder(slow, tmp_path).embed(["river"]) == [[1.0]]

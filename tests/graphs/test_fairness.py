@@ -7,6 +7,7 @@ import pytest
 
 from lexygen.kg.endpoint import Endpoint
 from lexygen.kg.errors import BusyError, QueryTimeoutError
+from lexygen.kg.stores.recent import reusing_results
 from lexygen.kg.stores.remote import RemoteGraph
 from lexygen.kg.support import fairness
 from lexygen.kg.support.fairness import ASKER, FairQueue, QuerySlots
@@ -102,3 +103,14 @@ def test_stop_hangs_up_on_the_endpoint():
         with pytest.raises(Stopped):
             asked.result(60)
         assert hung_up.wait(60)
+
+
+def test_within_a_turn_a_whole_result_is_fetched_once():
+    rows = '{"head": {"vars": []}, "results": {"bindings": [{}, {}]}}'
+    with mock_endpoint(lambda it: YES if it.query == "ASK {}" else (200, {}, rows)) as (url, sent):
+        graph, query = RemoteGraph(Endpoint(url)), "SELECT * { ?s ?p ?o }"
+        with reusing_results():
+            cut = [graph.query(query, row_limit=limit).cut for limit in (1, 5, 9, 1)]
+        assert (cut, len(sent)) == ([True, False, False, True], 4)
+        graph.query(query)
+        assert len(sent) == 5
