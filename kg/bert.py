@@ -48,7 +48,7 @@ class _Tokenizer:
         model = stored["model"]
         self._pieces: list[tuple[str, float]] = []
         if model.get("type") == "Unigram" and not model.get("byte_fallback"):
-            self._pieces, self._unknown = model["vocab"], model["unk_id"]
+            self._pieces, self._unknown = list(map(tuple, model["vocab"])), model["unk_id"]
             self._ids = {piece: id for id, (piece, _) in enumerate(self._pieces)}
             self._longest = max(map(len, self._ids))
             # An unknown character is scored relative to the rarest piece.
@@ -63,7 +63,7 @@ class _Tokenizer:
             return [self._tokenizer.encode(text).ids for text in texts]
         occurring = {self._ids.get(part, self._rarest) for part in self._parts(texts)}
         kept = [self._unknown, *sorted({self._rarest, *occurring} - {self._unknown})]
-        self._tokenizer.model = Unigram([tuple(self._pieces[id]) for id in kept], 0, False)
+        self._tokenizer.model = Unigram([self._pieces[id] for id in kept], 0, False)
         return [
             [self._ids.get(token.strip(), self._unknown) for token in encoded.tokens]
             for encoded in map(self._tokenizer.encode, texts)

@@ -51,9 +51,14 @@ class Pack:
                 for word in listed(spellings):
                     self.function_words[fold(word)].append((category, value))
         self.function_words = dict(self.function_words)
+        self._values = {
+            (key, category): value
+            for key, senses in self.function_words.items()
+            for category, value in reversed(senses)
+        }
 
     def value(self, key: str, category: str) -> str | None:
-        return next((v for c, v in self.function_words.get(key, ()) if c == category), None)
+        return self._values.get((key, category))
 
     def preposition(self, word: str) -> str:
         """The plain preposition in a fused one, such as "in" for "nella"."""
@@ -61,8 +66,10 @@ class Pack:
 
     def plain(self, keys: Iterable[str]) -> str:
         """A phrase without its articles, so that "luogo della nascita" is "luogo di nascita"."""
-        kept = (key for key in keys if self.value(key, "article") is None)
-        return " ".join(self.value(key, "prep") or key for key in kept)
+        values = self._values
+        return " ".join(
+            [values.get((k, "prep")) or k for k in keys if (k, "article") not in values]
+        )
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import Literal, Term
+from ...kg.support.lazy import lazy
 from .paths import SELF, Check, Path, chain, either, inverse
 
 
@@ -70,7 +70,7 @@ class Things:
     def __hash__(self) -> int:
         return self._hash
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         """The parser hashes each deep tree many times."""
         return hash((self.conditions, self.ranking))

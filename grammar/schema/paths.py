@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from heapq import nsmallest
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from ...kg.profile.standard_terms import LABELS
@@ -17,7 +19,7 @@ _SPARSE_COST = 0.33
 _SIBLING_COST = 1.3
 _CO_OCCURRENCE_COST = 0.25
 _MAX_STEPS = 4
-_BRANCHING = (400, 24, 12, 8)
+_BRANCHING = (400, 24, 12, 0)
 _KEPT = 40
 _MOSTLY = 1.3
 # Beside a count or a bound, this is the number that a node stands for.
@@ -29,12 +31,6 @@ class Route(NamedTuple):
     path: Path
 
 
-class _Move(NamedTuple):
-    cost: float
-    step: Step
-    reached: Sorts
-
-
 class Paths:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
@@ -42,11 +38,14 @@ class Paths:
         self._takers = {
             s: self._find_takers(s) for s in schema.edges if schema.is_shown(s.property)
         }
+        self._takers_in_order = sorted(self._takers.items())
         self.naming = lru_cache(20_000)(self._naming)
         self.typicality = lru_cache(50_000)(self._typicality)
         self.between = lru_cache(20_000)(self._between)
         self.held_number = lru_cache(20_000)(self._held_number)
         self._moves = lru_cache(20_000)(self._find_moves)
+        self._arrivals = lru_cache(2_000)(self._find_arrivals)
+        self._take = lru_cache(100_000)(schema.take)
 
     def is_single_valued(self, relation: Path) -> bool:
         """Whether the counts prove that a thing reaches one other at most."""
@@ -126,30 +125,39 @@ class Paths:
 
     def _between(self, start: Sorts, goal: Sorts) -> tuple[Route, ...]:
         """The cheapest paths first. The search goes one step past the shortest."""
-        found: list[Route] = []
+        found: list[tuple[float, tuple[Step, ...]]] = []
         typed = self._schema.nodes & ~self._schema.untyped
         frontier: list[tuple[float, tuple[Step, ...], Sorts, Sorts]] = [(0.0, (), start, start)]
-        # A link that few of the goal's members have, such as being a capital, is a special one.
-        arrivals = {m.step.reversed(): m.cost - _STEP_COST for m in self._moves(goal)}
         for depth in range(_MAX_STEPS):
-            best = min(found).cost if found else float("inf")
+            best = min(found)[0] if found else float("inf")
             longer = []
             for cost, path, here, visited in frontier:
                 if cost > best:
                     continue
-                for rank, move in enumerate(self._onward(path, here)):
-                    total = cost + move.cost + self._turn_cost(path, move.step, here)
-                    extended = (*path, move.step)
-                    if move.reached & goal and move.step in arrivals:
-                        found.append(Route(total + arrivals[move.step], Path.of(*extended)))
-                    elif rank < _BRANCHING[depth] and (new := move.reached & ~visited & typed):
-                        longer.append((total, extended, new, visited | new))
+                moves, arriving = self._moves(here), self._arriving(here, goal)
+                back = path[-1].reversed() if path else None
+                for step, arrival in arriving.items():
+                    if step != back:
+                        total = cost + moves[step] + self._turn_cost(path, step, here)
+                        found.append((total + arrival, (*path, step)))
+                onward = (step for step in moves if step != back)
+                for step in islice(onward, _BRANCHING[depth]):
+                    if step not in arriving and (new := self._take(step, here) & ~visited & typed):
+                        total = cost + moves[step] + self._turn_cost(path, step, here)
+                        longer.append((total, (*path, step), new, visited | new))
             frontier = sorted(longer)[: _BRANCHING[1] * 2]
-        return tuple(sorted(found)[:_KEPT])
+        return tuple(Route(cost, Path.of(*path)) for cost, path in nsmallest(_KEPT, found))
 
-    def _onward(self, path: tuple[Step, ...], here: Sorts) -> Iterator[_Move]:
-        back = path[-1].reversed() if path else None
-        return (move for move in self._moves(here) if move.step != back)
+    def _find_arrivals(self, goal: Sorts) -> list[tuple[Step, Sorts, float]]:
+        """Each step into the goal, the sorts that get there by it, and what more it costs."""
+        # A link that few of the goal's members have, such as being a capital, is a special one.
+        return [
+            (step.reversed(), self._take(step, goal), cost - _STEP_COST)
+            for step, cost in self._moves(goal).items()
+        ]
+
+    def _arriving(self, here: Sorts, goal: Sorts) -> dict[Step, float]:
+        return {step: cost for step, sources, cost in self._arrivals(goal) if sources & here}
 
     def _turn_cost(self, path: tuple[Step, ...], step: Step, here: Sorts) -> float:
         if not path or path[-1].inverse == step.inverse:
@@ -161,24 +169,24 @@ class Paths:
             return _SIBLING_COST * (1 + 3 * (here == self._schema.sort_of(SKOS + "Concept")))
         if not here & ~self.junctions:
             return -_STEP_COST
-        return (
-            _CO_OCCURRENCE_COST
-            if self._schema.follow(Path.of(step), here) & self._schema.nodes
-            else 0
-        )
+        to_nodes = self._take(step.reversed(), self._schema.nodes)
+        return _CO_OCCURRENCE_COST if here & to_nodes else 0
 
-    def _find_moves(self, start: Sorts) -> list[_Move]:
+    def _find_moves(self, start: Sorts) -> dict[Step, float]:
+        """The cost of each step that can be taken, the cheapest first."""
         schema, moves = self._schema, []
         nodes = start & schema.nodes
         whole = max([1, *map(schema.size, schema.terms(nodes))])
-        for step, (sources, takers) in self._takers.items():
+        for step, (sources, takers) in self._takers_in_order:
             if sources & start:
                 # Roughly, the share of the start's members that can take the step.
-                count = next(count for count, sort in takers if sort & start)
+                count, sort = takers[0]
+                if not sort & start:
+                    count = next(count for count, sort in takers if sort & start)
                 share = min(1.0, count / whole) * (0.9 if step.inverse else 1.0)
                 cost = _STEP_COST + _SPARSE_COST * (1 - share if sources & nodes else 0)
-                moves.append(_Move(cost, step, schema.take(step, start)))
-        return sorted(moves)
+                moves.append((step, cost))
+        return dict(sorted(moves, key=itemgetter(1)))
 
     def _find_takers(self, step: Step) -> tuple[Sorts, list[tuple[int, Sorts]]]:
         """The sorts that can take the step, and how many members of each do, most first."""
