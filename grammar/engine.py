@@ -22,6 +22,7 @@ from .induction.ideas import Analysis
 from .induction.kinds import find_kinds
 from .language.detection import likely_languages
 from .language.entry import Entry, Word
+from .language.inclusive import without_inclusive_forms
 from .language.pack import pack
 from .learning.from_pairs import Evidence
 from .lexicon.formulas import formulas_in, with_formulas
@@ -225,7 +226,8 @@ class Grammar:
         tried = []
         for code in [language] if language else likely_languages(text, context.get("language")):
             reader = Reader(self._graph, self._world, self._lexicon(code, guess), context)
-            tried.append((reader.read(text, instead_of), reader))
+            plain = without_inclusive_forms(text, pack(code))
+            tried.append((reader.read(plain, instead_of), reader))
             if tried[-1][0].outcome in _UNDERSTOOD:
                 return tried[-1]
         return next((one for one in tried if one[0].outcome is Outcome.UNSURE), tried[0])

@@ -28,7 +28,9 @@ RANKER_PENALTY, CALIBRATOR_PENALTY = 10.0, 25.0
 _LEAST_GRAPHS = 4
 _NEEDS_GRAPHS = ("template.", "action.", "says.", "skipped.", "shape.")
 # The calibrator did better across graphs when it saw these only through the ranker's cost.
-_RANKER_ONLY = ("template.", "action.", "says.", "skipped.", "tree.columns")
+_RANKER_ONLY = ("template.", "action.", "says.", "skipped.")
+# How many columns a benchmark wants is its own convention, so this feature gets no weight.
+_WIDTH = "tree.columns"
 _OUT_OF_THE_CONTEST = 30.0
 _CALIBRATED_RIVALS = 4
 # The calibrator's own inputs are few and well attested, so they are held less firmly.
@@ -70,7 +72,7 @@ def _attested(cases: Iterable[Case]) -> set[str]:
         name
         for name, seen in graphs.items()
         if len(seen) >= _LEAST_GRAPHS or not name.startswith(_NEEDS_GRAPHS)
-    }
+    } - {_WIDTH}
 
 
 def _ranker(cases: Weighted, names: set[str]) -> Weights:
@@ -104,7 +106,7 @@ def _ranker(cases: Weighted, names: set[str]) -> Weights:
 
 def _is_padded(case: Case) -> list[bool]:
     """Scoring forgives extra columns, from which the ranker must not learn to add them."""
-    widths = [features.get("tree.columns", 0) for features in case.features]
+    widths = [features.get(_WIDTH, 0) for features in case.features]
     least = min(width for width, right in zip(widths, case.right, strict=True) if right)
     return [right and width > least for width, right in zip(widths, case.right, strict=True)]
 

@@ -16,6 +16,7 @@ from ...kg.support.folding import fold
 from ..language.concepts import ancestry, concept_index
 from ..language.entry import Frame
 from ..language.inflection import inflector
+from ..language.pack import pack
 from ..language.vocabulary import near
 
 if TYPE_CHECKING:
@@ -66,6 +67,13 @@ def word_likeness(typed: str, language: str, named: str, name_language: str) -> 
     distinct = ours.concepts and theirs.concepts and not ours.akin & theirs.akin
     if stem >= max(_STEM + (stem < len(shorter)), len(shorter) - _LONGEST_ENDING):
         return INSIDE if distinct else SAME_STEM
+    # The head of a compound is one of the name's words, as "Punkt" is of "Schmelzpunkt".
+    if (
+        pack(name_language).compound_links
+        and len(ours.key) > _STEM
+        and theirs.key.endswith(ours.key)
+    ):
+        return SAME_STEM
     if ours.akin & theirs.concepts or ours.concepts & theirs.akin:
         return AKIN
     is_cut_short = stem == len(theirs.key) > 2 and not theirs.concepts

@@ -27,6 +27,8 @@ from .scanner import Scan, WordLeaf
 LEFT_OUT = "left_out"
 _MAX_UNKNOWN = 4
 _MAX_PHRASE = 3
+# A word this long that ends in a real one is a compound, and hardly a name.
+_LONG_WORD = 10
 # So many senses get a leaf each, which makes them rivals. The next share one, where types decide.
 _RIVALS = 3
 _SENSES = 12
@@ -109,7 +111,9 @@ class OpenWords:
             return False
         as_noun = any(k.end == position and k.category in _BEFORE_NOUNS for k in self._scan.leaves)
         if self._pack.capitalises_nouns:
-            return not (as_noun or is_real_word(token.text, language))
+            heads = (token.text[cut:] for cut in range(4, len(token.text) - 4))
+            words = (token.text, *heads) if len(token.text) >= _LONG_WORD else (token.text,)
+            return not (as_noun or any(is_real_word(word, language) for word in words))
         return not (as_noun and token.text.isupper())
 
     def _left_out(self, positions: Iterable[int], cost: float) -> Iterator[Leaf]:

@@ -11,10 +11,11 @@ from functools import cached_property
 
 from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import Literal
+from ..composition.tables import is_single
 from ..costs import Features, feature, features_of
 from ..meaning.nodes import ANYTHING, Aggregate, Function, IsA, OneOf, Related
 from ..meaning.paths import SELF, Step, chain, inverse
-from ..meaning.questions import Meaning
+from ..meaning.questions import Meaning, Rows
 from ..meaning.trees import find, walk
 from ..parsing.chart import Leaf
 from ..parsing.likeness import SAME_STEM
@@ -92,6 +93,7 @@ class _Reading:
         yield from self._words_used()
         yield from self._words_left_out()
         yield from self._answer_kind()
+        yield feature("unexplained.answer_kind", self._lists_in_place_of_counting())
 
     def _whole(self) -> Iterator[float]:
         candidate, sprawling = self._candidate, self._schema.is_sprawling
@@ -268,7 +270,21 @@ class _Reading:
             given |= self._parse.composer.reach(column.path, table.head.sorts)
         if not wanted & given:
             yield feature(f"answer.other_than_{focus.category}")
-            if not given & ~schema.nodes and not table.aggregates and len(table.columns) == 1:
+            # The values of a noun may stand in for its things, as a town's name does for the town.
+            other_things = not given & ~schema.nodes
+            if (other_things or focus.category == "class") and len(table.meaning.columns) == 1:
                 before = [k for k in self._leaves if k.end <= focus.start]
                 asked = wanted & schema.nodes and not any(map(_asks_by_itself, before))
-                yield feature("unexplained.answer_kind" if asked else "answer.other_things")
+                is_name = not other_things and given & self._parse.composer.world.kinds.names
+                if not table.aggregates and not is_name:
+                    yield feature("unexplained.answer_kind" if asked else "answer.other_things")
+
+    def _lists_in_place_of_counting(self) -> bool:
+        said = {leaf.category for leaf in self._leaves}
+        return (
+            "how_many" in said
+            and said.isdisjoint(("each", "per", "and", "pronoun"))
+            and isinstance(self._table.meaning, Rows)
+            and not (self._table.aggregates or self._candidate.follow_up)
+            and not is_single(self._parse.composer, self._table.head.closed)
+        )

@@ -18,11 +18,11 @@ WEIGHTS_FILE = ROOT / "grammar" / "ranking" / "weights.json"
 
 # A reading is the answer from this confidence up.
 SURE = 0.75
-# So is a plain reading from the first figure up, if it has the second as its share among rivals.
+# So is a plain reading from this one up, if it has a clear lead over each other answer.
 # Benchmarks often fault such a reading for no more than the columns that it shows.
-_SURE_IF_PLAIN, _CLEAR_SHARE = 0.5, 0.62
-# The share that it needs if a word has only a loose sense.
-_UNRIVALLED = 0.95
+_SURE_IF_PLAIN = 0.5
+# In natural logarithms of odds. The second is needed where a word has only a loose sense.
+_CLEAR_LEAD, _LEAD_IF_LOOSE = 0.5, 3.0
 _PLAIN_STRAIN = 0.85
 # Choices are offered if together they are this likely, and each is at least the second.
 WORTH_ASKING, WORTH_A_CHOICE = 0.15, 0.04
@@ -153,12 +153,14 @@ def evidence(rival: Rival, rivals: Sequence[Rival]) -> Features:
     agreeing = [_supports(other, rival) for other in rivals]
     share = sum(one for one, agrees in zip(odds, agreeing, strict=True) if agrees) / sum(odds)
     share = min(share, 0.98)
+    against = (other.cost for other, agrees in zip(rivals, agreeing, strict=True) if not agrees)
     own_cost = rival.cost - emptiness(rival.features, rival.finding)
     found = {
         "bias": 1.0,
         "rivals.share": share,
         "rivals.log_share": math.log(share),
         "rivals.log_against": math.log(1 - share),
+        "rivals.lead": min([_OUT_OF_REACH, *(cost - rival.cost for cost in against)]),
         "rivals.agreeing": math.log(sum(agreeing)),
         "ranker.cost": own_cost / 4,
         "reading.plain": float(is_plain(rival.features)),
@@ -181,8 +183,8 @@ def rate(
         found = evidence(rival, rivals)
         log_odds = weights.log_odds(found) - emptiness(features, finding) * is_guess
         confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
-        clear_share = _UNRIVALLED if "sense.loose" in features else _CLEAR_SHARE
-        is_clear = is_plain(features) and found["rivals.share"] >= clear_share
+        clear_lead = _LEAD_IF_LOOSE if "sense.loose" in features else _CLEAR_LEAD
+        is_clear = is_plain(features) and found["rivals.lead"] >= clear_lead
         sure = confidence >= (_SURE_IF_PLAIN if is_clear else SURE)
         # Only the ranker's favourite can be sure, or a reading that has the same answer.
         sure = (

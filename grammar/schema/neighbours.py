@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ...kg.errors import QueryError
+from ...kg.errors import QueryError, QueryTimeoutError
 from ...kg.rdf.terms import Iri, Term, write_term
 from ...kg.stores.graph import Graph
 from ...kg.view.patterns import PatternWriter, PlainSpeller
@@ -10,7 +10,6 @@ from ..meaning.paths import Step
 from .sorts import Schema
 
 _SAMPLE = 2000
-_SECONDS = 3.0
 
 
 class Neighbours:
@@ -36,7 +35,10 @@ class Neighbours:
                 f" LIMIT {_SAMPLE} }} GROUP BY ?p"
             )
             try:
-                rows = self._graph.query(sparql, trusted=True, timeout=_SECONDS).rows()
+                rows = self._graph.query(sparql, trusted=True).rows()
+            except QueryTimeoutError:
+                # Going on without the evidence would make the reading depend on the store's load.
+                raise
             except QueryError:
                 # With no evidence the link stays unresolved, and the question is declined.
                 continue

@@ -38,7 +38,7 @@ def test_the_choices_remain_if_a_capable_model_declines(open_club, model):
         ("Which countries are islands?", None),
         ("What is the capital of England?", "London"),
         ("What is the most spoken language?", "English"),
-        ("What is the first element discovered?", "phosphorus"),
+        ("What is the first element discovered?", "Phosphorus"),
     ],
 )
 def test_no_other_question_is_answered_than_the_one_asked(demo, question, right):

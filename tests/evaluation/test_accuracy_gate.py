@@ -3,6 +3,7 @@
 The weights were trained on these too, so this catches a fall and does not measure accuracy.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,10 @@ def test_training_overrules_a_prior_that_the_answers_contradict():
     features = [{"parse.word": 1.0, "misleading": 1.0}, {"parse.word": 2.0}]
     cases = [
         Case(f"graph {n}", question, features, findings, [False, True], "", []) for n in range(60)
+    ]
+    cases += [
+        replace(case, features=[{"hopeless": 1.0}], findings=findings[:1], right=[False])
+        for case in cases[:20]
     ]
     weights, by_fold = fit([(case, 5.0) for case in cases])
     for fitted in (weights, *by_fold):

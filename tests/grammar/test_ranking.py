@@ -145,3 +145,8 @@ def test_under_load_an_answer_may_become_a_choice_but_never_another_answer(tmp_p
     assert all(loaded in (usual, None) for usual, loaded in answers)
     assert answers[0][1]
     assert answers[-1][0] and answers[-1][1] is None
+
+
+@pytest.mark.parametrize("authors", ["Autor/innen", "Autor*innen", "Autorinnen und Autoren"])
+def test_a_form_for_both_genders_is_the_plain_noun(shop, authors):
+    assert shop.ask(f"Wie viele {authors} gibt es?") == ["4"]
