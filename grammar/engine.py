@@ -31,6 +31,7 @@ from .lexicon.translation import translations
 from .meaning.questions import Meaning
 from .parsing.likeness import Vectors
 from .parsing.open_senses import OpenVocabulary
+from .parsing.open_values import OpenValues
 from .ranking.explanations import explanation
 from .ranking.judging import sparql_of
 from .schema.neighbours import Neighbours
@@ -245,9 +246,13 @@ class Grammar:
         with self._lock:
             if language not in self._vocabularies:
                 self._vocabularies[language] = OpenVocabulary(
-                    self._world, self._words(language), self._analysis, self._vectors
+                    self._world, self._words(language), self._analysis, self._vectors, self._values
                 )
             return self._vocabularies[language]
+
+    @cached_property
+    def _values(self) -> OpenValues:
+        return OpenValues(self._graph, self._world, self._vectors)
 
     @cached_property
     def _evidence(self) -> Evidence:

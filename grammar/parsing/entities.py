@@ -303,7 +303,7 @@ class EntityFinder:
                 any(not sentence.known[i] and i not in covered for i in range(*span))
                 or span[1] - span[0] > 1
             ):
-                least = 0.84 if span[1] - span[0] > 1 else 0.82
+                least = 0.84 if span[1] - span[0] > 1 else 0.8
                 self._found[span] += [
                     (m, feature("name.typo_distance", 1 - m.similarity))
                     for m in names.similar(typed)

@@ -8,12 +8,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cachetools import LRUCache
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import OSA, Indel, Prefix
 
 from ...kg.embedder import Embedder, StillLoadingError
 from ...kg.errors import LexygenError
 from ...kg.support.folding import fold
 from ..language.concepts import ancestry, concept_index
+from ..language.dictionary import is_real_word
 from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.pack import pack
@@ -60,6 +61,9 @@ def word_likeness(typed: str, language: str, named: str, name_language: str) -> 
     if ours.key == theirs.key or ours.lemmas & theirs.lemmas:
         return SAME
     if ours.concepts & theirs.concepts:
+        return SYNONYM
+    is_near = len(ours.key) > _STEM and OSA.distance(ours.key, theirs.key, score_cutoff=1) == 1
+    if is_near and language == name_language and not is_real_word(typed, language):
         return SYNONYM
     shorter, longer = sorted((ours.key, theirs.key), key=len)
     stem = Prefix.similarity(shorter, longer)

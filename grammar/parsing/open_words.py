@@ -63,20 +63,49 @@ class OpenWords:
         self._done: set[Span] = set()
 
     def add_unknown(self) -> None:
-        unknown = self._scan.unknown
-        if 0 < len(unknown) <= _MAX_UNKNOWN and not any(map(self._is_name, unknown)):
+        if self._is_open():
+            unknown = self._scan.unknown
+            self._add_values()
             self._add_senses(unknown, _FARTHEST, 0.0)
             self._scan.skips += self._left_out(unknown, feature("open.unknown_left_out"))
         self._add_picked()
 
     def add_ill_fitting(self) -> bool:
         """Lets each known word mean something else here, and tells whether there is any."""
-        if len(self._scan.unknown) > _MAX_UNKNOWN or any(map(self._is_name, self._scan.unknown)):
+        if not self._is_open():
             return False
         known = [at for at in range(len(self._sentence.tokens)) if self._is_known_content(at)]
         self._add_senses(known, _FARTHEST_OF_KNOWN, feature("open.known_word"))
         self._scan.skips += self._left_out(known, feature("open.known_left_out"))
         return bool(known)
+
+    def _is_open(self) -> bool:
+        """Not with many unknown words, nor with a name that the graph lacks."""
+        unknown = self._scan.unknown
+        return len(unknown) <= _MAX_UNKNOWN and not any(map(self._is_name, unknown))
+
+    def _add_values(self) -> None:
+        """A real word may be a value in another language or form, even in quotes."""
+        language, tokens = self._pack.language, self._sentence.tokens
+        words = [at for at in self._scan.unknown if is_real_word(tokens[at].text, language)]
+        spans = [(at, at + 1) for at in words] + [(at, at + 2) for at in words if at + 1 in words]
+        named = {(leaf.start, leaf.end) for leaf in self._scan.leaves if leaf.category == "name"}
+        spans += [
+            span
+            for span in sorted(self._sentence.quoted - named)
+            if all(is_real_word(token.text, language) for token in tokens[slice(*span)])
+            and not any(map(self._is_individual, range(*span)))
+        ]
+        typed = {span: self._typed(*span) for span in spans}
+        near = self._vocabulary.values.near(list(typed.values()), language) if spans else {}
+        for span, words_typed in typed.items():
+            for cost, label, phrase in near[words_typed]:
+                guess = Guess("name", words_typed, label)
+                self._scan.leaves.append(Leaf(*span, "name", phrase, cost, guess))
+
+    def _is_individual(self, position: int) -> bool:
+        evoked = concept_index(self._pack.language).evoked(self._sentence.tokens[position].text)
+        return any(one.concept.startswith(INDIVIDUALS) for one in evoked)
 
     def _add_picked(self) -> None:
         length = len(self._sentence.tokens)
@@ -106,7 +135,7 @@ class OpenWords:
         if self._is_quoted(position) or not any(map(str.isalpha, token.text)):
             return True
         if evoked:
-            return any(e.concept.startswith(INDIVIDUALS) for e in evoked)
+            return self._is_individual(position)
         if not token.capitalised or not position:
             return False
         as_noun = any(k.end == position and k.category in _BEFORE_NOUNS for k in self._scan.leaves)

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import Literal
-from ..composition.tables import is_single
+from ..composition.attributes import is_single
 from ..costs import Features, feature, features_of
 from ..meaning.nodes import ANYTHING, Aggregate, Function, IsA, OneOf, Related
 from ..meaning.paths import SELF, Step, chain, inverse

@@ -9,8 +9,9 @@ from .workshop import EX, answer, grammar_of, opened
 
 CLINIC = f"""@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :ada a :patients_data ; rdfs:label "Ada" ; :HRValue 61 ; :q7 4 ; :pesticide "Zorbal" ;
-    :porosity 0.2 ; :solubility 8 ; :archaeologist :bo ; :decor "teal" .
-:bo a :patients_data ; rdfs:label "Bo" ; :HRValue 75 ; :q7 9 ; :porosity 0.4 ; :solubility 3 .
+    :porosity 0.2 ; :solubility 8 ; :archaeologist :bo ; :decor "teal" ; :ailment "Blister" .
+:bo a :patients_data ; rdfs:label "Bo" ; :ailment "Sneezing", "Blister" ;
+    :HRValue 75 ; :q7 9 ; :porosity 0.4 ; :solubility 3 .
 :q7 rdfs:comment "How bad the itching is, on a scale from one to ten." .
 """
 
@@ -53,6 +54,10 @@ def test_the_embedder_matches_a_rare_term_across_languages(prepared, grammar):
     reading = found.reading or found.choices[0]
     assert reading.guesses == (Guess("similar", "arqueólogo", "archaeologist"),)
     assert best_answer(prepared, grammar, question) == {"bo"}
+
+
+def test_a_value_is_found_in_another_form(prepared, grammar):
+    assert best_answer(prepared, grammar, 'Who has the ailment "sneezed"?') == {"bo"}
 
 
 @pytest.mark.parametrize("word", ["herbicide", "insolubility", "microporosity", "elasticity"])

@@ -1,0 +1,175 @@
+"""How far some typed words are from a name, as features."""
+
+import math
+from collections.abc import Iterable, Mapping
+from statistics import fmean
+from typing import NamedTuple
+
+from ...kg.support.folding import fold
+from ..costs import feature
+from ..language.concepts import concept_index
+from ..language.inflection import inflector
+from ..language.pack import pack
+from .likeness import AKIN, INSIDE, SAME_STEM, SYNONYM, Vectors, word_likeness
+
+# The embedder gives unrelated words about this cosine.
+_UNRELATED = 0.3
+# The mismatch of a cosine of about 0.85.
+_TRANSLATION = 0.22
+_ALIEN = 0.7
+
+Cosines = Mapping[str, Mapping[str, float]]
+
+
+class Name(NamedTuple):
+    text: str
+    language: str
+    # Without articles and prepositions.
+    words: tuple[str, ...]
+
+
+def cosines_of(vectors: Vectors, typed: Iterable[Name], names: Iterable[Name]) -> Cosines:
+    """Of the phrases as wholes, and of their words."""
+
+    def texts(phrases: Iterable[Name]) -> list[str]:
+        return [text for phrase in phrases for text in (phrase.text, *phrase.words)]
+
+    return vectors.cosines(texts(typed), texts(names))
+
+
+def distance(
+    typed: Name, names: Iterable[Name], cosines: Cosines, *, in_comment: bool = False
+) -> float:
+    """The cost of taking the words for the nearest of a thing's names."""
+    mismatch = min(_mismatch(typed, name, cosines) for name in names)
+    # Else a word with no likeness at all would hide behind the one beside it.
+    is_alien = mismatch.worst_word > _ALIEN and mismatch.whole > _TRANSLATION
+    if len(typed.words) > 1 and is_alien and not in_comment:
+        return math.inf
+    return (
+        _with_features(mismatch, typed)
+        + feature("open.in_comment", in_comment)
+        + feature("unexplained.near_miss", _may_be_near_miss(mismatch, typed) and not in_comment)
+    )
+
+
+class _Mismatch(NamedTuple):
+    """Each is 0 where the words agree wholly. The first is a rough sum, to choose a name by."""
+
+    total: float
+    whole: float
+    typed_words: float
+    name_words: float
+    spelling: float
+    head: float
+    worst_word: float
+    name: Name
+
+    @property
+    def written(self) -> float:
+        """How alike the words are without the embedder, by the grades of `word_likeness`."""
+        return round(1 - self.spelling, 2)
+
+    @property
+    def are_synonyms(self) -> bool:
+        return self.written >= SYNONYM
+
+
+def _mismatch(typed: Name, name: Name, cosines: Cosines) -> _Mismatch:
+    """Each word of one side is paired with the likest word of the other."""
+    initials = len(typed.words) > 1 and _initials(typed) & {fold(word) for word in name.words}
+    initials = initials or (len(name.words) > 1 and _initials(name) & {fold(typed.text)})
+    written = [
+        [
+            SYNONYM
+            if initials and (len(typed.words) == 1 or fold(theirs) in initials)
+            else word_likeness(ours, typed.language, theirs, name.language)
+            for theirs in name.words
+        ]
+        for ours in typed.words
+    ]
+    alike = (
+        [
+            [
+                max(likeness, stretched(cosines[ours][theirs]))
+                for theirs, likeness in zip(name.words, row, strict=True)
+            ]
+            for ours, row in zip(typed.words, written, strict=True)
+        ]
+        if cosines
+        else written
+    )
+    typed_words = sum(1 - max(row) for row in alike)
+    name_words = 1 - fmean(map(max, zip(*alike, strict=True)))
+    whole = min(1.0, (typed_words / len(alike) + name_words) / 2)
+    if cosines and not initials:
+        whole = 1 - stretched(cosines[typed.text][name.text])
+    spelling = 1 - fmean(map(max, written))
+    head = 1 - alike[_head(typed)][_head(name)]
+    worst_word = 1 - min(map(max, alike))
+    total = whole + typed_words + name_words
+    return _Mismatch(total, whole, typed_words, name_words, spelling, head, worst_word, name)
+
+
+def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
+    """To the embedder "herbicide" is as near to "pesticide" as a synonym is.
+
+    So it is trusted alone only for a close translation, and never past a prefix such as "un".
+    """
+    if "opposite" in _affixes(typed) - _affixes(mismatch.name) and not mismatch.are_synonyms:
+        return True
+    is_translation = typed.language != mismatch.name.language and mismatch.whole < _TRANSLATION
+    return mismatch.written < AKIN and not is_translation
+
+
+def _affixes(name: Name) -> set[str]:
+    return inflector(name.language).affixes(name.text)
+
+
+def _with_features(mismatch: _Mismatch, typed: Name) -> float:
+    name = mismatch.name
+    # The embedder is blind to affixes: "insolubility" is near "solubility".
+    derived = _affixes(typed) - _affixes(name)
+    listed_name = bool(concept_index(name.language).evoked(name.text))
+    listed_word = bool(concept_index(typed.language).evoked(typed.text))
+    return (
+        feature("open.sense")
+        + feature("open.whole", mismatch.whole)
+        + feature("open.typed_words", mismatch.typed_words)
+        + feature("open.name_words", mismatch.name_words)
+        + feature("open.spelling", mismatch.spelling)
+        + feature("open.head", mismatch.head)
+        + feature("open.same_stems", mismatch.written >= SAME_STEM)
+        + feature("open.by_vector_alone", mismatch.written < INSIDE)
+        + feature("open.other_affix", bool(derived) and not mismatch.are_synonyms)
+        + feature("open.other_language", name.language != typed.language)
+        + feature("open.several_words", len(typed.words) > 1)
+        # The vocabulary lists a concept's synonyms, so what else is near it is mostly a neighbour.
+        + feature("open.listed_name", listed_name)
+        + feature("open.listed_word", listed_word)
+        + feature("open.other_concept", listed_name and listed_word and not mismatch.are_synonyms)
+    )
+
+
+def name_of(text: str, language: str) -> Name:
+    own = pack(language)
+    words = tuple(
+        word
+        for word in text.replace("-", " ").split()
+        if all(own.value(fold(word), kind) is None for kind in ("article", "of", "prep", "and"))
+    )
+    return Name(text, language, words)
+
+
+def _initials(name: Name) -> set[str]:
+    """With and without the small words: "dob" and "db", for "date of birth"."""
+    return {"".join(fold(word)[:1] for word in words) for words in (name.words, name.text.split())}
+
+
+def _head(name: Name) -> int:
+    is_compound = len(name.words) == len(name.text.split())
+    return -1 if is_compound and pack(name.language).naming["head_last"] else 0
+
+
+def stretched(cosine: float) -> float:
+    return min(1.0, max(0.0, (cosine - _UNRELATED) / (1 - _UNRELATED)))
