@@ -23,7 +23,7 @@ from .cases import Case
 
 FOLDS = 5
 # How firmly each weight is held at its prior, and the calibrator's at zero.
-RANKER_PENALTY, CALIBRATOR_PENALTY = 10.0, 25.0
+RANKER_PENALTY, CALIBRATOR_PENALTY = 25.0, 25.0
 # A template or a word class that only a graph or two call for would be fitted to those graphs.
 _LEAST_GRAPHS = 4
 _NEEDS_GRAPHS = ("template.", "action.", "says.", "skipped.", "shape.")

@@ -107,8 +107,16 @@ class _Reading:
         is_edit = candidate.item.template is not None and candidate.item.template.category == "Edit"
         misread = opener and not is_edit and self._leaves[0].start == 0
         yield feature("edit.opener_misread", bool(last) and misread)
-        pronoun = any(leaf.category == "anaphor" for leaf in self._leaves)
+        pronoun = any(leaf.category == "anaphor" for leaf in self._leaves) or any(
+            k.category == "those" and (k.start, k.end) == (skip.start, skip.end)
+            for skip in self._skips
+            if skip.category != "article" and skip.start > 0
+            for k in self._parse.scan.leaves
+            if any(it.start == k.end and it.category == "class" for it in self._leaves)
+        )
         yield feature("edit.pronoun_ignored", bool(last) and pronoun and not candidate.follow_up)
+        refers = any(leaf.category == "pronoun" for leaf in self._leaves)
+        yield feature("edit.asked_anew", refers and not is_edit)
         yield feature("reading.sprawling_graph", sprawling)
         # Such graphs come from tables, whose names and links leave more to be guessed.
         yield feature("reading.unlabelled_graph", not _has_labels(self._schema))

@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...kg.support.resources import ROOT
-from ..costs import PRIORS, Features
+from ..costs import PRIORS, Features, prior_cost
 
 WEIGHTS_FILE = ROOT / "grammar" / "ranking" / "weights.json"
 
@@ -20,9 +20,10 @@ WEIGHTS_FILE = ROOT / "grammar" / "ranking" / "weights.json"
 SURE = 0.75
 # So is a plain reading from this one up, if it has a clear lead over each other answer.
 # Benchmarks often fault such a reading for no more than the columns that it shows.
-_SURE_IF_PLAIN = 0.5
-# In natural logarithms of odds. The second is needed where a word has only a loose sense.
-_CLEAR_LEAD, _LEAD_IF_LOOSE = 0.5, 3.0
+_SURE_IF_PLAIN = 0.45
+# The lead by the ranker, in natural logarithms of odds, or else by the priors alone. The last is
+# needed where a word has only a loose sense.
+_CLEAR_LEAD, _CLEAR_PRIOR_LEAD, _LEAD_IF_LOOSE = 0.8, 0.14, 3.0
 _PLAIN_STRAIN = 0.85
 # Choices are offered if together they are this likely, and each is at least the second.
 WORTH_ASKING, WORTH_A_CHOICE = 0.15, 0.04
@@ -153,14 +154,17 @@ def evidence(rival: Rival, rivals: Sequence[Rival]) -> Features:
     agreeing = [_supports(other, rival) for other in rivals]
     share = sum(one for one, agrees in zip(odds, agreeing, strict=True) if agrees) / sum(odds)
     share = min(share, 0.98)
-    against = (other.cost for other, agrees in zip(rivals, agreeing, strict=True) if not agrees)
+    against = [other for other, agrees in zip(rivals, agreeing, strict=True) if not agrees]
+    # Rivals that find nothing have been judged by that.
+    priors = (prior_cost(it.features) for it in against if not (it.finding and it.finding.nothing))
     own_cost = rival.cost - emptiness(rival.features, rival.finding)
     found = {
         "bias": 1.0,
         "rivals.share": share,
         "rivals.log_share": math.log(share),
         "rivals.log_against": math.log(1 - share),
-        "rivals.lead": min([_OUT_OF_REACH, *(cost - rival.cost for cost in against)]),
+        "rivals.lead": min([_OUT_OF_REACH, *(other.cost - rival.cost for other in against)]),
+        "rivals.prior_lead": min([1.0, *(cost - prior_cost(rival.features) for cost in priors)]),
         "rivals.agreeing": math.log(sum(agreeing)),
         "ranker.cost": own_cost / 4,
         "reading.plain": float(is_plain(rival.features)),
@@ -168,6 +172,13 @@ def evidence(rival: Rival, rivals: Sequence[Rival]) -> Features:
         "reading.unexplained": float(is_unexplained(rival.features)),
     }
     return found | rival.features
+
+
+def _leads_clearly(found: Features) -> bool:
+    if "sense.loose" in found:
+        return found["rivals.lead"] >= _LEAD_IF_LOOSE
+    by_priors = found["rivals.lead"] > 0 and found["rivals.prior_lead"] >= _CLEAR_PRIOR_LEAD
+    return by_priors or found["rivals.lead"] >= _CLEAR_LEAD
 
 
 def rate(
@@ -183,8 +194,7 @@ def rate(
         found = evidence(rival, rivals)
         log_odds = weights.log_odds(found) - emptiness(features, finding) * is_guess
         confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
-        clear_lead = _LEAD_IF_LOOSE if "sense.loose" in features else _CLEAR_LEAD
-        is_clear = is_plain(features) and found["rivals.lead"] >= clear_lead
+        is_clear = is_plain(features) and _leads_clearly(found)
         sure = confidence >= (_SURE_IF_PLAIN if is_clear else SURE)
         # Only the ranker's favourite can be sure, or a reading that has the same answer.
         sure = (
