@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM
 
-_PIECE = 2**20
+_PIECE = 2**22
 
 
 class _PackedLinear(torch.nn.Module):
