@@ -138,7 +138,7 @@ def test_a_model_that_cannot_be_downloaded_is_one_message(club_file, tmp_path):
     done = lexygen("ask", club_file, "--batch", "-", input=lines, env=environment)
     failed, answered = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, failed["status"], values(answered)) == (0, "error", ["Otters"])
-    assert "SmolLM2" in failed["text"]
+    assert "SmolLM3" in failed["text"]
     assert "Traceback" not in done.stderr
 
 
