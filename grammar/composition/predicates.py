@@ -29,6 +29,7 @@ from .links import added_by, link, negate
 from .phrases import (
     Attribute,
     Constraint,
+    Degree,
     Formula,
     Lexeme,
     Made,
@@ -38,7 +39,7 @@ from .phrases import (
     is_test,
 )
 from .registry import action
-from .verbs import in_turn
+from .verbs import act, in_turn
 
 
 @action
@@ -93,6 +94,15 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
         for route, cost in c.routes(head, other)[:1]:
             if c.world.paths.is_one_to_one(route) and not c.world.paths.is_named(other.sorts):
                 yield c.related(head, route, other), cost
+
+
+@action
+def most_done(c: Composer, degree: Degree, verb: Lexeme) -> Made:
+    """The most cited paper: the one that the most things cite."""
+    if degree.kind in ("count", "frequency") and not verb.vague:
+        doers = Attribute(things=Phrase(ANYTHING, c.schema.nodes))
+        most = Constraint(doers, degree=replace(degree, kind="count"), counting=True)
+        yield Modifier(act, (verb, most, "", False)), 0.0
 
 
 @action

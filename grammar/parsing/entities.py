@@ -120,11 +120,7 @@ class EntityFinder:
     def _doubt(self, span: Span, match: Match) -> float:
         """A country's noun may stand for a value such as "French", but hardly for the language."""
         evoked = concept_index(self._pack.language).evoked(self._sentence.words(*span))
-        if (
-            match.property
-            or not evoked
-            or not all(e.concept.startswith("country_") for e in evoked)
-        ):
+        if match.property or not evoked or any(e.concept.startswith("language_") for e in evoked):
             return 0.0
         named = concept_index(self._world.kinds.language).evoked(match.name)
         is_noun = all(e.field == "nouns" for e in evoked)

@@ -80,6 +80,10 @@ class _Layout:
                 self.opening = leaf.end
 
     def is_needed(self, leaf: Leaf) -> bool:
+        if "possessive" in self._over[leaf.start, leaf.end]:
+            # Without it, "Ann's manager" would be the manager called Ann.
+            owner = any(k.end == leaf.start and k.category == "name" for k in self._leaves)
+            return owner and bool(self._starting[leaf.end] & {"class", "noun"})
         if leaf.category == "prep":
             # "Of what?" and "... die of?" ask about the preposition's object.
             return leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]

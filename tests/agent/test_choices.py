@@ -44,3 +44,18 @@ def test_the_choices_remain_if_a_capable_model_declines(open_club, model):
 def test_no_other_question_is_answered_than_the_one_asked(demo, question, right):
     turn = demo.ask(question, None)
     assert turn.status in ("clarify", "declined") or right in turn.labels.values()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which is the most used currency?",
+        "Was ist die am häufigsten verwendete Währung?",
+        "Qual è la valuta più usata?",
+        "¿Cuál es la moneda más usada?",
+    ],
+)
+def test_the_most_used_thing_is_of_the_kind_asked_for(demo, question):
+    turn = demo.ask(question, demo.passing_conversation(question))
+    turn = demo.ask(turn.choices[0], demo.passing_conversation(question)) if turn.choices else turn
+    assert [label.lower() for label in turn.labels.values()] == ["euro"]

@@ -150,3 +150,7 @@ def test_under_load_an_answer_may_become_a_choice_but_never_another_answer(tmp_p
 @pytest.mark.parametrize("authors", ["Autor/innen", "Autor*innen", "Autorinnen und Autoren"])
 def test_a_form_for_both_genders_is_the_plain_noun(shop, authors):
     assert shop.ask(f"Wie viele {authors} gibt es?") == ["4"]
+
+
+def test_an_owner_is_not_the_name_of_what_is_owned(shop):
+    assert shop.ask("Who is Kestrel Press's publisher?") != ["Kestrel Press"]
