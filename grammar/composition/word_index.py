@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...kg.support.folding import fold
+from ...kg.support.lazy import lazy
 from ..costs import feature
 from ..language.entry import Entry, Form, Frame, Word
 from ..language.inflection import inflector
@@ -161,12 +162,17 @@ class WordIndex:
 
     def siblings(self, step: Step) -> Iterator[Path]:
         """The other senses of the verbs that can mean this step."""
-        relations: dict[Path, None] = {}
+        return iter(self._verb_senses.get(Path.of(step), ()))
+
+    @lazy
+    def _verb_senses(self) -> dict[Path, dict[Path, None]]:
+        found: dict[Path, dict[Path, None]] = {}
         for (_, frame, _), usages in self._by_word.items():
-            sure = [usage for usage in usages if usage.is_sure]
-            if frame in _VERBS and any(usage.relation == Path.of(step) for usage in sure):
-                relations |= dict.fromkeys(usage.relation for usage in sure)
-        return iter(relations)
+            if frame in _VERBS:
+                sure = dict.fromkeys(usage.relation for usage in usages if usage.is_sure)
+                for relation in sure:
+                    found.setdefault(relation, {}).update(sure)
+        return found
 
 
 def _cost(entry: Entry, language: str) -> float:

@@ -4,6 +4,8 @@ Statistical detectors misjudge short questions with foreign names, so function w
 vocabulary and the last turn decide.
 """
 
+from functools import cache
+
 from .concepts import concept_index
 from .pack import LANGUAGES, pack
 from .tokens import Token, tokenize
@@ -56,16 +58,22 @@ def _close(scores: dict[str, float]) -> list[str]:
 
 
 def _function_word_score(tokens: list[Token], language: str) -> float:
-    words = pack(language).function_words
-    weights = [0.0] * len(tokens)
+    evidence = _evidence(language)
+    keys, weights = [token.key for token in tokens], [0.0] * len(tokens)
     for start, token in enumerate(tokens):
         for end in range(start + 1, min(len(tokens), start + 5) + 1):
-            key = " ".join(t.key for t in tokens[start:end])
-            classes = {category for category, _ in words.get(key, ())} - _NO_EVIDENCE
-            if classes:
-                weight = (
-                    0.3 if start and token.capitalised else 1.0 + 0.6 * bool(classes & _TELLING)
-                )
+            if (weight := evidence.get(key := " ".join(keys[start:end]))) is not None:
+                weight = 0.3 if start and token.capitalised else weight
                 weight *= 0.6 if len(key) == 1 else 1.0
                 weights[start:end] = [max(known, weight) for known in weights[start:end]]
     return sum(weights)
+
+
+@cache
+def _evidence(language: str) -> dict[str, float]:
+    """How much each function word says for its language."""
+    classes = {
+        key: {category for category, _ in senses} - _NO_EVIDENCE
+        for key, senses in pack(language).function_words.items()
+    }
+    return {key: 1.0 + 0.6 * bool(own & _TELLING) for key, own in classes.items() if own}

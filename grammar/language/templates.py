@@ -29,7 +29,7 @@ class Template:
         return " ".join(part for part in self.text.split() if not part.startswith("~"))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     """A trie of templates, so that the parser only meets those whose first parts it has found."""
 

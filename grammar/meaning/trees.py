@@ -1,6 +1,8 @@
 """Walking and rewriting meaning trees."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ...kg.rdf.terms import Iri, Literal
@@ -11,18 +13,26 @@ Tree = TypeVar("Tree")
 _LEAVES = (str, int, Iri, Literal, Step, type(None))
 
 
-def _parts(node: Any) -> list[Any]:
-    if isinstance(node, tuple):
-        return list(node)
-    return [getattr(node, name) for name in getattr(node, "__dataclass_fields__", ())]
+def _parts(node: Any) -> Sequence[Any]:
+    return _parts_getter(type(node))(node)
+
+
+@cache
+def _parts_getter(kind: Any) -> Callable[[Any], Sequence[Any]]:
+    """Looked up by class, since the parser walks trees all the time."""
+    names = () if issubclass(kind, _LEAVES) else tuple(getattr(kind, "__dataclass_fields__", ()))
+    if issubclass(kind, tuple) and not issubclass(kind, _LEAVES):
+        return tuple
+    if len(names) == 1:
+        return lambda node: (getattr(node, names[0]),)
+    return attrgetter(*names) if names else lambda node: ()
 
 
 def walk(tree: object) -> Iterator[object]:
     pending = [tree]
     while pending:
         yield (node := pending.pop())
-        if not isinstance(node, _LEAVES):
-            pending += reversed(_parts(node))
+        pending += _parts_getter(type(node))(node)[::-1]
 
 
 def find(tree: object, kind: type[Tree]) -> list[Tree]:

@@ -9,6 +9,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -136,8 +137,11 @@ class Chart:
         self._width = max(2, min(_BEAM_WIDTH, 16 - length // 3))
         self._idle = idle
         by_span = defaultdict(list)
+        # What can start at each position. Nothing need wait for a word that is not there.
+        self._possible = [set(_categories(trie)) for _ in range(length + 1)]
         for leaf in leaves:
             by_span[leaf.start, leaf.end].append(leaf)
+            self._possible[leaf.start].add(leaf.category)
         for end in range(1, length + 1):
             raise_if_stopped()
             finished: dict[int, list[_Active]] = defaultdict(list)
@@ -253,11 +257,19 @@ class Chart:
     def _wait(self, active: _Active, end: int) -> None:
         for position, gap in self.gaps[end].items():
             if gap <= _GAP_LIMIT:
-                waiting = self._waiting[position]
+                waiting, possible = self._waiting[position], self._possible[position]
                 for symbol, node in active.node.onward.items():
-                    waiting[symbol].append(
-                        _Active(active.start, node, active.cells, active.cost + gap)
-                    )
+                    if symbol in possible or position == self.length:
+                        waiting[symbol].append(
+                            _Active(active.start, node, active.cells, active.cost + gap)
+                        )
+
+
+@cache
+def _categories(node: Node) -> frozenset[str]:
+    """Those that the templates under a node of the trie build."""
+    own = frozenset(template.category for template in node.complete)
+    return own.union(*map(_categories, node.onward.values()))
 
 
 def _cost(scored: Item | tuple[float, Any, Any]) -> float:
