@@ -124,7 +124,7 @@ def type_faults(schema: Schema, meaning: Meaning) -> list[str]:
         properties = {step.property for step in find(meaning, Step)} - profile.properties.keys()
         faults += [f"The graph does not use the property {iri}." for iri in sorted(properties)]
         for kind in find(meaning, IsA):
-            known = (c in profile.descriptions or c in profile.classes for c in kind.classes)
+            known = (c in profile.descriptions or schema.members(c) for c in kind.classes)
             if not any(known) and UNTYPED not in kind.classes:
                 faults.append(f"The graph has no class {kind.classes[0]}.")
     return faults

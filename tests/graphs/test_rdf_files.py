@@ -9,10 +9,11 @@ import zipfile
 import pytest
 from pyoxigraph import Literal, NamedNode, RdfFormat, serialize
 
+from lexygen.agent import Chat
 from lexygen.exygen.profiling import GraphOptions, prepare, profile_of
 from lexygen.kg.errors import LexygenError
 from lexygen.kg.rdf.files import rdf_files, read_quads
-from lexygen.kg.rdf.terms import OWL, RDF_TYPE
+from lexygen.kg.rdf.terms import OWL, RDF_TYPE, RDFS
 from tests.graphs.mock_endpoint import mock_endpoint
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
@@ -300,3 +301,12 @@ def test_an_import_from_elsewhere_is_named_and_not_read(tmp_path):
     assert (numbers, requests) == ([1], [])
     assert url in warning
     assert "private.ttl" in warning
+
+
+def test_a_class_known_only_as_a_parent_can_be_asked_about(tmp_path):
+    (tmp_path / "g.owl").write_text(
+        f"@prefix : <http://example.org/> . :Oak <{RDFS}subClassOf> :Tree . :a a :Oak ; :girth 3 ."
+    )
+    with Chat(tmp_path / "g.owl", llm="none") as chat:
+        [row] = chat.ask("How many trees are there?").results["results"]["bindings"]
+    assert [cell["value"] for cell in row.values()] == ["1"]
