@@ -199,7 +199,8 @@ class Sets:
             return self.writer.typed(node, stated)
         kind = self.writer.variable("type")
         listed = f"FILTER({kind} IN ({', '.join(dict.fromkeys(map(self.writer.iri, stated)))}))"
-        return [f"FILTER(NOT EXISTS {{ {node} a [] }} || EXISTS {{ {node} a {kind} {listed} }})"]
+        is_a = " ".join(self.writer.has_class(node, kind, like=stated[0] if stated else UNTYPED))
+        return [f"FILTER(NOT EXISTS {{ {is_a} }} || EXISTS {{ {is_a} {listed} }})"]
 
     def _related(self, node: str, relation: Path, target: Things, is_asked: bool) -> Lines:
         reached = type_of_path(self.schema, relation)

@@ -154,6 +154,10 @@ class Writer:
                 branches.append([listed, *self._defined.link(routes, node, kind)])
         return union(branches)
 
+    def has_class(self, node: str, kind: str, like: str) -> Lines:
+        """Binds `kind` to the node's classes, stated in the way that the class `like` is."""
+        return self._defined.link(self._view.membership(like).routes, node, kind)
+
     def cast(self, datatype: str, value: str) -> str:
         return f"{self.iri(XSD + datatype)}({value})"
 

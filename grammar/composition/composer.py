@@ -132,7 +132,7 @@ class Composer:
             # The verb of "who runs it" tells that its subject acts, whatever class it has.
             if phrase.wildcard == "who" and domain & schema.nodes & ~self.world.kinds.places:
                 return Fit.LACKING
-            unstated = schema.is_sprawling and phrase.classes and domain & schema.untyped
+            unstated = schema.has_gaps_in_types and phrase.classes and domain & schema.untyped
             return Fit.LACKING if unstated else None
         has_it = not relation.first_steps.isdisjoint(phrase.links)
         if has_it and (domain & phrase.sorts or schema.profile.sampled):

@@ -178,9 +178,9 @@ def _tied(c: Composer, tree: Tree, measure: str) -> Tree:
         return _joined((*legs[:-2], Where(found), step)) if found else legs
 
     def of_itself(node: Any) -> Things | None:
-        for link in node.conditions if isinstance(node, Things) else ():
-            is_own = isinstance(link, Related) and link.relation == Path.of(step)
-            if found := source(link.target) if is_own else None:
+        conditions = node.conditions if isinstance(node, Things) else ()
+        for link in (condition for condition in conditions if isinstance(condition, Related)):
+            if link.relation == Path.of(step) and (found := source(link.target)):
                 others = (other for other in node.conditions if other != link)
                 return Things((*others, *found.conditions), node.ranking)
         return None

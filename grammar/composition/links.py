@@ -76,6 +76,8 @@ def link(
         other = replace(other, open=NO_PATH)
     else:
         relations = c.routes(_narrowed(c, head), other, preposition)
+    if not relations and other.is_bare and not other.plural and _is_the_whole(c, other):
+        yield head, feature("link.to_the_whole")
     # "With their price" asks for a column; that there is one at all is seldom the question.
     vacuous = feature(
         "link.vacuous", bool(other.open and other.things == ANYTHING and (having or not head.open))
@@ -85,6 +87,13 @@ def link(
             _having(c, head, relation, other) if having else c.related(head, relation, other),
             cost + vacuous,
         )
+
+
+def _is_the_whole(c: Composer, phrase: Phrase) -> bool:
+    """ "The building", in a graph of one building that links nothing to it."""
+    sizes = [c.schema.size(iri) for it in phrase.classes for iri in c.schema.stated_classes(it)]
+    others = c.schema.nodes & ~c.schema.untyped & ~phrase.sorts
+    return sum(sizes) == 1 and not c.world.paths.between(phrase.sorts, others)
 
 
 def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:

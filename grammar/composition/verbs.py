@@ -146,7 +146,11 @@ def _repeating_type(c: Composer, phrase: Phrase, relation: Path, usage: Usage) -
     """A class that the entry itself names is no reason to drop a node that has no type."""
     sense = usage.entry.sense
     repeats = not {*phrase.classes}.isdisjoint(sense.start_classes + sense.end_classes)
-    if not repeats or c.schema.is_sprawling or not c.schema.domain(relation) & c.schema.untyped:
+    if (
+        not repeats
+        or c.schema.has_gaps_in_types
+        or not c.schema.domain(relation) & c.schema.untyped
+    ):
         return phrase
     lenient = IsA(tuple(dict.fromkeys((*phrase.classes, UNTYPED))))
     return replace(phrase, things=substitute(phrase.things, IsA(phrase.classes), lenient))

@@ -16,7 +16,14 @@ from ..meaning.paths import Path, Step, inverse
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, is_builtin
 from .ideas import Analysis, Idea
-from .idioms import class_entries, hierarchies, meant_by, named_paths, purchases
+from .idioms import (
+    class_entries,
+    hierarchies,
+    meant_by,
+    named_paths,
+    outnumbered_classes,
+    purchases,
+)
 from .naming import NameReader, TermName, head_and_modifier
 
 # Heads that only say what kind of value an aspect of the modifier has, as in "birth date".
@@ -82,12 +89,14 @@ class _Analyser:
         }
 
     def run(self) -> Analysis:
+        outnumbered = outnumbered_classes(self._schema, self._reader, self._class_names)
         for iri, names in self._class_names.items():
             sort = self._schema.sort_of(iri)
             doubt = 0.25 * bool(sort & self._paths.junctions and not self._paths.is_named(sort))
             doubt += _HIDDEN_DOUBT * (not self._schema.is_shown(iri))
             for name in names:
-                self._class(iri, replace(name, doubt=name.doubt + doubt))
+                more = doubt + outnumbered.get((iri, name.text), 0.0)
+                self._class(iri, replace(name, doubt=name.doubt + more))
         largest = math.log(
             2 + max((p.triples for p in self._profile.properties.values()), default=0)
         )

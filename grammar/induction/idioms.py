@@ -1,6 +1,6 @@
 """Words for what is no single class or property: the view's named paths, and order lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ...kg.profile.standard_terms import ALTERNATIVE_LABELS
 from ...kg.rdf.terms import RDFS, Iri
@@ -10,12 +10,13 @@ from ..meaning.paths import SELF, Path, Step, repeated
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts
 from .ideas import Idea
-from .naming import NameReader
+from .naming import NameReader, TermName
 
 _PATH_DOUBT = 0.04
 _MEASURE_DOUBT = 0.15
 _EMPTY_CLASS_DOUBT = 0.15
 _CLASS_AS_NAME_DOUBT = 0.6
+_OUTNUMBERED_DOUBT = 0.35
 _ORDERS = {"order", "invoice", "purchase", "sale"}
 _BUYERS = {"customer", "buyer", "user", "member", "person"}
 _SURE = 0.15
@@ -43,6 +44,29 @@ def named_paths(schema: Schema) -> Iterator[tuple[str, Path, float]]:
             path = Path.of(Step(dimension, True), Step(measure))
             if schema.domain(path) & schema.nodes:
                 yield measure, path, _MEASURE_DOUBT
+
+
+def outnumbered_classes(
+    schema: Schema, reader: NameReader, classes: Mapping[str, list[TermName]]
+) -> dict[tuple[str, str], float]:
+    """A doubt for a class's name, if a property of that name leads to things outside the class."""
+    view = schema.profile
+    paths = {name: Path.of(*(Step(*step) for step in steps)) for name, steps in view.shortcuts}
+    if schema.has_gaps_in_types:
+        paths |= {iri: Path.along(iri) for iri in view.properties if view.is_shown(iri)}
+    by_name = {text: path for iri, path in paths.items() for text, _ in reader.plain_names(iri)}
+    doubts = {}
+    for iri, name in ((iri, name) for iri, names in classes.items() for name in names):
+        if (path := by_name.get(name.text)) is None or not path.is_step:
+            continue
+        used = view.properties[path.first.property]
+        values = used.distinct_subjects if path.first.inverse else used.distinct_objects
+        members = sum(map(schema.size, schema.stated_classes(iri)))
+        if 3 * members < values:
+            doubts[iri, name.text] = _OUTNUMBERED_DOUBT
+        elif path.first.inverse and schema.range(path) & ~schema.members(iri):
+            doubts[iri, name.text] = _OUTNUMBERED_DOUBT / 2
+    return doubts
 
 
 def _upward(schema: Schema) -> Iterator[Path]:

@@ -106,6 +106,8 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
     for iri, partition in schema.profile.classes.items():
         # Only people have a given and a family name.
         sorts["person"] |= schema.sort_of(iri) * (len(partition.naming) == 2)
+    # "Inhabitants" are people, but a population is a number.
+    sorts["person"] &= ~schema.ordered
     used = schema.profile.properties
     agents = sorts["person"] | sorts["organization"]
     return Kinds(

@@ -60,9 +60,9 @@ class Judge:
 
     def _variants(self, candidate: Candidate) -> Iterator[Candidate]:
         yield candidate
-        if self._world.schema.is_sprawling and (lenient := self._admitting_untyped(candidate)):
+        if self._world.schema.has_gaps_in_types and (lenient := self._admitting_untyped(candidate)):
             # An entity's own values are few, and the class word only says what to expect of them.
-            own = _asks_own_values(candidate.table)
+            own = _asks_own_values(candidate.table, self._world.schema.profile.mutual)
             cost = feature("untyped.own_values" if own else "untyped.members")
             yield replace(lenient, extra=lenient.extra + cost)
 
@@ -143,6 +143,7 @@ def _about(candidate: Candidate, things: Things) -> Candidate:
     return replace(candidate, item=candidate.item._replace(value=table))
 
 
-def _asks_own_values(table: Table) -> bool:
+def _asks_own_values(table: Table, mutual: set[str]) -> bool:
     links = [k for k in table.head.things.conditions if isinstance(k, Related)]
-    return len(links) == 1 and links[0].relation.first.inverse
+    first = links[0].relation.first if len(links) == 1 else None
+    return first is not None and (first.inverse or first.property in mutual)

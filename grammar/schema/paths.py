@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from heapq import nsmallest
-from itertools import islice
+from itertools import islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -146,7 +146,17 @@ class Paths:
                         total = cost + moves[step] + self._turn_cost(path, step, here)
                         longer.append((total, (*path, step), new, visited | new))
             frontier = sorted(longer)[: _BRANCHING[1] * 2]
-        return tuple(Route(cost, Path.of(*path)) for cost, path in nsmallest(_KEPT, found))
+        cheapest = (route for route in nsmallest(_KEPT, found) if not self._widens(route[1]))
+        return tuple(Route(cost, Path.of(*path)) for cost, path in cheapest)
+
+    def _widens(self, path: tuple[Step, ...]) -> bool:
+        """A broad category includes the narrower ones anyway, so no path need lead up to it."""
+        broader = self._schema.profile.broader
+        return any(
+            broader.get(category.property) == upward.property and category.inverse == upward.inverse
+            for pair in pairwise(path)
+            for category, upward in [pair[::-1] if pair[0].inverse else pair]
+        )
 
     def _find_arrivals(self, goal: Sorts) -> list[tuple[Step, Sorts, float]]:
         """Each step into the goal, the sorts that get there by it, and what more it costs."""

@@ -20,19 +20,31 @@ from .values import ValueKind, ValueType, value_type
 Sorts = int
 _CACHE_SIZE = 50_000
 _SPRAWLING_PROPERTIES = 300
+_LEAST_MIXED_PROPERTIES = 10
 _LARGE_CLASS = 20_000
+
+
+def _has_gaps_in_types(view: View) -> bool:
+    """Whether many properties lead to things of some class, and to things of none as well."""
+    links = [
+        used for iri, used in view.properties.items() if used.object_classes and view.is_shown(iri)
+    ]
+    mixed = sum(0.1 < used.object_classes.get(UNTYPED, 0) / used.triples < 1 for used in links)
+    return mixed >= max(_LEAST_MIXED_PROPERTIES, 0.1 * len(links))
 
 
 class Schema:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile = View.of(profile)
         self.is_shown = profile.is_shown
-        # As in an encyclopedia: thousands of terms, and types that are stated for some things only.
+        # As in an encyclopedia: so many properties that some path joins any two types.
         self.is_sprawling = sum(map(profile.is_shown, profile.properties)) > _SPRAWLING_PROPERTIES
+        # Whether a thing with no class may well be of one, as in a part of an encyclopedia.
+        self.has_gaps_in_types = _has_gaps_in_types(profile)
         hierarchy = Hierarchy(profile)
         self.descendants = hierarchy.descendants
         # Only where the types are complete is "none" the answer for a class with no members.
-        is_complete = not (self.is_sprawling or profile.sampled)
+        is_complete = not (self.has_gaps_in_types or profile.sampled)
         self.empty_classes = hierarchy.empty_classes() if is_complete else []
         classes = sorted({UNTYPED, *profile.classes, *self.empty_classes})
         valued = sorted(p for p, used in profile.properties.items() if used.datatypes)
@@ -119,7 +131,7 @@ class Schema:
             sorts |= self.sort_of(member)
             for other in partition.overlaps:
                 # Where types are stated unevenly, few classes include another without exception.
-                doubtful = self.is_sprawling and not self.is_wider(member, other)
+                doubtful = self.has_gaps_in_types and not self.is_wider(member, other)
                 if not doubtful and not self.is_wider(other, member):
                     sorts |= self.sort_of(other)
         return sorts or self.sort_of(iri) or (self.nodes if self.profile.sampled else 0)

@@ -133,8 +133,16 @@ class _Collection:
             if node not in labelled:
                 self._add_label(node, name, NAMING)
         for property_ in ALTERNATIVE_LABELS:
+            # A derived alias, such as a related synonym, yields to another thing's own name.
+            is_derived = property_ in self._profile.definitions
+            taken = (
+                {text for names in self._shown.values() for text in names.values()}
+                if is_derived
+                else ()
+            )
             for node, label in self._literals(property_):
-                self._names[node].setdefault(label.value, _ALIAS)
+                if label.value not in taken:
+                    self._names[node].setdefault(label.value, _ALIAS)
         self._add_published_names()
         self.iris = table.iris | self._named_blank_nodes()
 
@@ -174,8 +182,13 @@ class _Collection:
                 nodes.add(node)
             elif node in nodes and not derived.isdisjoint(classes):
                 nodes.remove(node)
-        # An item of a Wikibase is a thing, even where it is used as a class.
-        return nodes - {table.number(iri) for iri in view.idioms.get("Wikibase classes", ())}
+        # An item or a thesaurus's term is a thing, even where the view makes a class of it.
+        made = (
+            iri
+            for iri, it in view.definitions.items()
+            if it.value == iri and it.routes[0].hops[-1].property != RDF_TYPE
+        )
+        return nodes - set(map(table.number, made))
 
     def _literals(self, property_: str) -> Iterator[tuple[int, ox.Literal]]:
         for node, value in self._table.values(property_):
@@ -252,6 +265,12 @@ class _Collection:
                 continue
             subjects, objects = self._table.of(property_)
             kept = objects[is_value[objects] & is_thing[subjects]]
+            if property_ in view.definitions or property_ in view.bookkeeping:
+                # A title or a synonym that is its owner's name finds the owner itself.
+                rows = zip(subjects.tolist(), objects.tolist(), strict=True)
+                terms, names = self._table.terms, self._names
+                own = [value for node, value in rows if terms[value].value in names.get(node, ())]
+                kept = kept[~np.isin(kept, own)]
             numbers, uses = np.unique(kept, return_counts=True)
             for number, count in zip(numbers.tolist(), uses.tolist(), strict=True):
                 value = plain_literal(self._table.terms[number])

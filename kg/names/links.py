@@ -27,6 +27,8 @@ def fetch_links(graph: Graph, view: View, iri: str) -> Links:
     )
     steps = {(cell["value"], name == "in") for row in result.bindings for name, cell in row.items()}
     steps.update(list(_derived(graph, view, node, found, steps)))
+    # What is in a narrower category is in this one too.
+    steps.update([(prop, True) for prop, up in view.broader.items() if (up, True) in steps])
     return Links(*(frozenset(p for p, inverse in steps if inverse is way) for way in (False, True)))
 
 

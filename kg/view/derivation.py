@@ -44,6 +44,7 @@ _RULES: tuple[Callable[[Draft], None], ...] = (
     observations.cubes,
     observations.sensor_readings,
     observations.time_series,
+    hierarchies.types_as_classes,
     hierarchies.categories,
     hierarchies.totals,
     events.dependent_nodes,

@@ -203,7 +203,7 @@ class Draft:
         return iri
 
     def define_class(self, iri: str, routes: Routes, value: str | None, idiom: str) -> bool:
-        pairs = self.walker.pairs(routes)
+        pairs = self.walker.pairs(routes := self.passable(routes))
         members = distinct(
             pairs.starts[pairs.ends == self.table.number(value)] if value else pairs.starts
         )

@@ -1,6 +1,6 @@
 """A definition as a SPARQL pattern over the graph as it is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Protocol
 
@@ -50,8 +50,8 @@ class PlainSpeller:
 
 
 class PatternWriter:
-    def __init__(self, speller: Speller, *, is_for_reading: bool = False) -> None:
-        self._speller, self._is_for_reading = speller, is_for_reading
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
 
     def link(self, routes: Routes, start: str, end: str) -> Lines:
         return _union([self._route(route, start, end) for route in routes])
@@ -65,7 +65,7 @@ class PatternWriter:
         if stays or not node.startswith("?"):
             return lines
         # A code that a thousand observations use is one member.
-        return _group([f"SELECT DISTINCT {node} WHERE {{", *_indented(lines), "}"])
+        return _distinct([node], lines)
 
     def chain(self, definition: Definition, start: str, end: str) -> Lines:
         """The property taken once or more."""
@@ -82,12 +82,12 @@ class PatternWriter:
         if depth < 2:
             return once
         middle = self._speller.variable("via")
-        # The rest of the chain stays on the side of a constant, where each level is selective.
+        # The rest of the chain stays on the side of a constant, and hands on a small set.
         if start.startswith("?"):
-            longer = self._unrolled(routes, middle, end, depth - 1)
-            return _union([once, longer + self.link(routes, start, middle)])
-        longer = self._unrolled(routes, start, middle, depth - 1)
-        return _union([once, longer + self.link(routes, middle, end)])
+            rest, last = (middle, end), self.link(routes, start, middle)
+        else:
+            rest, last = (start, middle), self.link(routes, middle, end)
+        return _union([once, _distinct(rest, self._unrolled(routes, *rest, depth - 1)) + last])
 
     def path(self, routes: Routes) -> str | None:
         """The routes as a property path, if they have neither condition nor formula."""
@@ -105,8 +105,8 @@ class PatternWriter:
         if route.formula and len(route.hops) > 1 and not any(hop.conditions for hop in route.hops):
             # Many observations share a dataset, whose year is worked out once.
             holder = speller.variable("via")
-            value = self._route(route._replace(hops=route.hops[-1:]), holder, end)
-            return value + self._route(Route(route.hops[:-1]), start, holder)
+            worked_out = self._route(route._replace(hops=route.hops[-1:]), holder, end)
+            return worked_out + self._route(Route(route.hops[:-1]), start, holder)
         last = speller.variable("stored") if route.formula else end
         moves = sum(bool(hop.property) for hop in route.hops)
         here, found = start, [last]
@@ -117,9 +117,7 @@ class PatternWriter:
                 there = speller.variable("via") if moves else last
                 parts.append([self._triple(here, hop, there)])
                 here = there
-            parts += [
-                self._condition(here, test, found, here == start) for test in hop[-1].conditions
-            ]
+            parts += [self._condition(here, test, found) for test in hop[-1].conditions]
         # Some stores join in the order written.
         if start.startswith("?") and not last.startswith("?"):
             parts.reverse()
@@ -141,9 +139,7 @@ class PatternWriter:
     def _predicate(self, iri: str) -> str:
         return "a" if iri == RDF_TYPE else self._speller.iri(iri)
 
-    def _condition(
-        self, node: str, condition: Condition, found: list[str], is_start: bool
-    ) -> Lines:
+    def _condition(self, node: str, condition: Condition, found: list[str]) -> Lines:
         speller = self._speller
         values = list(map(speller.term, condition.values))
         if condition.property == IS_IRI:
@@ -154,11 +150,9 @@ class PatternWriter:
             same, other = speller.iri(OWL + "sameAs"), speller.variable("same")
             earlier = f"{other} a [] FILTER(STR({other}) < STR({node}))"
             return [f"FILTER NOT EXISTS {{ {node} ({same}|^{same})+ {other} . {earlier} }}"]
-        # Oxigraph would join from a constant along the way, and pair it with every other node.
-        is_constant = len(values) == 1 and (is_start or condition.negated or self._is_for_reading)
-        value = values[0] if is_constant else speller.variable("via")
+        value = values[0] if len(values) == 1 else speller.variable("via")
         lines = [f"{node} {self._predicate(condition.property)} {value} ."]
-        if values and not is_constant:
+        if len(values) > 1:
             lines.append(f"FILTER({value} IN ({', '.join(values)}))")
         if condition.negated:
             return [f"FILTER NOT EXISTS {{ {' '.join(lines)} }}"]
@@ -200,6 +194,11 @@ def _with_stars_joined(hops: tuple[Hop, ...]) -> list[list[Hop]]:
 
 def _indented(lines: Lines) -> Lines:
     return [f"  {line}" for line in lines]
+
+
+def _distinct(nodes: Iterable[str], lines: Lines) -> Lines:
+    variables = " ".join(node for node in nodes if node.startswith("?"))
+    return _group([f"SELECT DISTINCT {variables} WHERE {{", *_indented(lines), "}"])
 
 
 def _group(lines: Lines) -> Lines:

@@ -71,6 +71,8 @@ class View(Profile):
     redundant: set[str] = field(default_factory=set)
     # For a property whose values are categories: the property that leads to a broader one.
     broader: dict[str, str] = field(default_factory=dict)
+    # Properties that hold both ways, though the graph may describe only one of the two things.
+    mutual: set[str] = field(default_factory=set)
     # Properties that hold along their chains as well.
     transitive: set[str] = field(default_factory=set)
     # The measures of observations, each with its dimensions.
@@ -150,9 +152,7 @@ class View(Profile):
         Its own variables start with `stem`, which must differ between the patterns of one query.
         """
         stem = stem or (f"{start[1:]}_via" if start.startswith("?") else "via")
-        writer = PatternWriter(
-            PlainSpeller(self.prefixes if short else {}, stem), is_for_reading=short
-        )
+        writer = PatternWriter(PlainSpeller(self.prefixes if short else {}, stem))
         if end is None:
             lines = writer.member(self.membership(iri), start)
         else:
@@ -186,7 +186,7 @@ class View(Profile):
         view.qualifications = {
             iri: Qualification.from_json(data) for iri, data in added["qualifications"].items()
         }
-        for name in ("plumbing", "bookkeeping", "redundant", "transitive", "additive", "codes"):
+        for name in (each.name for each in fields(cls) if each.default_factory is set):
             setattr(view, name, set(added[name]))
         return view
 

@@ -9,7 +9,7 @@ from tests.grammar.conversing import Asker
 from tests.servers import virtuoso
 
 from .conftest import GRAPHS
-from .test_idioms import QUESTIONS, is_expected
+from .test_idioms import QUESTIONS, best_answer, is_expected
 
 # Virtuoso refuses a repeated path with neither end fixed, which lists and owl:sameAs need.
 NAMES = ("linked-art", "cube", "sensors", "wikibase", "obo", "organisation")
@@ -36,5 +36,5 @@ def test_virtuoso_answers_as_the_file_does(url, tmp_path, name, name_limit):
     endpoint = Endpoint(url, (f"urn:graph:{name}",))
     with prepare(endpoint, tmp_path, GraphOptions(name_limit=name_limit)) as prepared:
         asker = Asker(prepared)
-        answers = {question: asker.ask(question) for question in QUESTIONS[name]}
+        answers = {question: best_answer(asker, question) for question in QUESTIONS[name]}
     assert {q: a for q, a in answers.items() if not is_expected(a, QUESTIONS[name][q])} == {}

@@ -3,11 +3,14 @@
 import numpy as np
 
 from ...rdf.triple_table import Numbers, distinct
+from ..definitions import Hop, Route, joined
 from ..draft import Draft
 from ..vocabulary import has_role, own_words
+from ..walking import NO_PAIRS
 
 # Of a property's values, so many must be in the hierarchy.
 _LEAST_SHARE = 0.3
+_MOST_TYPES = 100
 
 
 def categories(draft: Draft) -> None:
@@ -23,6 +26,24 @@ def categories(draft: Draft) -> None:
             if tree.from_(used).size and np.isin(used, concepts).mean() >= _LEAST_SHARE:
                 draft.view.broader[prop] = broader
                 draft.note("hierarchies", prop)
+
+
+def types_as_classes(draft: Draft) -> None:
+    """Where a vocabulary leaves the finer classes to a thesaurus, its terms are classes."""
+    for prop in filter(draft.view.is_shown, draft.with_role("classifier")):
+        things = [draft.instances(iri) for iri in draft.profile.classes if draft.view.is_shown(iri)]
+        used = draft.pairs(prop).from_(np.concatenate([NO_PAIRS.starts, *things])).ends
+        types, sizes = np.unique(used, return_counts=True)
+        for node in types[np.argsort(-sizes, kind="stable")][:_MOST_TYPES].tolist():
+            iri = draft.table.iris.get(node, "")
+            if not (words := draft.labels(iri) if iri else []):
+                continue
+            routes = draft.routes(prop)
+            for broader in draft.with_role("broader"):
+                if node in draft.pairs(broader).ends:
+                    routes = joined(routes, (Route((Hop(broader, repeated=True),)),))
+            if draft.define_class(iri, routes, iri, "types as classes"):
+                draft.name(iri, words)
 
 
 def totals(draft: Draft) -> None:

@@ -10,6 +10,7 @@ from ...rdf.terms import RDF_TYPE, Literal
 from ...rdf.triple_table import Numbers, distinct
 from ..definitions import Hop, Route, Routes, along, backwards, having, joined
 from ..draft import MOSTLY, Draft
+from ..view import Shortcut
 from ..vocabulary import LOOSE, own_words, short_name, vocabularies
 from .events import is_dependent
 from .quantities import name_unit
@@ -51,6 +52,12 @@ def cubes(draft: Draft) -> None:
             if not _is_rate(draft, iri) and not (named and iri == measure):
                 draft.view.additive.add(iri)
         draft.view.redundant.update([measure] * bool(named))
+        # What all observations are about, such as one town, has the figures as its own.
+        for dimension in constant if not named else ():
+            if dimension != in_dataset and not draft.literal_share(draft.pairs(dimension).ends):
+                draft.view.shortcuts.append(
+                    Shortcut(measure, ((dimension, True), (measure, False)))
+                )
     draft.view.redundant.update(constant)
     draft.note(_CUBE, *measures)
 
@@ -217,10 +224,9 @@ def _class_of_values(draft: Draft, dimension: str) -> None:
             listed += _with_other_heads(listed)
             words = [*listed, *words] if listed[2:] else [*words, *listed]
             draft.name(dimension, words)
+            routes = tuple(map(along, [in_scheme, *draft.known.iris("skos:topConceptOf")]))
             if draft.share(codes, in_scheme) == 1:
-                _refine_concepts(
-                    draft, draft.derive_class(words, (along(in_scheme),), scheme, _CODES)
-                )
+                _refine_concepts(draft, draft.derive_class(words, routes, scheme, _CODES))
                 return
     draft.derive_class(draft.labels(dimension), backwards(draft.routes(dimension)), None, _CODES)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...profile.standard_terms import ALTERNATIVE_LABELS, COMMENTS
 from ...rdf.terms import RDF_TYPE
-from ..definitions import Definition, Route, along, having
-from ..draft import Draft
+from ..definitions import Definition, Route, along, backwards, having
+from ..draft import MOSTLY, Draft
 from ..view import Qualification
 from ..vocabulary import has_role, vocabularies
 from .statements import dated
@@ -19,6 +19,7 @@ _WIKIBASE = "http://wikiba.se/ontology#"
 _PREDICATE = re.compile(r"(.+)/prop/((?:[a-z-]+/)*)(P\d+)")
 _PARTS = {"direct/": "directClaim", "": "claim", "statement/": "statementProperty"}
 _PARTS["qualifier/"] = "qualifier"
+_LEAST_MUTUAL = 6
 _MOST_ANCESTORS = 6
 
 
@@ -37,6 +38,18 @@ def read_wikibase(draft: Draft) -> None:
     if instance_of := _direct(draft, entities, "instance_of"):
         _classes(draft, instance_of, _direct(draft, entities, "subclass_of"))
     _statements(draft, entities)
+    for parts in entities.values():
+        _both_ways(draft, parts.get("directClaim", ""))
+
+
+def _both_ways(draft: Draft, prop: str) -> None:
+    """A part of a Wikibase has a mutual link, such as a border, from one side only."""
+    pairs = draft.pairs(prop)
+    described = pairs.kept(np.isin(pairs.ends, pairs.starts))
+    is_mutual = np.isin(described.turned().keys, pairs.keys)
+    if _LEAST_MUTUAL <= described.size < pairs.size and is_mutual.mean() >= MOSTLY:
+        draft.view.mutual.add(prop)
+        draft.define(prop, draft.routes(prop) + backwards(draft.routes(prop)), "mutual links")
 
 
 def _predicates(draft: Draft) -> dict[str, dict[str, str]]:
