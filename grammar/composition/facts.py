@@ -192,11 +192,10 @@ def _from_observations(c: Composer, table: Table, measure: str) -> Table:
     """One named thing's figure is asked of its observations, however it was worded."""
     [column, *more] = table.columns
     path, named = column.path, table.head.things.only
-    is_one = isinstance(named, OneOf) and len(named.terms) == 1
     is_own = path.length == 1 and not path.is_step
     if more or table.keys or table.grouped or not path.steps or path.last != Step(measure):
         return table
-    if not (is_own or (is_one and path.length > 1)):
+    if not (is_own or (isinstance(named, OneOf) and path.length > 1)):
         return table
     found = _observations(c, Related(inverse(path), table.head.things))
     if not found or table.head.ranking:

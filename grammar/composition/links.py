@@ -98,7 +98,7 @@ def _is_the_whole(c: Composer, phrase: Phrase) -> bool:
 
 def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:
     """What is in the holder. Where several kinds of thing are, each is a rival reading."""
-    if holder.links is None or c.schema.is_sprawling:
+    if holder.links is None:
         return
     paths = c.world.paths
     things = Phrase(ANYTHING, c.schema.nodes & ~paths.junctions & ~holder.sorts & ~c.schema.untyped)

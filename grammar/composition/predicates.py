@@ -112,7 +112,7 @@ def amounting(c: Composer, test: Phrase) -> Made:
 
 
 def _amount_to(c: Composer, head: Phrase, test: Phrase) -> Phrases:
-    if (column := sole_quantity(c, head)) and not c.schema.is_sprawling:
+    if column := sole_quantity(c, head):
         for conditions in put_test(c, test, column, head):
             yield c.add(head, *conditions), 0.0
 

@@ -130,7 +130,7 @@ class _Inducer:
         """A graph with creators and no authors is asked who wrote something."""
         sure = [idea for idea in ideas if idea.doubt < 0.41 and not idea.modifier]
         present = {(idea.concept, bool(idea.classes)) for idea in sure if idea.doubt < 0.2}
-        for idea in () if self._schema.is_sprawling else sure:
+        for idea in sure:
             for other in near().get(idea.concept, ()):
                 if (other, bool(idea.classes)) not in present:
                     yield replace(idea, concept=other, doubt=idea.doubt + _NEAR_DOUBT)
@@ -217,7 +217,7 @@ class _Inducer:
         direct = {idea.concept for idea in ideas if idea.classes and idea.doubt < 0.3}
         below: dict[str, list[str]] = {}
         for idea in ideas:
-            if idea.classes and not idea.only and not self._schema.is_sprawling:
+            if idea.classes and not idea.only:
                 for wider in ancestry(idea.concept)[1:]:
                     below.setdefault(wider, []).extend(idea.classes)
                 for kind, wider_words in _KIND_WORDS.items():

@@ -123,7 +123,7 @@ def purchases(schema: Schema, paths: Paths, ideas: list[Idea]) -> list[Idea]:
         return [step for step in shown if schema.take(step, start) & goal]
 
     orders, buyers = sorts(_ORDERS), sorts(_BUYERS)
-    if not orders or not buyers or schema.is_sprawling:
+    if not orders or not buyers:
         return []
     goods = schema.nodes & ~(orders | buyers | schema.untyped)
     lines = [

@@ -213,8 +213,7 @@ class Paths:
     def _junctions(self) -> Sorts:
         """Classes that only reify a relation: no name, and two or more links to other things."""
         sorts = 0
-        classes = {} if self._schema.is_sprawling else self._schema.profile.classes
-        for iri, partition in classes.items():
+        for iri, partition in self._schema.profile.classes.items():
             own = [
                 used for prop, used in partition.properties.items() if self._schema.is_shown(prop)
             ]

@@ -11,7 +11,7 @@ from ...rdf.triple_table import Numbers, distinct
 from ..definitions import Hop, Route, Routes, along, backwards, having, joined
 from ..draft import MOSTLY, Draft
 from ..view import Shortcut
-from ..vocabulary import LOOSE, own_words, short_name, vocabularies
+from ..vocabulary import own_words, short_name, vocabularies
 from .events import is_dependent
 from .quantities import name_unit
 
@@ -292,7 +292,9 @@ def _named_measures(draft: Draft, measure: str, indicators: list[str], idiom: st
             # An "expenditure budget" is asked for by either word.
             parts = words[0].value.split() if words and not is_bare else []
             draft.name(
-                measure, [replace(words[0], value=LOOSE + part) for part in parts[-2:]], first=False
+                measure,
+                [replace(words[0], value=part) for part in parts if len(parts) == 2],
+                first=False,
             )
         elif 1 < len(by_name) <= _MOST_MEASURES:
             return [
