@@ -73,8 +73,8 @@ class Columns:
         if cell is None or number_in(cell) is None:
             return text
         style = self.style(variable, row)
-        if whole := _WHOLE.fullmatch(cell["value"].strip()):
-            text = self._replies.count(int(whole[1])) if style.grouped else whole[1]
+        if not style.grouped and (whole := _WHOLE.fullmatch(cell["value"].strip())):
+            return whole[1]
         return f"{text} {style.unit}" if with_unit and style.unit else text
 
     def _of_property(self, iri: str) -> NumberStyle:

@@ -19,6 +19,7 @@ from ...kg.view.patterns import PatternWriter, PlainSpeller
 from ...kg.view.view import Qualification
 from ..knowledge.parts import Knowledge
 from .answers import labels_for
+from .columns import Columns
 
 _SECONDS = 2.0
 _MOST_NAMED = 4
@@ -86,6 +87,7 @@ def _told(knowledge: Knowledge, rows: list[Row], named: list[str], language: str
     """Each statement with its qualifiers. Among several, what most of them share is left out."""
     words = replies(language)
     labels = labels_for(knowledge.names, Result({"results": {"bindings": rows}}), language)
+    columns = Columns(knowledge.numbers, "SELECT * { ?it ?p ?value }", labels, language)
     shared = Counter((row["p"]["value"], row["value"]["value"]) for row in rows)
     statements = len({row["it"]["value"] for row in rows})
     said: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -96,7 +98,7 @@ def _told(knowledge: Knowledge, rows: list[Row], named: list[str], language: str
                 row["o"],
             ]
             name = " – ".join(words.value(end, labels) for end in ends)
-            fact = f"{labels[row['p']['value']]}: {words.value(row['value'], labels)}"
+            fact = f"{labels[row['p']['value']]}: {columns.text(row, 'value')}"
             said[name, row["it"]["value"]].append(fact)
     yield from sorted(f"{name} ({', '.join(sorted(facts))})" for (name, _), facts in said.items())
 

@@ -20,7 +20,6 @@ from ...kg.support.resources import ROOT
 _NUMERIC = re.compile(r"decimal|double|float|.*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort)")
 # Longer fractions are the tail of a division, and are rounded.
 _EXACT_PLACES = 6
-_END_OF_YEARS = 2200
 
 
 class Replies:
@@ -65,11 +64,7 @@ class Replies:
             return format_scientific(number, "0.######E0", self._locale)
         if -int(number.normalize().as_tuple().exponent) > _EXACT_PLACES:
             number = round(number, max(2, 3 - number.adjusted()))
-        # In most graphs a year is a plain integer.
-        grouped = number != int(number) or abs(number) >= _END_OF_YEARS
-        return format_decimal(
-            number, locale=self._locale, decimal_quantization=False, group_separator=grouped
-        )
+        return format_decimal(number, locale=self._locale, decimal_quantization=False)
 
     def value(self, cell: Mapping[str, Any] | None, labels: Mapping[str, str]) -> str:
         """A cell of SPARQL JSON as a person would write it."""
@@ -114,7 +109,3 @@ class Replies:
 @cache
 def replies(language: str) -> Replies:
     return Replies(language)
-
-
-def format_value(cell: Mapping[str, Any] | None, labels: Mapping[str, str], language: str) -> str:
-    return replies(language).value(cell, labels)

@@ -29,9 +29,10 @@ def read_pairs(path: Path) -> list[Pair]:
     files = [path]
     if path.is_dir():
         files = [file for file in sorted(path.rglob("*")) if _holds_questions(file)]
-    pairs = _pairs(record for file in files for record in read_records(file))
+    records = [record for file in files for record in read_records(file)]
+    pairs = _pairs(records)
     # Lexygen's own export is an empty file while nothing is taught.
-    if not pairs and not (format_of(path) == ".jsonl" and not path.stat().st_size):
+    if not pairs and (records or format_of(path) != ".jsonl"):
         raise LexygenError(f"{path} holds no question with a SPARQL query.")
     return pairs
 

@@ -5,7 +5,7 @@ import pytest
 
 from lexygen.agent import Chat
 from lexygen.agent.config.settings import LANGUAGES
-from lexygen.grammar.language.replies import format_value, replies
+from lexygen.grammar.language.replies import replies
 from lexygen.kg.rdf.terms import XSD
 from lexygen.kg.support.resources import ROOT
 
@@ -38,7 +38,7 @@ def test_each_language_has_every_sentence_with_the_same_gaps(language):
         ("1234567.5", "decimal", "en", "1,234,567.5"),
         ("1234567.5", "decimal", "de", "1.234.567,5"),
         ("-47000000", "integer", "it", "-47.000.000"),
-        ("1898", "integer", "es", "1898"),
+        ("1898", "gYear", "es", "1898"),
         ("2638", "integer", "en", "2,638"),
         ("1064.18", "decimal", "de", "1.064,18"),
         ("4.7E7", "double", "en", "47,000,000"),
@@ -62,7 +62,7 @@ def test_each_language_has_every_sentence_with_the_same_gaps(language):
 )
 def test_values_are_written_as_the_language_writes_them(value, datatype, language, shown):
     cell = {"type": "literal", "value": value, "datatype": XSD + datatype}
-    assert format_value(cell, {}, language) == shown
+    assert replies(language).value(cell, {}) == shown
 
 
 def test_one_last_item_is_named():

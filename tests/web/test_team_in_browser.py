@@ -185,6 +185,9 @@ def test_a_chat_can_be_found_renamed_and_deleted(first, storage):
     request.put("/project/thread", data={"threadId": thread, "name": "Weights"})
     assert (found("NEEDLE"), found("%")) == (["Weights"], [])
     assert found("SÄGE needle weights") == found("saege needle") == ["Weights"]
+    for number in range(25):
+        History(storage, "tools").begin(f"many-{number}", "first", f"Österreich {number}")
+    assert len(found("österreich")) == 25
     request.delete("/project/thread", data={"threadId": thread})
     assert found("needle") == []
     assert request.get(f"/chat/turns/{turn}/rows").status == 404
