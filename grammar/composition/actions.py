@@ -6,9 +6,11 @@ from . import (  # noqa: F401
     attributes,
     contrasts,
     corrections,
+    courses,
     dates,
     degrees,
     edits,
+    extremes,
     gaps,
     grouping,
     levels,
@@ -21,6 +23,7 @@ from . import (  # noqa: F401
     reshaping,
     tables,
     verbs,
+    yardsticks,
 )
 from .registry import ACTIONS
 

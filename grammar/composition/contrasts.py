@@ -7,6 +7,7 @@ from ..meaning.nodes import (
     ANYTHING,
     COUNT,
     Aggregate,
+    AnyOf,
     Arithmetic,
     Compare,
     Condition,
@@ -14,6 +15,7 @@ from ..meaning.nodes import (
     Expression,
     Function,
     IsA,
+    OneOf,
     Operation,
     Operator,
     Period,
@@ -28,19 +30,32 @@ from ..meaning.nodes import (
     plain,
 )
 from ..meaning.paths import NO_PATH, SELF, chain, inverse
+from ..meaning.trees import find, substitute
 from ..schema.sorts import Sorts
 from .amounts import test_against
 from .attributes import columns_for, is_quantity, is_single
 from .composer import Composer
 from .conjunction import scoped
+from .constraints import constrain
 from .dates import periods_of, unit_of_time
 from .degrees import scales
-from .links import added_by, link
-from .phrases import Attribute, Lexeme, Made, Modifier, Phrase, Table, Tables, is_test
+from .links import added_by, link, sharing
+from .phrases import (
+    Attribute,
+    Constraint,
+    Lexeme,
+    Made,
+    Modifier,
+    Phrase,
+    Phrases,
+    Table,
+    Tables,
+    is_test,
+)
 from .registry import action
 from .same_node import on_one_node
 from .tables import listing, tabulate
-from .verbs import senses
+from .verbs import in_turn, senses
 
 
 def _one_figure(c: Composer, table: Table) -> Aggregate | None:
@@ -193,6 +208,8 @@ def share(
             return
     else:
         head, total = whole or (part and _kind_of(c, part)), COUNT
+    if head and head.each and part:
+        return
     if not head or is_test(head) or (head.named and total == COUNT) or not (bound := c.bound(head)):
         return
     bound = replace(bound, each=False, asked=False)
@@ -274,6 +291,64 @@ def _respects(
         )
         for relation, cost, _ in senses(c, verb, head, kind, preposition) if kind else ():
             yield Value(relation), cost
+
+
+@action
+def whether_more(
+    c: Composer, operator: str, left: Phrase, right: Phrase, key: Attribute | None = None
+) -> Made:
+    """Are there more books in A than in B? Are there more books than films?"""
+    for table, cost in differing(c, left, right, key):
+        [gap] = table.columns
+        if isinstance(gap, Arithmetic) and isinstance(gap.left, Aggregate):
+            is_own = key and is_single(c, table.head.closed)
+            first = gap.left if is_own else Summary(table.head.closed, gap.left)
+            test = Compare(first, Operator(operator), gap.right)
+            yield Table(c.add(table.head, test), yes_no=True), cost
+
+
+@action
+def sharing_both(c: Composer, first: Attribute, second: Attribute, other: Phrase) -> Made:
+    """With the same genre and publisher as A."""
+    for one, _ in sharing(c, first, other):
+        for two, _ in sharing(c, second, other):
+            yield Modifier(in_turn, (one, two)), 0.0
+
+
+@action
+def shared(c: Composer, owners: Phrase | Constraint) -> Made:
+    """Shared by the most books; shared by the books of A and of B, which is by each."""
+    if isinstance(owners, Constraint):
+        yield Modifier(constrain, (owners,), True), 0.0
+    elif len(each := _each_of(owners)) > 1:
+        yield Modifier(_be_shared, each, True), 0.0
+
+
+def _each_of(owners: Phrase) -> tuple[Phrase, ...]:
+    if owners.parts:
+        return owners.parts
+    several = [k for k in find(owners.things, OneOf) if len(k.terms) > 1]
+    choices: list[tuple[Condition, list[Condition]]] = [
+        (k, [OneOf((term,)) for term in k.terms]) for k in several
+    ]
+    for either in find(owners.things, AnyOf):
+        options = [option.only for option in either.options]
+        choices.append((either, [k for k in options if k] if all(options) else []))
+    if len(choices) != 1 or len(choices[0][1]) != 2:
+        return ()
+    [(old, new)] = choices
+    return tuple(replace(owners, things=substitute(owners.things, old, one)) for one in new)
+
+
+def _be_shared(c: Composer, head: Phrase, *owners: Phrase) -> Phrases:
+    if head.open:
+        if all(c.fits(owner, head.open) for owner in owners):
+            had = (Related(inverse(head.open), owner.closed) for owner in owners)
+            yield replace(head, things=head.things.plus(*had), open=NO_PATH), 0.0
+        return
+    for route, cost in c.routes(head, owners[0])[:2]:
+        had = (Related(route, owner.closed) for owner in owners)
+        yield replace(head, things=head.things.plus(*had)), cost
 
 
 @action

@@ -11,9 +11,10 @@ from ..costs import feature
 from ..meaning.nodes import AnyOf, Compare, Condition, IsA, Not, OneOf, Operator, Related, Things
 from ..meaning.questions import Order
 from ..meaning.trees import find
-from .amounts import constrain, literal
+from .amounts import literal
 from .attributes import columns_for
 from .composer import Composer
+from .constraints import constrain
 from .edits import is_one, last_question, substituted
 from .nominals import is_count
 from .phrases import Attribute, Attributes, Constraint, Degree, Made, Phrase, Sort

@@ -71,10 +71,17 @@ def date_part(c: Composer, period: str, date: Attribute | Lexeme | None = None) 
 
 
 @action
-def per_period(c: Composer, table: Table, verb: Lexeme, period: str) -> Made:
-    """How many were founded each year?"""
+def per_period(
+    c: Composer, table: Table, verb: Lexeme, period: str, key: Attribute | None = None
+) -> Made:
+    """How many were founded each year? And so for each year and country."""
+    others = (
+        [((k.column,), k.cost) for k in columns_for(c, key, table.head)[:1]] if key else [((), 0.0)]
+    )
     for found in () if table.grouped else periods_of(c, table.head, Period(period), verb):
-        yield from ((made, found.cost) for made in grouped_by(c, table, (found.column,)))
+        for other, cost in others:
+            made = grouped_by(c, table, (found.column, *other))
+            yield from ((one, found.cost + cost) for one in made)
 
 
 @action

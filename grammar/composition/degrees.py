@@ -25,10 +25,11 @@ from ..meaning.nodes import (
     split,
 )
 from ..meaning.paths import SELF, Path, chain, inverse
-from .amounts import put_test, test_against
+from .amounts import test_against
 from .attributes import age_of, bridged_relations, sole_quantity, totalled
 from .composer import Composer
 from .conjunction import after_first_step
+from .constraints import put_test
 from .links import time_relations
 from .nominals import is_count
 from .phrases import Degree, Lexeme, Made, Modifier, Phrase, Phrases

@@ -31,9 +31,10 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import SELF
 from ..meaning.trees import find, substitute, walk
-from .amounts import compared, constrain, put_test
+from .amounts import compared
 from .attributes import is_quantity, is_single
 from .composer import Composer
+from .constraints import constrain, put_test
 from .degrees import rank
 from .links import link, negate
 from .phrases import (

@@ -10,9 +10,11 @@ from ..meaning.nodes import (
     COUNT,
     ITSELF,
     Aggregate,
+    AnyOf,
     DatePart,
     Expression,
     Function,
+    Ranking,
     Related,
     Summary,
     Things,
@@ -27,7 +29,7 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import NO_PATH, SELF, chain, inverse, unchecked
 from ..meaning.questions import Order
-from ..meaning.trees import find
+from ..meaning.trees import find, rewrite
 from .amounts import column_to
 from .attributes import Found, columns_for, is_quantity, is_single
 from .composer import Composer
@@ -113,6 +115,24 @@ def _best_of_each(c: Composer, table: Table, keys: tuple[Expression, ...]) -> It
     if best and not best.per and not table.head.open and all(key.path != SELF for key in keys):
         head = replace(table.head.ranked(replace(best, per=keys)), plural=True)
         yield replace(table, head=head, columns=tuple(dict.fromkeys((*keys, *table.columns))))
+    elif _is_both_ends(table.head) and all(_is_sole(c, key) for key in keys):
+        things = rewrite(
+            table.head.things, lambda k: replace(k, per=keys) if isinstance(k, Ranking) else None
+        )
+        head = replace(table.head, things=things)
+        yield replace(table, head=head, columns=tuple(dict.fromkeys((*keys, *table.columns))))
+
+
+def _is_both_ends(head: Phrase) -> bool:
+    options = [k for k in head.things.conditions if isinstance(k, AnyOf)]
+    return (
+        len(options) == 1 and len(find(options[0], Ranking)) == len(find(head.things, Ranking)) == 2
+    )
+
+
+def _is_sole(c: Composer, key: Expression) -> bool:
+    """Where a thing is in several groups, its row would not tell in which of them it won."""
+    return key.path != SELF and c.world.paths.is_single_valued(key.path)
 
 
 def _best_beside_each(c: Composer, table: Table) -> Iterator[Table]:
@@ -185,7 +205,9 @@ def grouped(c: Composer, table: Table, key: Attribute | Attributes) -> Made:
         return
     if isinstance(key, Attribute) and (found := list(_grouped_already(c, table, key))):
         yield from found
-    elif not table.grouped and (table.aggregates or table.head.ranking):
+    elif not table.grouped and (
+        table.aggregates or table.head.ranking or _is_both_ends(table.head)
+    ):
         senses_of_keys = [list(_keys(c, one, table.head))[: 4 // len(several)] for one in several]
         for chosen in product(*senses_of_keys):
             columns = tuple(dict.fromkeys(one.column for one in chosen))
@@ -225,6 +247,13 @@ def _grouped_already(c: Composer, table: Table, key: Attribute) -> Tables:
         freed = replace(table, head=replace(head, open=NO_PATH))
         if c.fits(owners, head.open):
             yield from ((made, 0.0) for made in regroup(c, freed, by_owner))
+
+
+@action
+def tally(c: Composer, key: Attribute, things: Phrase) -> Made:
+    """The genres, and how many books have each."""
+    if not (things.named or things.ranking or is_test(things)) and (head := c.bound(things)):
+        yield from grouped(c, Table(head, (COUNT,)), key)
 
 
 @action

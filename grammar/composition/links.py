@@ -24,9 +24,9 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import NO_PATH, SELF, Path, chain, inverse
 from ..meaning.trees import find
-from .amounts import constrain, put_test
 from .attributes import bridged_relations, columns_for
 from .composer import Composer
+from .constraints import constrain, put_test
 from .facts import is_figure, qualified
 from .phrases import Attribute, Constraint, Made, Modifier, Phrase, Phrases, is_test
 from .registry import action

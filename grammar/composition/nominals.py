@@ -18,10 +18,11 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import SELF, Path, Step, inverse
 from ..schema.sorts import is_builtin
-from .amounts import constrain, literal
+from .amounts import literal
 from .attributes import noun_relations
 from .composer import Composer
 from .conjunction import conjoin
+from .constraints import constrain
 from .facts import is_figure
 from .links import link
 from .phrases import Attribute, Constraint, Degree, Lexeme, Made, Modifier, Phrase, is_test

@@ -19,10 +19,11 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import find
-from .amounts import column_to, compared, constrain, constrain_column, put_test, reaching
+from .amounts import column_to, compared
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
 from .conjunction import scoped
+from .constraints import constrain, constrain_column, put_test, reaching
 from .dates import ages
 from .gaps import is_absence
 from .links import added_by, link, negate

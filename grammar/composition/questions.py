@@ -5,9 +5,9 @@ from dataclasses import replace
 from ..costs import feature
 from ..meaning.nodes import ANYTHING, OneOf, Ranking, Related, Things, Value
 from ..meaning.paths import Path, inverse
-from .amounts import constrain
 from .composer import Composer
 from .conjunction import scoped
+from .constraints import constrain
 from .degrees import scales
 from .gaps import fill_gap, stranded
 from .links import having

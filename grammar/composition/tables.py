@@ -223,7 +223,9 @@ def count_for_each(c: Composer, attribute: Attribute, owner: Phrase) -> Made:
 @action
 def figure_of(c: Composer, attribute: Attribute, owner: Phrase, function: str) -> Made:
     """How many seats does a train have on average?"""
-    for computed, _ in aggregated(c, function, attribute):
+    of_things = attribute.things and not attribute.function
+    said = replace(attribute, function=Function.COUNT) if of_things else attribute
+    for computed, _ in (*aggregated(c, function, attribute), *aggregated(c, function, said))[:1]:
         yield from tabulate(c, owner, (computed,))
 
 

@@ -9,9 +9,10 @@ from ..costs import feature
 from ..meaning.nodes import ANYTHING, Function, IsA, Related, Things, Value
 from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import substitute
-from .amounts import column_to, compared, constrain, constrain_column, put_test
+from .amounts import column_to, compared
 from .attributes import Found
 from .composer import Composer
+from .constraints import constrain, constrain_column, put_test
 from .links import link, negate
 from .phrases import (
     Attribute,

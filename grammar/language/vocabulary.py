@@ -124,6 +124,11 @@ def derivations() -> Mapping[str, list[tuple[str, list[str]]]]:
     }
 
 
+def bundles() -> Mapping[str, list[str]]:
+    """The quantities that one word asks for together."""
+    return {name: parts.split() for name, parts in _shared()["bundles"].items()}
+
+
 def additive() -> list[str]:
     """The quantities that a whole has as much of as its parts together."""
     concepts: list[str] = _shared()["totals"]["additive"].split()

@@ -9,11 +9,13 @@ from ..composition.phrases import Table
 from ..composition.same_node import on_one_node
 from ..meaning.nodes import (
     ITSELF,
+    Compare,
     Contains,
     OneOf,
     Position,
     Ranking,
     Related,
+    Summary,
     Things,
     Value,
     split,
@@ -39,6 +41,8 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
     table = table and in_stated_units(
         c.world, settled(c, on_one_node(c, table)), (*candidate.item.leaves, *skipped)
     )
+    if table and _loses_whose_average(table, candidate.item.leaves, skipped):
+        return None
     if table and _loses_whose_best(table, parse, candidate):
         return None
     if table is None or _ranks_a_column(table) or type_faults(c.schema, table.meaning):
@@ -81,6 +85,14 @@ def _with_all_namesakes(c: Composer, table: Table) -> Table | None:
 def _ranks_a_column(table: Table) -> bool:
     """The query would show the best of all, where each row's own best is asked for."""
     return any(split(k.path)[1].ranking for k in table.columns if isinstance(k, Value))
+
+
+def _loses_whose_average(table: Table, words: tuple[Leaf, ...], skipped: list[Leaf]) -> bool:
+    """ "Above the average in their department" is not above the average of all."""
+    averages = [word.start for word in words if word.category in ("average", "function")]
+    is_theirs = any(k.category == "their" and k.start > min(averages) for k in skipped if averages)
+    tests = find(table.meaning, Compare)
+    return is_theirs and any(isinstance(test.value, Summary) for test in tests)
 
 
 def _loses_whose_best(table: Table, parse: Parse, candidate: Candidate) -> bool:

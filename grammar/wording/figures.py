@@ -100,4 +100,13 @@ def _share(describer: Describing, share: Arithmetic) -> Nominal | None:
             else:
                 tail = book.fill("computed.in_total", total=computed(describer, whole, anything))
             return describer.owned(book.noun("percentage"), part).followed_by(tail)
+        case Arithmetic(Operation.PERCENT, own, Summary(things, total)) if own.path.steps:
+            if total == COUNT:
+                all_of_them = describer.phrase(things, anything, "the")
+            elif total.path == own.path:
+                all_of_them = describer.measures.column(total, describer.world.sorts(things))
+            else:
+                return None
+            all_of_them = all_of_them.having("the", plural=total == COUNT)
+            return describer.owned(book.noun("percentage"), all_of_them)
     return None

@@ -11,6 +11,7 @@ from ..language.inflection import inflector
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
+    Aggregate,
     At,
     Compare,
     DatePart,
@@ -31,7 +32,7 @@ from ..meaning.nodes import (
     plain,
     split,
 )
-from ..meaning.paths import SELF, Path, chain, inverse
+from ..meaning.paths import SELF, Path, chain, inverse, unchecked
 from ..meaning.trees import find
 from ..schema.sorts import Sorts
 from . import values
@@ -182,9 +183,14 @@ class Measures:
     def _against_own(self, compare: Compare, other: Expression, sorts: Sorts) -> Clause:
         """Against another of the thing's own values, or the same value of a relative."""
         book, measure, operator = self._book, compare.measure, compare.operator
-        head, theirs = self.column(measure, sorts), self.column(other, sorts).having("their", False)
+        head, theirs = self.column(measure, sorts), self.column(other, sorts)
+        theirs = theirs.having("their", False) if other.path.steps else theirs
         way = other.path.start(other.path.length - measure.path.length)
-        if way.steps and other in (Value(chain(way, measure.path)), At(way, measure)):
+        if peers := _of_peers(measure, other):
+            figure = self.column(peers[1], sorts).having("the", False)
+            group = self.column(Value(peers[0]), sorts).having("their", False)
+            theirs = self._describer.owned(figure, group)
+        elif way.steps and other in (Value(chain(way, measure.path)), At(way, measure)):
             relative = self.column(Value(way), sorts).having("their", False)
             if operator is Operator.EQUAL:
                 same = book.qualified(head.having("the", False), "adjective.same")
@@ -365,3 +371,12 @@ def of_holders(things: Things, column: Expression) -> tuple[Things, Expression]:
         case Related(relation, holders) if plain(column) == ITSELF and holders != ANYTHING:
             return holders, applying(column.function, Value(inverse(relation)))
     return things, column
+
+
+def _of_peers(measure: Expression, other: Expression) -> tuple[Path, Aggregate] | None:
+    """If the other is a figure of the measure over a thing's own group: the way to it, and that."""
+    match other:
+        case At(group, Aggregate(function, Value(path))) if function is not Function.COUNT:
+            if unchecked(path) == chain(inverse(group), measure.path):
+                return group, Aggregate(function, measure)
+    return None
