@@ -13,10 +13,13 @@ from babel import Locale
 from babel.dates import format_date, format_skeleton, format_time
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_scientific
+from babel.units import format_unit
 
 from ...kg.rdf.terms import XSD, local_name
 from ...kg.support.resources import ROOT
 
+# Without years and months, which have no fixed length.
+_DURATION = re.compile(r"P(?=.*\d)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?)?")
 _NUMERIC = re.compile(r"decimal|double|float|.*[iI]nteger|(unsigned)?([iI]nt|[lL]ong|[sS]hort)")
 # Longer fractions are the tail of a division, and are rounded.
 _EXACT_PLACES = 6
@@ -85,6 +88,8 @@ class Replies:
             return self.number(Decimal(value))
         if datatype == "boolean" and value in ("true", "1", "false", "0"):
             return self.say("marks.true" if value in ("true", "1") else "marks.false")
+        if datatype.lower().endswith("duration") and (parts := _DURATION.fullmatch(value)):
+            return self._duration(*(Decimal(part or 0) for part in parts.groups()))
         if datatype == "date":
             return format_date(date.fromisoformat(value[:10]), "long", self._locale)
         if datatype == "gYearMonth":
@@ -94,6 +99,18 @@ class Replies:
         if datatype in ("dateTime", "dateTimeStamp"):
             return self._moment(datetime.fromisoformat(value))
         return value
+
+    def _duration(self, days: Decimal, hours: Decimal, minutes: Decimal, seconds: Decimal) -> str:
+        """A store may give a total in seconds alone."""
+        rest, parts = ((days * 24 + hours) * 60 + minutes) * 60 + seconds, []
+        for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
+            count, rest = divmod(rest, size)
+            parts += [(count, unit)] if count else []
+        parts += [(round(rest, 3), "second")] if rest or not parts else []
+        said = (
+            format_unit(n, f"duration-{unit}", "short", locale=self._locale) for n, unit in parts
+        )
+        return " ".join(said)
 
     def _moment(self, moment: datetime) -> str:
         day = format_date(moment.date(), "long", self._locale)

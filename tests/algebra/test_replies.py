@@ -3,6 +3,8 @@
 import pytest
 
 from lexygen.agent import Chat
+from lexygen.grammar.language.replies import replies
+from lexygen.kg.rdf.terms import XSD
 
 from .conftest import FIRM
 
@@ -50,3 +52,12 @@ def test_an_ill_formed_value_is_left_out_and_mentioned(chat, question):
 
 def test_other_answers_do_not_mention_it(chat):
     assert chat.ask("What is the total price of the products?").warnings == []
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown"),
+    [("PT9000S", "2 hr 30 min"), ("P1DT0.5S", "1 day 0.5 sec"), ("P1M", "P1M"), ("soon", "soon")],
+)
+def test_a_duration_is_shown_in_plain_units(stored, shown):
+    cell = {"type": "literal", "value": stored, "datatype": XSD + "duration"}
+    assert replies("en").value(cell, {}) == shown
