@@ -22,6 +22,8 @@ from .phrases import Lexeme, Usage
 
 _VERBS = (Frame.TRANSITIVE, Frame.INTRANSITIVE_PP)
 _NOT_FINITE = {Form.PARTICIPLE, Form.GERUND}
+_LONGER_DOUBT = 0.09
+_OPTION_DOUBT = 0.2
 _MAX_SENSES = 40
 _CATEGORIES = {
     Frame.CLASS_NOUN: "class",
@@ -45,7 +47,7 @@ class WordIndex:
         self.forms: dict[str, list[tuple[Form, list[Usage]]]] = defaultdict(list)
         self._light: dict[str, set[Form]] = defaultdict(set)
         self._by_word: dict[tuple[str, Frame, Word], list[Usage]] = defaultdict(list)
-        for entry in self.entries:
+        for entry in _with_preferences(self.entries):
             self._add(entry)
         for (language, frame, word), usages in self._by_word.items():
             for form, key in self._keys(language, frame, word):
@@ -190,6 +192,28 @@ def _features(doubt: float, written: bool, foreign: bool, frame: Frame) -> float
         + feature(f"sense.{grade}_{frame}", grade == "loose")
         + feature("sense.foreign", foreign)
     )
+
+
+def _with_preferences(entries: list[Entry]) -> Iterator[Entry]:
+    """Written senses all rank alike, so where several fit, the shortest path is preferred.
+
+    A verb for a choice of paths may also mean just one of them: "in which city does she live?"
+    """
+    written = [entry for entry in entries if entry.source and entry.sense.relation]
+    shortest: dict[tuple[Frame, Word], int] = {}
+    for entry in sorted(written, key=lambda entry: entry.sense.relation.length):
+        shortest.setdefault((entry.frame, entry.word), entry.sense.relation.length)
+    for entry in entries:
+        path = entry.sense.relation
+        if not (entry.source and path):
+            yield entry
+            continue
+        extra = path.length - shortest[entry.frame, entry.word]
+        yield replace(entry, doubt=entry.doubt + _LONGER_DOUBT * extra / (extra + 1))
+        for option in path.options if path.is_choice and entry.frame in _VERBS else ():
+            if option.steps:
+                sense = replace(entry.sense, relation=option)
+                yield replace(entry, sense=sense, doubt=entry.doubt + _OPTION_DOUBT)
 
 
 def _ranked(usages: Iterable[Usage], written: bool, taken: bool) -> tuple[Usage, ...]:

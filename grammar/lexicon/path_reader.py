@@ -230,6 +230,8 @@ class PathReader:
         if self._take(_CLASS_TEST):
             return IsA(tuple(map(self._terms.class_, self._texts())))
         path = self.path()
+        if not path.steps and path != SELF:
+            raise EntryError("Conditions in brackets need a property before or after them.")
         operator = self.comparison()
         texts = self._texts() if operator else []
         if not operator or (operator, texts) == (Operator.EQUAL, [ANY_VALUE]):

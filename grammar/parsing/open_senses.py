@@ -121,7 +121,7 @@ class OpenVocabulary:
             relation = term.entry.sense.relation
             if not relation:
                 return 1
-            if relation.first in links:
+            if relation.steps and relation.first in links:
                 return 0
             return 2 if (schema.domain(relation) | schema.range(relation)) & spoken_of else 3
 

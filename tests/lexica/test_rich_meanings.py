@@ -171,3 +171,10 @@ def test_any_meaning_can_be_taught(chat, word, meaning, question, expected):
 def test_a_taught_meaning_that_cannot_be_read_gets_its_cause(chat):
     with pytest.raises(LexygenError, match="no property named 'roms'"):
         chat.teaching.propose_word("throng", "en", "heads * roms")
+
+
+def test_no_meaning_upsets_the_rest_of_the_grammar(chat):
+    for question in ("Which persons have no flurb?", "What is the flurb of Ann?"):
+        assert chat.ask(question, None).status != "error"
+    assert chat.suggestions("en")
+    assert chat.knowledge.grammar.synthetic_pairs(40, ["en", "de"])
