@@ -22,6 +22,7 @@ from ..meaning.nodes import (
     Operator,
     Ranking,
     Related,
+    Summary,
     Things,
     Value,
     Where,
@@ -121,6 +122,9 @@ def _observations(c: Composer, condition: Condition) -> tuple[Step, Things] | No
     own = ANYTHING
     if rest and isinstance(check := rest[0], Where):
         own, rest = check.things, rest[1:]
+    if condition.target == ANYTHING and len(rest) == 1:
+        # That an observation has some value of a dimension says nothing.
+        return back, own
     onward = Things((Related(Path.of(*rest), condition.target),)) if rest else condition.target
     return back, onward.plus(*own.conditions)
 
@@ -195,7 +199,8 @@ def _from_observations(c: Composer, table: Table, measure: str) -> Table:
     is_own = path.length == 1 and not path.is_step
     if more or table.keys or table.grouped or not path.steps or path.last != Step(measure):
         return table
-    if not (is_own or (isinstance(named, OneOf) and path.length > 1)):
+    is_anyones = table.head.things == ANYTHING
+    if not (is_own or ((is_anyones or isinstance(named, OneOf)) and path.length > 1)):
         return table
     found = _observations(c, Related(inverse(path), table.head.things))
     if not found or table.head.ranking:
@@ -223,7 +228,11 @@ def _summed(c: Composer, table: Table, measure: str) -> Table:
             case Ranking(Value(path)) if is_each(path):
                 return replace(node, measure=Aggregate(Function.SUM, node.measure))
             case Related(path, Things((Compare() as test,))) if path.steps and is_each(path):
-                return replace(test, measure=Aggregate(Function.SUM, Value(path)))
+                other = rewrite(test.value, total)
+                return Compare(Aggregate(Function.SUM, Value(path)), test.operator, other)
+            case Summary(things, Aggregate(Function.MAXIMUM | Function.MINIMUM, Value(path))):
+                is_named = isinstance(things.only, OneOf) and is_each(path)
+                return Summary(things, Aggregate(Function.SUM, Value(path))) if is_named else node
         return None
 
     head = replace(table.head, things=rewrite(table.head.things, total))

@@ -180,6 +180,13 @@ def linked(c: Composer, object: Phrase, preposition: str = "", having: str = "")
 
 
 @action
+def joining(c: Composer, object: Phrase) -> Made:
+    """The border between Peru and Chile."""
+    if len(object.parts) == 2 and all(part.named for part in object.parts):
+        yield Modifier(link, (object, "", True)), 0.0
+
+
+@action
 def having(c: Composer, object: Phrase | Constraint, finite: str = "yes") -> Made:
     if isinstance(object, Constraint):
         yield Modifier(constrain, (object,), bool(finite)), 0.0

@@ -3,17 +3,29 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 from random import Random
 
 from cachetools import LRUCache
 
 from ...kg.rdf.terms import Term
 from ...kg.stores.graph import Graph
+from ..composition.amounts import literal
 from ..composition.world import World
-from ..meaning.nodes import OneOf, Related
-from ..meaning.paths import Step
-from ..meaning.questions import Meaning, Rows
+from ..meaning.nodes import (
+    ITSELF,
+    Aggregate,
+    Compare,
+    Function,
+    OneOf,
+    Operator,
+    Related,
+    Things,
+    Value,
+    narrowed,
+)
+from ..meaning.paths import Path, Step, either, inverse
+from ..meaning.questions import Groups, Meaning, Rows
 from ..meaning.trees import find
 from ..understanding import Mention, Understanding
 from .facts import Edge, Facts
@@ -70,13 +82,15 @@ class Suggestions:
             for meaning in slot:
                 if len(found) >= count or time.monotonic() > deadline:
                     return found
-                question = meaning and self._working(meaning, language)
+                question = meaning and self._working(
+                    meaning, language, max(_QUERY_SECONDS, seconds / 5)
+                )
                 if question and question not in found:
                     found.append(question)
                     break
         return found
 
-    def _working(self, meaning: Meaning, language: str) -> str | None:
+    def _working(self, meaning: Meaning, language: str, seconds: float) -> str | None:
         with self._lock:
             if (meaning, language) in self._checked:
                 return self._checked[meaning, language]
@@ -84,11 +98,12 @@ class Suggestions:
         reading = (
             self._understand(question, language).reading if len(question) <= _LONGEST else None
         )
+        additive = self._world.schema.profile.additive
         works = (
             reading is not None
             and not reading.guesses
-            and _gist(reading.meaning) == _gist(meaning)
-            and has_answer(self._graph, reading.meaning, reading.sparql, _QUERY_SECONDS)
+            and _gist(reading.meaning, additive) == _gist(meaning, additive)
+            and has_answer(self._graph, reading.meaning, reading.sparql, seconds)
         )
         with self._lock:
             self._checked[meaning, language] = question if works else None
@@ -113,12 +128,45 @@ class Suggestions:
                         used.add(edge.step.property)
                         yield made
 
+        yield islice(self._figures(), _TRIES_A_SHAPE)
+        yield islice(self._yearly_totals(), _TRIES_A_SHAPE)
         for _ in range(3):
             for turn, shape in enumerate(shapes):
                 yield islice(slot(shape, turn), _TRIES_A_SHAPE)
             used.clear()
         for iri in classes:
             yield iter([Rows(members(iri))])
+
+    def _figures(self) -> _Slot:
+        """Of observations, people ask for one thing's figure in one year."""
+        schema = self._world.schema
+        edges = [edge for own in self._facts.edges.values() for edge in own]
+        for measure, dimensions in schema.profile.measures.items():
+            own = [e for e in edges if e.step.property in dimensions and not e.step.inverse]
+            years = [edge for edge in own if edge.sorts & schema.years]
+            for case, period in product(
+                (e for e in own if e.end), years[:1] * schema.is_shown(measure)
+            ):
+                named = [term for _, term in self._facts.of(case)]
+                when = [term for _, term in self._facts.of(period) if term.value.isdigit()]
+                if named and when:
+                    best = max(named, key=lambda it: self._world.names.entity(it.value).prominence)
+                    year = Compare(
+                        ITSELF, Operator.EQUAL, literal(max(int(it.value) for it in when))
+                    )
+                    dated = narrowed(
+                        inverse(case.relation), Things((Related(period.relation, Things((year,))),))
+                    )
+                    yield Rows(one(best), (Value(Path.of(*dated.legs, Step(measure))),))
+
+    def _yearly_totals(self) -> _Slot:
+        schema = self._world.schema
+        for measure in sorted(filter(schema.is_shown, schema.profile.additive)):
+            total = Aggregate(Function.SUM, Value(Path.along(measure)))
+            for prop in schema.profile.measures[measure]:
+                if schema.values_of(prop) & schema.years:
+                    kind = next(schema.terms(schema.domain(total.path)))
+                    yield Groups(members(kind), (Value(Path.along(prop)),), (total,))
 
     def _telling(self, iri: str) -> list[Edge]:
         """Links and amounts that most members have, before codes and other texts."""
@@ -133,7 +181,16 @@ class Suggestions:
                 -round(min(1, edge.triples / size), 1),
             )
 
-        return sorted(self._facts.edges.get(iri, ()), key=interest)
+        # A country's "country" is itself.
+        edges = self._facts.edges.get(iri, ())
+        names = self._world.names.labels([iri, *(edge.step.property for edge in edges)], "en")
+        apt = (
+            e for e in edges if e.end != iri or names[e.step.property].lower() != names[iri].lower()
+        )
+        # Nobody asks which observation is the latest, or who has the most of them.
+        observed = schema.domain(either(map(Path.along, schema.profile.measures)))
+        plain = (e for e in apt if not (schema.sort_of(iri) | e.sorts) & observed)
+        return sorted(plain, key=interest)
 
     def _near(self, mentions: Sequence[Mention]) -> Iterator[_Slot]:
         """Questions with the same names, properties and classes; several of them together first."""
@@ -175,8 +232,11 @@ class Suggestions:
         return [edge for own in self._facts.edges.values() for edge in own if edge.step == step]
 
 
-def _gist(meaning: Meaning) -> tuple[set[str], set[Term], list[object]]:
+def _gist(meaning: Meaning, additive: set[str]) -> tuple[set[str], set[Term], list[object]]:
     """What two trees for the same question share, however each is nested."""
     terms = {term for named in find(meaning, OneOf) for term in named.terms}
+    properties = {step.property for step in find(meaning, Step)}
     functions: list[object] = [column.function for column in meaning.columns if column.function]
-    return {step.property for step in find(meaning, Step)}, terms, functions
+    # An amount's observations are added up without the question saying so.
+    is_idle = functions == [Function.SUM] and terms and not additive.isdisjoint(properties)
+    return properties, terms, [] if is_idle else functions

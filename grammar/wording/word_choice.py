@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from ...kg.rdf.local_names import readable_name
 from ...kg.rdf.terms import Term
+from ...kg.view.view import VIEW
 from ..composition.world import World
 from ..language.concepts import INDIVIDUALS
 from ..language.entry import Entry, Form, Frame, Sense
@@ -71,6 +72,9 @@ class WordChoice:
         verb = self.best(Frame.TRANSITIVE, relation, start, end)
         if verb is None or verb.source:
             return verb
+        # A derived property is a noun, unless its own words are a verb: no country "lends" a type.
+        if relation.is_step and relation.first.property.startswith(VIEW) and verb.doubt > _OWN:
+            return None
         for way, owner, value in ((relation, start, end), (inverse(relation), end, start)):
             noun = self.best(Frame.NOUN_PP, way, owner, self._schema.anything)
             if noun and (noun.source or self._only_noun_will_do(verb, noun, value)):

@@ -163,7 +163,9 @@ class NameIndex:
         for iri, labels in self._rows(query, json.dumps(list(found))):
             found[iri] = json.loads(labels)
         for iri, labels in found.items():
-            if labels.keys() <= {NAMING} and iri in self._profile.descriptions:
+            # The view may have better words for a property than the graph has.
+            is_unnamed = labels.keys() <= {NAMING} or iri in self._profile.properties
+            if is_unnamed and iri in self._profile.descriptions:
                 described = self._profile.descriptions[iri].labels
                 labels.update({label.language or "": label.value for label in described[::-1]})
         return found

@@ -34,6 +34,7 @@ _RULES: tuple[Callable[[Draft], None], ...] = (
     values.lists,
     entailment.related_properties,
     entailment.equivalent_classes,
+    entailment.classes_by_name,
     values.name_nodes,
     ontologies.classes_as_things,
     events.published_paths,

@@ -104,10 +104,13 @@ class KnownTerms:
     def __init__(self, iris: Iterable[str]) -> None:
         self._iris: dict[str, list[str]] = defaultdict(list)
         for iri in sorted(set(iris)):
-            if name := short_name(iri):
-                self._iris[name].append(iri)
+            self.add(iri)
         prefixes = {name.partition(":")[0] for name in self._iris}
         self.in_use = [v for v in vocabularies().values() if v.prefix in prefixes]
+
+    def add(self, iri: str) -> None:
+        if name := short_name(iri):
+            self._iris[name].append(iri)
 
     def iris(self, *names: str) -> list[str]:
         return [iri for name in names for iri in self._iris.get(name, ())]

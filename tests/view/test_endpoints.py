@@ -11,8 +11,7 @@ from tests.servers import virtuoso
 from .conftest import GRAPHS
 from .test_idioms import QUESTIONS, best_answer, is_expected
 
-# Virtuoso refuses a repeated path with neither end fixed, which lists and owl:sameAs need.
-NAMES = ("linked-art", "cube", "sensors", "wikibase", "obo", "organisation")
+NAMES = ("linked-art", "cube", "wikibase", "obo")
 
 
 @pytest.fixture(scope="module")

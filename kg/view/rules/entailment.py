@@ -11,7 +11,7 @@ from ...rdf.triple_table import distinct
 from ..definitions import IS_REPRESENTATIVE, Condition, Hop, Route, Routes, along, backwards, joined
 from ..draft import Draft
 from ..view import Shortcut, is_builtin
-from ..vocabulary import labels_in, short_name
+from ..vocabulary import has_role, labels_in, short_name, words_for
 
 # A property with more subproperties and no triples is an abstraction that nobody asks for.
 _MOST_SUBPROPERTIES = 8
@@ -22,6 +22,7 @@ _Step = tuple[str, bool]
 
 def related_properties(draft: Draft) -> None:
     """Subproperties, and equivalent, inverse, symmetric and transitive properties."""
+    _broader_from_narrower(draft)
     inverses = list(dict.fromkeys([*draft.statements(OWL + "inverseOf"), *_published(draft)]))
     inverses += _mirrored(draft, {iri for pair in inverses for iri in pair})
     symmetric = declared(draft, "SymmetricProperty") + draft.with_role("symmetric")
@@ -52,6 +53,19 @@ def related_properties(draft: Draft) -> None:
         if not np.isin(pairs.then(pairs).keys, pairs.keys).all():
             draft.view.transitive.add(iri)
             draft.note("transitive properties", iri)
+
+
+def _broader_from_narrower(draft: Draft) -> None:
+    """Hierarchies are read upward, so one that is only stated downward is turned round."""
+    for vocabulary, key in list(draft.known.listed("broader")):
+        downward = vocabulary.table("inverses").get(key, "")
+        for narrower in draft.known.iris(vocabulary.full(downward)) if downward else ():
+            iri = narrower.removesuffix(downward) + key
+            if not _is_used(draft, iri) and draft.define(
+                iri, backwards((along(narrower),)), "hierarchies"
+            ):
+                draft.known.add(iri)
+                draft.name(iri, words_for(iri))
 
 
 def _is_used(draft: Draft, iri: str) -> bool:
@@ -127,13 +141,26 @@ def _keep_one_direction(draft: Draft, first: str, second: str, stated: set[str])
     name it backwards."""
     if first == second or not (usable := [iri for iri in (first, second) if iri in stated]):
         return
-    kept = max(usable, key=lambda iri: len(distinct(draft.pairs(iri).starts)))
+    kept = max(
+        usable, key=lambda iri: (has_role(iri, "broader"), len(distinct(draft.pairs(iri).starts)))
+    )
     other = second if kept == first else first
     if draft.view.is_shown(kept) and draft.view.is_shown(other):
         if other in stated:
             draft.view.plumbing.add(other)
         draft.view.shortcuts.append(Shortcut(other, ((kept, True),)))
         draft.note("inverse properties", kept)
+
+
+def classes_by_name(draft: Draft) -> None:
+    """Without Brick's ontology, its names still tell that an Air_Flow_Sensor is a Flow_Sensor."""
+    for vocabulary in (v for v in draft.known.in_use if v.data.get("names_end_in_parent")):
+        for iri in (iri for iri in draft.known.of(vocabulary) if iri in draft.profile.classes):
+            while "_" in (name := local_name(iri)) and not draft.describe(iri).parents:
+                parent = iri.removesuffix(name) + name.partition("_")[2]
+                draft.describe(iri).parents.append(parent)
+                draft.name(iri := parent, words_for(parent))
+                draft.note("classes by name", parent)
 
 
 def equivalent_classes(draft: Draft) -> None:

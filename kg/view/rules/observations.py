@@ -53,7 +53,7 @@ def cubes(draft: Draft) -> None:
                 draft.view.additive.add(iri)
         draft.view.redundant.update([measure] * bool(named))
         # What all observations are about, such as one town, has the figures as its own.
-        for dimension in constant if not named else ():
+        for dimension in sorted({*constant} - _typed(draft, "attribute")) if not named else ():
             if dimension != in_dataset and not draft.literal_share(draft.pairs(dimension).ends):
                 draft.view.shortcuts.append(
                     Shortcut(measure, ((dimension, True), (measure, False)))

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ...profile.standard_terms import SCHEMA_CLASSES
 from ...rdf.local_names import readable_name
 from ...rdf.terms import Literal, local_name
 from ..draft import MOSTLY, Draft
@@ -15,7 +16,12 @@ _NUMBERED = re.compile(r"[A-Z]{1,3}\d+[a-z]?[ _.]+(?=[^\W\d_]{2})")
 
 def from_vocabularies(draft: Draft) -> None:
     view = draft.view
-    for iri in (*draft.profile.classes, *draft.profile.properties):
+    parents = {iri for it in draft.profile.descriptions.values() for iri in it.parents}
+    for iri in (
+        *draft.profile.classes,
+        *draft.profile.properties,
+        *sorted(parents - draft.profile.classes.keys() - draft.profile.properties.keys()),
+    ):
         _drop_number(draft, iri)
         if words := words_for(iri):
             draft.name(iri, words)
@@ -25,6 +31,10 @@ def from_vocabularies(draft: Draft) -> None:
     view.codes.update(draft.known.with_role("code"))
     for iri, description in draft.profile.descriptions.items():
         if not view.bookkeeping.isdisjoint(description.parents):
+            view.bookkeeping.add(iri)
+    for iri, class_ in draft.profile.classes.items():
+        # Its members are classes or properties.
+        if any(class_.overlaps.get(other) == class_.entities for other in SCHEMA_CLASSES):
             view.bookkeeping.add(iri)
     _hide_copied_labels(draft)
     for vocabulary in draft.known.in_use:
