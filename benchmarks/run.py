@@ -20,7 +20,7 @@ from .sets import Run, question_sets
 
 COLUMNS = ("n", "correct", "f1", "precision", "asked_back", "one_click", "p50_ms", "p95_ms")
 # The most questions or conversations from one graph, unless --all is given.
-SAMPLES = {"wide": 20, "qald9": 160, "geoquery": 200, "unseen": 50, "sciqa": 80}
+SAMPLES = {"wide": 18, "qald9": 160, "geoquery": 200, "unseen": 40, "sciqa": 80, "nobel": 100}
 
 
 def outcomes(run: Run, questions: list[Record], scratch: Path) -> list[Outcome]:

@@ -181,26 +181,35 @@ def _leads_clearly(found: Features) -> bool:
     return by_priors or found["rivals.lead"] >= _CLEAR_LEAD
 
 
+def _is_unconfirmed(rival: Rival, rivals: Sequence[Rival]) -> bool:
+    """A guess must find something. So must a reading that is ahead because others find nothing."""
+    if rival.finding is None:
+        return False
+    if rests_on_a_guess(rival.features):
+        return rival.finding.nothing or rival.finding.failed
+    before_probing = (it.cost - emptiness(it.features, it.finding) for it in rivals)
+    return rival.finding.failed and min(before_probing) < rival.cost
+
+
+def _rating(rival: Rival, rivals: Sequence[Rival], weights: Weights) -> Rating:
+    features, found = rival.features, evidence(rival, rivals)
+    log_odds = weights.log_odds(found)
+    if rests_on_a_guess(features):
+        log_odds -= emptiness(features, rival.finding)
+    confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
+    needed = _SURE_IF_PLAIN if is_plain(features) and _leads_clearly(found) else SURE
+    held_back = is_unexplained(features) or _is_unconfirmed(rival, rivals)
+    # Only the ranker's favourite can be sure, or a reading that has the same answer.
+    sure = confidence >= needed and not held_back and _supports(rivals[0], rival)
+    return Rating(rival.position, confidence, sure, rival.finding)
+
+
 def rate(
     readings: Sequence[Features], probe: Callable[[int], Finding], weights: Weights
 ) -> list[Rating]:
     """The readings that can matter, the best first. `probe` runs the one at a position."""
     rivals = rivals_in_reach(readings, probe, weights) if readings else []
-    ratings = []
-    for rival in rivals:
-        features, finding = rival.features, rival.finding
-        is_guess = rests_on_a_guess(features)
-        unconfirmed = is_guess and finding is not None and (finding.nothing or finding.failed)
-        found = evidence(rival, rivals)
-        log_odds = weights.log_odds(found) - emptiness(features, finding) * is_guess
-        confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
-        is_clear = is_plain(features) and _leads_clearly(found)
-        sure = confidence >= (_SURE_IF_PLAIN if is_clear else SURE)
-        # Only the ranker's favourite can be sure, or a reading that has the same answer.
-        sure = (
-            sure and _supports(rivals[0], rival) and not (unconfirmed or is_unexplained(features))
-        )
-        ratings.append(Rating(rival.position, confidence, sure, finding))
+    ratings = [_rating(rival, rivals, weights) for rival in rivals]
     first = [rating for rating in ratings if rating.sure][:1] or ratings[:1]
     return first + sorted((r for r in ratings if r not in first), key=lambda r: -r.confidence)
 

@@ -40,6 +40,12 @@ def test_a_guess_is_sure_only_if_it_finds_something(finding):
     assert not rated(({"guess.typo": 1}, finding))[0].sure
 
 
+def test_a_reading_that_could_not_be_run_does_not_overtake_an_empty_one():
+    ratings = rated(({}, Finding(nothing=True)), ({"dear": 0.01}, Finding(failed=True)))
+    assert ratings[0].position == 1
+    assert not any(rating.sure for rating in ratings)
+
+
 def test_an_unexplained_word_is_never_sure():
     [rating] = rated(({"unexplained.word": 1}, found(1)))
     assert rating.confidence > SURE
