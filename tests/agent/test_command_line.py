@@ -169,7 +169,8 @@ def test_index_prepares_and_doctor_checks(graph, model, tmp_path, monkeypatch):
     well = run("doctor", graph, "--llm", model.url)
     assert (well.exit_code, well.stdout.count("ok  ")) == (0, 8)
     monkeypatch.setenv("LEXYGEN_CHROMA", f"http://127.0.0.1:{free_port()}")
+    model.replies = [lambda connection: connection.send_error(404, "no such model")]
     ill = run("doctor", graph, "--llm", model.url, "--model", "other", "--lexicon", "none.csv")
     failed = [line.split()[1] for line in ill.stdout.splitlines() if line.startswith("FAILED")]
     assert (ill.exit_code, failed) == (1, ["lexicon:", "model:", "vectors:"])
-    assert "Pass --model with one of scripted-70b" in ill.stdout
+    assert "It offers scripted-70b" in ill.stdout
