@@ -4,8 +4,8 @@
     python -m benchmarks.train DATA --unread   # only scores the shipped weights on the unread data
 
 Parsing takes nearly all of the time. With --cases, its output is kept in a folder, so that an
-interrupted run goes on, and a change to the fitting alone takes seconds. Delete its .pickle
-files after any change to the grammar.
+interrupted run goes on, and a change to the fitting alone takes seconds. Empty that folder
+after any change to the grammar.
 """
 
 import argparse
@@ -17,9 +17,11 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from lexygen.agent.config.home import cache_folder
 from lexygen.grammar.ranking.model import WEIGHTS_FILE, shipped_weights
+from lexygen.kg.embedder import PreloadedEmbedder, SentenceEmbedder
 
-from .ranker.cases import Case, KeptEmbedder
+from .ranker.cases import Case
 from .ranker.collecting import MADE, collect
 from .ranker.fitting import fit, fold_of
 from .ranker.report import Rated, calibration, draw_calibration, rated, table
@@ -49,7 +51,8 @@ _SYNTHETIC = {"everyday": 120, "nobel": 120, "ck25": 80}
 
 def cases_of(options: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Case]]:
     folder.mkdir(parents=True, exist_ok=True)
-    embedder, sets = KeptEmbedder(folder / "vectors"), question_sets(options.data, folder)
+    embedder = PreloadedEmbedder(SentenceEmbedder(), cache_folder())
+    sets = question_sets(options.data, folder)
     for name in (name for name in options.sets or TRAINING if name in sets):
         for run in sets[name]:
             file = folder / f"{name}.{run.name}.{'unread' if options.unread else 'read'}.pickle"

@@ -1,11 +1,8 @@
 """Questions with all their candidate readings: each with its features, and whether it is right."""
 
-import sqlite3
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 from lexygen.agent.knowledge.parts import Knowledge
 from lexygen.agent.reply.answers import is_empty, labels_for
@@ -20,7 +17,6 @@ from lexygen.grammar.ranking.model import Finding
 from lexygen.grammar.ranking.probing import Prober
 from lexygen.grammar.ranking.ranker import finding_of
 from lexygen.grammar.understanding import Context, Outcome
-from lexygen.kg.embedder import SentenceEmbedder
 from lexygen.kg.errors import QueryError
 from lexygen.kg.pairs.question_record import Record
 from lexygen.kg.stores.graph import Graph, Result
@@ -66,28 +62,6 @@ class RememberingGraph:
             return self._graph.query(sparql, trusted=True, row_limit=_ROWS, timeout=_SECONDS)
         except QueryError as error:
             return error
-
-
-class KeptEmbedder:
-    """The default embedder. Its vectors are kept in a file, since they outlast the grammar."""
-
-    def __init__(self, file: Path) -> None:
-        self._embedder = SentenceEmbedder()
-        self.name = self._embedder.name
-        self._kept = sqlite3.connect(file, isolation_level=None)
-        self._kept.execute("PRAGMA synchronous = OFF")
-        self._kept.execute("CREATE TABLE IF NOT EXISTS vectors (text PRIMARY KEY, vector)")
-
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        if missing := [text for text in dict.fromkeys(texts) if self._stored(text) is None]:
-            vectors = (array("f", vector).tobytes() for vector in self._embedder.embed(missing))
-            rows = zip(missing, vectors, strict=True)
-            self._kept.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-        return [array("f", self._stored(text) or b"").tolist() for text in texts]
-
-    def _stored(self, text: str) -> bytes | None:
-        row = self._kept.execute("SELECT vector FROM vectors WHERE text = ?", [text]).fetchone()
-        return row[0] if row else None
 
 
 class Collector:
