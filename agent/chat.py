@@ -173,7 +173,8 @@ class Chat:
     def warm_up(self) -> None:
         self._served.edition.warm_up()
         self.knowledge.quick_embedder.wait()
-        self._served.edition.embed_terms()
+        if self.knowledge.quick_embedder.is_loaded:
+            self.knowledge.embed_terms()
 
     def stop_turns(self) -> None:
         """Make every turn that is under way raise `Stopped`."""
@@ -232,7 +233,7 @@ class Chat:
         try:
             new.start_helpers(self._processes)
             new.edition.warm_up()
-            new.edition.embed_terms()
+            new.edition.knowledge.embed_terms()
             file_graph(self.storage, self.settings, new.edition.knowledge.profile)
             new.wait_until_ready(_HELPER_SECONDS)
             with self._lock:

@@ -32,6 +32,7 @@ def index(settings: Settings) -> None:
         for language in [settings.lang] if settings.lang else LANGUAGES:
             entries = knowledge.grammar.entries(language)
             click.echo(f"Lexicon, {language}: {len(entries):,} entries.", err=True)
+        knowledge.embed_terms()
         if knowledge.uses_model:
             knowledge.model_route.prepare()
             click.echo("Retrieval indexes: ready.", err=True)

@@ -205,6 +205,10 @@ class Knowledge:
         if more := len(self.problems[_PROBLEMS_TOLD:]):
             _log.warning("`lexygen lexicon check` lists %d more problems in the lexicon.", more)
 
+    def embed_terms(self) -> None:
+        """Store the vectors of the schema's names, which the first unknown word would wait for."""
+        self.grammar.senses("thing", self.settings.lang or LANGUAGES[0])
+
     def successor(self, *, refresh: bool) -> "Knowledge":
         """For the graph and its files as they are now. The models stay loaded."""
         successor = Knowledge(self.settings, refresh=refresh)

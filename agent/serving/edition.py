@@ -66,11 +66,6 @@ class Edition:
         for language in [fixed] if fixed else LANGUAGES:
             self.knowledge.grammar.entries(language)
 
-    def embed_terms(self) -> None:
-        """Store the vectors of the schema's names, which the first unknown word would wait for."""
-        if self.knowledge.quick_embedder.is_loaded:
-            self.knowledge.grammar.senses("thing", self.knowledge.settings.lang or LANGUAGES[0])
-
 
 @contextmanager
 def on_behalf_of(user: User, progress: Progress) -> Iterator[None]:
