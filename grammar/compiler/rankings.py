@@ -7,6 +7,9 @@ from .expressions import Expressions
 from .scope import Scope
 from .writer import Lines, Writer, block, filters, subselect
 
+_MOST_OUTSIDERS = 2_000
+_SPARE_ROOM = 500
+
 
 def best(
     expressions: Expressions,
@@ -17,11 +20,13 @@ def best(
     kept: tuple[str, ...] = (),
     *,
     is_single: bool = False,
+    outsiders: int | None = None,
 ) -> None:
     """Adds to `winners` a subquery for the best of `rivals`, with the groups that they won in.
 
     `kept` are the variables that tell rivals apart, if the scope's node does not. With
-    `is_single`, no rival has two values of the measure.
+    `is_single`, no rival has two values of the measure. `outsiders` is how many other things
+    have a value, if the rivals are a large class and their one line says so.
     """
     ranked = " ".join(kept or (rivals.node,))
     groups = []
@@ -36,23 +41,31 @@ def best(
     lines, per = rivals.lines + filters(measure.guards), " ".join(groups)
     selected = " ".join(dict.fromkeys([*ranked.split(), *groups]))
     function = "MAX" if ranking.highest else "MIN"
+    direction = "DESC" if ranking.highest else "ASC"
+    contenders = lines
+    if outsiders and outsiders <= _MOST_OUTSIDERS and is_single and not groups:
+        # Sorting is quick, and checking each thing's class is not: so only the first are checked.
+        # There is room to spare, for a query that is kept while the data grows.
+        room = (ranking.count or 1) + 2 * outsiders + _SPARE_ROOM
+        first = subselect("*", lines[1:], f"ORDER BY {direction}({key}) LIMIT {room:d}")
+        contenders = [*first, f"FILTER EXISTS {{ {lines[0]} }}"]
     if ranking.count is None:
         top = writer.variable("best")
         bound = subselect(
-            f"{per} ({function}({key}) AS {top})".strip(), lines, per and f"GROUP BY {per}"
+            f"{per} ({function}({key}) AS {top})".strip(), contenders, per and f"GROUP BY {per}"
         )
         tied = [*bound, *block("", lines), f"FILTER({key} = {top})"]
         winners.lines += subselect(f"DISTINCT {selected}", tied)
     elif groups:
         winners.lines += _first_of_each(writer, lines, key, selected, per, ranking)
     else:
-        direction = "DESC" if ranking.highest else "ASC"
         closing = f"ORDER BY {direction}({key})"
         if not is_single:
             closing = f"GROUP BY {ranked} ORDER BY {direction}({function}({key}))"
         # Pages of one ranking need a fixed order of ties, which is slow to establish.
         paging = f" {ranked} LIMIT {ranking.count:d} OFFSET {ranking.skip:d}"
         closing += paging if ranking.skip else f" LIMIT {ranking.count:d}"
+        lines = lines if ranking.skip else contenders
         winners.lines += subselect("DISTINCT " * is_single + ranked, lines, closing)
 
 

@@ -123,7 +123,12 @@ class Sets:
             rivals.lines += domain()
         rivals.lines += self.members(scope.node, scope.type, rest, domain, taken)
         is_single = is_single_valued(self.schema, measure.path) and isinstance(measure, Value)
-        best(self.expressions, self.writer, rivals, things.ranking, scope, is_single=is_single)
+        outsiders = None
+        match rest.conditions:
+            case (IsA((iri,)),) if taken and taken.is_step and len(rivals.lines) == 1:
+                outsiders = self.schema.outsiders(iri, taken.first)
+        given = self.expressions, self.writer, rivals, things.ranking, scope
+        best(*given, is_single=is_single, outsiders=outsiders)
 
     def _having(self, node: str, path: Path | None) -> Lines:
         """Whatever can start the path; with none, any subject."""

@@ -108,14 +108,17 @@ class Schema:
 
     def owns(self, iri: str, step: Step) -> bool:
         """Whether the class is large, and the counts prove that only its members take the step."""
-        partition = self.profile.classes.get(iri)
-        if not partition or self.profile.sampled or partition.entities < _LARGE_CLASS:
-            return False
-        used = self.profile.properties.get(step.property)
+        return self.outsiders(iri, step) == 0
+
+    def outsiders(self, iri: str, step: Step) -> int | None:
+        """How often the step is taken from outside a large class. None if the counts do not say."""
+        partition, used = self.profile.classes.get(iri), self.profile.properties.get(step.property)
+        if not (partition and used) or self.profile.sampled or partition.entities < _LARGE_CLASS:
+            return None
         if step.inverse:
-            return bool(used and used.object_classes.get(iri) == used.triples)
+            return used.triples - used.object_classes.get(iri, 0)
         own = partition.properties.get(step.property)
-        return bool(used and own and own.triples == used.triples)
+        return used.triples - own.triples if own else None
 
     def _stated_classes(self, iri: str) -> tuple[str, ...]:
         """The class, and those of its subclasses whose members do not state it themselves."""
