@@ -50,7 +50,15 @@ def test_a_conversation_begun_on_one_process_goes_on_at_the_other(
 
         def start(name):
             log, home = tmp_path / f"{name}.log", str(tmp_path / name)
-            return stack.enter_context(serving(log, tmp_path, "--sign-in", LEXYGEN_HOME=home))
+            return stack.enter_context(
+                serving(
+                    log,
+                    tmp_path,
+                    "--sign-in",
+                    processes=2 if name == "second" else 1,
+                    LEXYGEN_HOME=home,
+                )
+            )
 
         def ask(client, question):
             body = {"question": question, "conversation": "talk"}
