@@ -56,7 +56,9 @@ class Expressions:
             found = type_of_path(self._schema, operand.path, own)
             reached = self.follow(scope, node, own, operand.path)
             if found and found.kind is ValueKind.BOOLEAN and found.is_irregular:
-                return Computed(self._read.flag(reached), found)
+                # Virtuoso takes a missing value for the empty text, and so for false.
+                guards = (f"BOUND({reached})",) if scope.is_lenient else ()
+                return Computed(self._read.flag(reached), found, guards)
             return Computed(reached, found, is_stored=True)
         if (node, operand) not in scope.known:
             scope.known[node, operand] = self._computed(scope, operand, node, own)
@@ -80,7 +82,8 @@ class Expressions:
         if value.kind is ValueKind.DURATION and not value.is_stored:
             text = self._read.duration(scope.bind(self._writer, text, "seconds"))
         if value.guards and scope.is_lenient:
-            text = f"IF({' && '.join(dict.fromkeys(value.guards))}, {text}, ?missing)"
+            # With the branches the other way round, Virtuoso also blanks rows that pass.
+            text = f"IF(!({' && '.join(dict.fromkeys(value.guards))}), ?missing, {text})"
         else:
             scope.lines += filters(value.guards)
         return scope.bind(self._writer, text, self._name(expression))

@@ -203,7 +203,7 @@ def _selected(
         text, is_optional = key.text, one.column.function is not Function.COUNT
         if is_optional:
             guards = " && ".join(dict.fromkeys(key.guards)) or f"isLiteral({key.text})"
-            closing.append(f"DESC(COALESCE(IF({guards}, 1, 0), 0))")
+            closing.append(f"DESC(IF({guards}, 1, 0))")
             text = f"IF({guards}, {text}, 0)" if key.guards else text
         closing.append(f"{'DESC' if one.descending else 'ASC'}({text})")
     if limit is not None:

@@ -1,5 +1,6 @@
 """The best among rivals: of all, or of each group."""
 
+import re
 from dataclasses import replace
 
 from ..meaning.nodes import Function, Ranking
@@ -9,6 +10,7 @@ from .writer import Lines, Writer, block, filters, subselect
 
 _MOST_OUTSIDERS = 2_000
 _SPARE_ROOM = 500
+_VARIABLE_OR_TEXT = re.compile(r'\?\w+|"(?:[^"\\]|\\.)*"|<[^<>"\s]*>')
 
 
 def best(
@@ -54,6 +56,7 @@ def best(
         bound = subselect(
             f"{per} ({function}({key}) AS {top})".strip(), contenders, per and f"GROUP BY {per}"
         )
+        bound = _apart(writer, bound, ranked.split(), groups)
         tied = [*bound, *block("", lines), f"FILTER({key} = {top})"]
         winners.lines += subselect(f"DISTINCT {selected}", tied)
     elif groups:
@@ -77,11 +80,18 @@ def _first_of_each(
     function, better = ("MAX", ">") if ranking.highest else ("MIN", "<")
     own, other = writer.variable("own"), writer.variable("other")
     closing = f"GROUP BY {selected}"
+    rivals = subselect(f"{per} ({function}({key}) AS {other})", lines, closing)
     pairs = [
         *subselect(f"{selected} ({function}({key}) AS {own})", lines, closing),
-        *subselect(f"{per} ({function}({key}) AS {other})", lines, closing),
+        *_apart(writer, rivals, selected.split(), per.split()),
     ]
     ahead = f"SUM(IF({other} {better} {own}, 1, 0))"
     tests = [f"{ahead} < {ranking.skip + ranking.count:d}"]
     tests += [f"{ahead} >= {ranking.skip:d}"] if ranking.skip else []
     return subselect(selected, pairs, f"{closing} HAVING({' && '.join(tests)})")
+
+
+def _apart(writer: Writer, lines: Lines, ranked: list[str], kept: list[str]) -> Lines:
+    """The rivals under names of their own. Virtuoso ties a subquery to its namesakes outside."""
+    names = {one: writer.variable("rival") for one in ranked if one not in kept}
+    return [_VARIABLE_OR_TEXT.sub(lambda it: names.get(it[0], it[0]), line) for line in lines]

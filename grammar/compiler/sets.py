@@ -47,6 +47,7 @@ _TEXT_TESTS = {
     Position.END: "STRENDS({}, {})",
     Position.WHOLE: "{} = {}",
 }
+
 _SPELLINGS = {True: '"true", "1"', False: '"false", "0"'}
 
 
@@ -93,7 +94,7 @@ class Sets:
             inner = partial(self._condition, node, own, first, domain, False)
         paths = [taken, *(c.relation for c in conditions if isinstance(c, Related))]
         is_asked = not any(isinstance(c, OneOf) or is_filter(c) for c in conditions)
-        return [
+        lines = [
             line
             for condition in conditions
             if not self._is_implied(condition, paths)
@@ -101,6 +102,7 @@ class Sets:
                 node, own, condition, domain if condition is first else inner, is_asked
             )
         ]
+        return _values_apart(node, lines)
 
     def reach(self, start: str, own: Type, path: Path) -> tuple[str, Lines]:
         """A variable for what the path reaches, and its patterns."""
@@ -142,7 +144,8 @@ class Sets:
     def _alone(self, node: str, own: Type, things: Things, domain: Domain) -> Lines:
         """For a group of its own, which must bind the node by itself."""
         is_bound = things.ranking or any(map(yields, lowered(things).conditions))
-        return ([] if is_bound else domain()) + self.members(node, own, things, domain)
+        lines = ([] if is_bound else domain()) + self.members(node, own, things, domain)
+        return _values_apart(node, lines)
 
     def _is_implied(self, condition: Condition, paths: list[Path]) -> bool:
         """Testing the type of a large class is slow, and idle if only its members take a step."""
@@ -318,6 +321,14 @@ class Sets:
         for language, place in {"en": 2, self._language: 1}.items():
             rank = f'IF(LANGMATCHES(LANG({text}), "{language}"), "{place}", {rank})'
         return f'IF(LANG({text}) = "", "0", CONCAT({rank}, LCASE(LANG({text}))))'
+
+
+def _values_apart(node: str, lines: Lines) -> Lines:
+    """Virtuoso misreads a MINUS or an OPTIONAL that comes straight after VALUES."""
+    is_named = lines[1:] and lines[0].startswith(f"VALUES {node} ")
+    if is_named and lines[1].startswith(("MINUS", "OPTIONAL")):
+        return subselect(f"DISTINCT {node}", lines[:1]) + lines[1:]
+    return lines
 
 
 def _is_misspelled_flag(stored: Type) -> bool:

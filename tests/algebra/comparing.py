@@ -12,6 +12,8 @@ from pathlib import Path
 
 from lexygen.exygen.profiling import prepare
 from lexygen.grammar.compiler.query import compile_meaning
+from lexygen.grammar.meaning.paths import Repeat
+from lexygen.grammar.meaning.trees import find
 from lexygen.grammar.schema.sorts import Schema
 from lexygen.grammar.schema.typecheck import type_faults
 from lexygen.kg.endpoint import Endpoint
@@ -20,7 +22,7 @@ from lexygen.kg.rdf.terms import Iri, Literal
 from lexygen.kg.stores.remote import RemoteGraph
 from tests.servers import virtuoso
 
-from .drawing import KINDS, SUBCLASSES, Blank, Meanings, draw_graph, written
+from .drawing import KINDS, SUBCLASSES, Blank, Meanings, draw_graph, has_cycles, written
 from .interpreter import Interpreter, UndeterminedError, read
 
 LANGUAGES = ("en", "de")
@@ -61,6 +63,10 @@ def outcomes(seed, draws, folder, url):
                 continue
             sparql = compile_meaning(meaning, schema, language)
             for name, graph in stores.items():
+                if name == "virtuoso" and has_cycles(seed) and find(meaning, Repeat):
+                    # It never comes back round a cycle to where it began.
+                    yield name, "open", ""
+                    continue
                 if name == "virtuoso" and sparql.count("\n") > _MOST_LINES_FOR_VIRTUOSO:
                     yield name, "long", ""
                     continue

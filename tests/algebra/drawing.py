@@ -55,6 +55,10 @@ ITEMS = [*(Iri(f"{EX}item{i}") for i in range(7)), Blank("a"), Blank("b")]
 PLACES = [*(Iri(f"{EX}place{i}") for i in range(4)), Blank("c")]
 
 
+def has_cycles(seed):
+    return seed % 4 in (0, 3)
+
+
 def draw_graph(seed):
     random, triples = Random(seed), [(Iri(EX + "Tool"), RDFS + "subClassOf", Iri(EX + "Item"))]
 
@@ -71,7 +75,8 @@ def draw_graph(seed):
     for item in ITEMS:
         triples += [(item, EX + "at", place) for place in some(PLACES)]
         triples += [(item, EX + "from", place) for place in some(PLACES)]
-        triples += [(item, EX + "next", other) for other in some(ITEMS)]
+        later = ITEMS if has_cycles(seed) else ITEMS[ITEMS.index(item) + 1 :]
+        triples += [(item, EX + "next", other) for other in some(ITEMS) if other in later]
     return list(dict.fromkeys(triples))
 
 
