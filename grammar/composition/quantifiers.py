@@ -48,7 +48,12 @@ def _quantify(c: Composer, head: Phrase, modifier: Modifier, quantifier: str) ->
         match said.things.only:
             case Related(relation, target) if not c.world.paths.is_single_valued(relation):
                 if quantifier == "only" and target != ANYTHING:
-                    yield c.add(head, RelatedOnlyTo(relation, target), sorts=said.sorts), cost
+                    # Where all neighbours are countries, "only countries" goes on: "that speak …".
+                    is_idle = Phrase(target, 0).is_bare and not (
+                        c.reach(relation, head.sorts) & ~c.world.sorts(target)
+                    )
+                    only = c.add(head, RelatedOnlyTo(relation, target), sorts=said.sorts)
+                    yield only, cost + feature("link.only_idle", is_idle)
                 elif quantifier == "all":
                     if not any(map(binds, target.conditions)):
                         target = target.plus(Related(inverse(relation.after(-1))))

@@ -20,7 +20,7 @@ def unit_leaves(sentence: Sentence, pack: Pack) -> Iterator[Leaf]:
 
     for start in range(1, len(tokens)):
         before = tokens[start - 1]
-        counted = before.text[0].isdigit() or any(
+        counted = before.text.lstrip("-−+")[:1].isdigit() or any(
             ends_with(start, category) for category in ("magnitude", "cardinal", "half", "how_many")
         )
         introduced = pack.value(before.key, "prep") == pack.locative or (

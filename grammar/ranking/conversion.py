@@ -105,6 +105,8 @@ class _Conversion:
                 return self._unit(of)
             case Arithmetic(operation, left) if operation in _ADDING:
                 return self._unit(left)
+            case Arithmetic(Operation.TIMES | Operation.RATIO, left, Literal()):
+                return self._unit(left)
             case Converted(_, _, wanted):
                 return wanted
         return None

@@ -132,6 +132,7 @@ CASES = [
     for language, question in zip(LANGUAGES, questions, strict=True)
 ]
 MORE = [
+    ("Which products have a height of more than twice their width?", {"Martron"}),
     ("What is the percentage of products per color?", {"teal|75", "mauve|25"}),
     ("Which products cost more than twice the price of Veldex?", {"Tornova", "Martron"}),
     ("Which colors are shared by products of Kestrel and Ombra?", {"teal"}),

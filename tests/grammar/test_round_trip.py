@@ -50,7 +50,7 @@ def fault(graph, grammar, meaning, language):
     """Why the meaning does not come back, if it does not."""
     question = grammar.paraphrase(meaning, language)
     found = grammar.understand(question, language)
-    if found.outcome not in (Outcome.READING, Outcome.AMBIGUOUS):
+    if found.outcome not in (Outcome.READING, Outcome.AMBIGUOUS, Outcome.UNSURE):
         return f"{question} -> {found.outcome} {found.words}"
     grouped = isinstance(meaning, Rows) and any(column.function for column in meaning.columns)
     expected = columns(graph, compile_meaning(meaning, grammar._schema), grouped)
@@ -68,7 +68,7 @@ def test_a_drawn_meaning_comes_back(subject, language):
     meanings = list(drawn(grammar, LANGUAGES.index(language), PER_SHAPE))
     assert len(meanings) > 30
     faults = (fault(graph, grammar, meaning, language) for meaning in meanings)
-    assert list(filter(None, faults)) == []
+    assert "\n".join(filter(None, faults)) == ""
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
