@@ -233,9 +233,22 @@ def _test_counterparts(
             return
 
 
+def _before_ranking(head: Phrase) -> Phrase:
+    """The things that the last winner was found among."""
+    conditions = (
+        k.things.conditions if isinstance(k, Among) and _has_one_winner(k.things) else (k,)
+        for k in head.things.conditions
+    )
+    return replace(head, things=Things(tuple(dict.fromkeys(k for own in conditions for k in own))))
+
+
+def _has_one_winner(things: Things) -> bool:
+    return things.ranking is not None and things.ranking.count is None
+
+
 def _new_degree(c: Composer, last: Table, degree: Degree) -> Tables:
     if degree.kind != "count" and not last.keys:
-        for head, cost in rank(c, last.head.unranked(), degree):
+        for head, cost in rank(c, _before_ranking(last.head), degree):
             head = _as_grouped(head, last)
             overall = last.aggregates and not last.grouped
             yield (

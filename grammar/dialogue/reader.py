@@ -89,7 +89,7 @@ class Reader:
         best = self.ratings[0] if self.ratings else None
         # "Add their prices" edits the last question; "add a price" would edit the graph.
         if any(asks_to_write(part, self._pack) for part in parts) and not (
-            best and best.sure and self.choices(best.position)[0].reading.follow_up
+            best and self.choices(best.position)[0].reading.follow_up
         ):
             return self._without_reading(Outcome.WRITE_REQUEST)
         if instead_of is not None:

@@ -24,6 +24,7 @@ from .implied import implied_leaves
 from .name_lists import with_name_lists
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
+from .renaming import renamed_leaves
 from .skipping import points_back, skippable
 from .units import unit_leaves
 
@@ -87,6 +88,7 @@ class Scanner:
             *unit_leaves(sentence, self._pack),
             *implied_leaves(self._composer, sentence),
         ]
+        leaves += [*renamed_leaves(self._composer, sentence, leaves)]
         leaves += [*duration_leaves(leaves), *self._possessors(leaves)]
         leaves += either_value(leaves)
         leaves = _respecting_quotes(leaves, quoted)
@@ -140,7 +142,13 @@ class Scanner:
         bounding = [k for k in leaves if k.category == "comparator" and k.end in numbers]
         dating = [k for k in leaves if k.category == "time_comparator" and self._dates(k.end)]
 
+        opening = {k.end for k in leaves if k.category == "and" and not k.start}
+        asking = {k.start for k in leaves if k.category == "wh" and k.start in opening}
+
         def shadowed(leaf: Leaf) -> bool:
+            # In "And who ...?", no relative clause begins.
+            if leaf.category == "relative":
+                return leaf.start in asking
             if leaf.category in ("most", "greatest"):
                 return any(
                     leaf.end == k.end if k.start < leaf.start else self._counts_from(leaf, k)

@@ -15,6 +15,7 @@ from .entities import Span
 
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}
+_ASKING = {"wh", "which", "how", "how_many", "how_much"}
 _REFERENTS = ("class", "noun", "name", "pronoun", "results", "one")
 _NEVER_TERMS = ("scope", "other", "request", "filler", "word", "title", "light", "unit")
 
@@ -25,6 +26,8 @@ def skippable(
     """`terms` are the spans that name a term of the graph; `follows` tells of an earlier turn."""
     layout = _Layout(tokens, leaves)
     for leaf in leaves:
+        if follows and layout.only_joins(leaf):
+            yield replace(leaf, category="filler", cost=feature("skip.joining_word"))
         if leaf.category not in pack.skip_costs or layout.is_needed(leaf):
             continue
         usual = feature("parse.skipping", pack.skip_costs[leaf.category])
@@ -79,6 +82,13 @@ class _Layout:
             if padding and not self._starting[leaf.start] & _OPENERS:
                 self.opening = leaf.end
 
+    def only_joins(self, leaf: Leaf) -> bool:
+        """The "and" of "And who wrote it?" leaves a whole question."""
+        if leaf.category != "and" or leaf.start > self.opening:
+            return False
+        at = leaf.end + ("prep" in self._starting[leaf.end])
+        return bool(self._starting[at] & _ASKING)
+
     def is_needed(self, leaf: Leaf) -> bool:
         if "possessive" in self._over[leaf.start, leaf.end]:
             # Without it, "Ann's manager" would be the manager called Ann.
@@ -118,6 +128,10 @@ class _Layout:
         """Whether the word has a use that must not be lost: "only", "per", "that (city)"."""
         uses, before = self._over[leaf.start, leaf.end], self._over[leaf.start - 1, leaf.start]
         if follows and uses & {"also", "only"}:
+            return True
+        # In "¿Quién lo escribió?" the pronoun is the object, and no article.
+        after = self._starting[leaf.end]
+        if "pronoun" in uses and after & {"verb", "have"} and not after & {"class", "noun", "name"}:
             return True
         if "per" in uses and "prep" not in uses and leaf.start > 2:
             return True

@@ -260,3 +260,17 @@ def test_a_question_about_the_world_is_a_new_one(demo, before, question):
     conversation = demo.passing_conversation(before + question)
     demo.ask(before, conversation)
     assert demo.ask(question, conversation).text == demo.ask(question, None).text
+
+
+@pytest.mark.parametrize(
+    ("question", "correction", "understood"),
+    [
+        ("Which elements did Marie Curie discover?", "No, I meant Pierre", "Pierre Curie"),
+        ("¿Qué elementos descubrió Marie Curie?", "No, quería decir Pierre", "Pierre Curie"),
+        ("What is the capital of South Korea?", "And Sudan?", "of Sudan"),
+    ],
+)
+def test_a_correction_may_give_a_part_of_the_name(demo, question, correction, understood):
+    conversation = demo.passing_conversation(question)
+    demo.ask(question, conversation)
+    assert understood in demo.ask(correction, conversation).details.understood
