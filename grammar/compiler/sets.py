@@ -41,6 +41,7 @@ from .writer import Lines, Writer, block, filters, is_variable, subselect, union
 # Patterns that bind a node to a superset of the things, for a group that sees nothing outside it.
 Domain = Callable[[], Lines]
 
+_MOST_LISTED_CLASSES = 200
 _TEXT_TESTS = {
     Position.ANYWHERE: "CONTAINS({}, {})",
     Position.START: "STRSTARTS({}, {})",
@@ -204,6 +205,10 @@ class Sets:
     def _typed(self, node: str, classes: tuple[str, ...]) -> Lines:
         stated = [iri for c in classes if c != UNTYPED for iri in self.schema.stated_classes(c)]
         if UNTYPED not in classes:
+            view = self.schema.profile
+            is_plain = view.states_hierarchy and view.definitions.keys().isdisjoint(stated)
+            if len(stated) > _MOST_LISTED_CLASSES and is_plain:
+                return self.writer.typed_below(node, classes)
             return self.writer.typed(node, stated)
         kind = self.writer.variable("type")
         listed = f"FILTER({kind} IN ({', '.join(dict.fromkeys(map(self.writer.iri, stated)))}))"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ...kg.rdf.terms import RDF, XSD, Iri, Literal, Term, local_name, write_term
+from ...kg.rdf.terms import RDF, RDFS, XSD, Iri, Literal, Term, local_name, write_term
 from ...kg.support.folding import fold
 from ...kg.view.definitions import Definition, Routes
 from ...kg.view.patterns import PatternWriter
@@ -153,6 +153,12 @@ class Writer:
                 listed = f"VALUES {kind} {{ {' '.join(iris)} }}"
                 branches.append([listed, *self._defined.link(routes, node, kind)])
         return union(branches)
+
+    def typed_below(self, node: str, classes: Iterable[str]) -> Lines:
+        """For a class with too many subclasses to list."""
+        kind, parent = self.variable("type"), self.iri(RDFS + "subClassOf")
+        kinds = union([[f"{kind} {parent}* {self.iri(iri)} ."] for iri in classes])
+        return [*subselect(f"DISTINCT {kind}", kinds), f"{node} a {kind} ."]
 
     def has_class(self, node: str, kind: str, like: str) -> Lines:
         """Binds `kind` to the node's classes, stated in the way that the class `like` is."""

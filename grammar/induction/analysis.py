@@ -53,6 +53,7 @@ _VALUE_ASPECTS = (
 )
 # For bookkeeping, and for what other terms say as well.
 _HIDDEN_DOUBT = 0.12
+_MANY_CLASSES = 1000
 _KEYS = ("identifier", "code")
 
 
@@ -137,6 +138,9 @@ class _Analyser:
         index, sense = concept_index(name.language), Sense(start_classes=(iri,))
         self._noun(name, Frame.CLASS_NOUN, sense, name.text)
         parts = head_and_modifier(name)
+        if parts and len(self._class_names) > _MANY_CLASSES and not self._schema.is_sprawling:
+            # In a catalogue of kinds, hundreds of names share a word. Only whole ones tell.
+            return
         # Beside a class "track", a "playlist track" is not called a track.
         taken = parts is not None and parts[0] in self._class_words
         # Of "anatomical structure" and "embryonic structure", a "structure" is the wider.

@@ -152,7 +152,7 @@ class NameReader:
     def _unglued(word: str, language: str) -> tuple[str, ...]:
         """Column names run words together, as in "orderdate"; so does German."""
         index = concept_index(language)
-        if len(word) < 5 or index.evoked(word):
+        if len(word) < 5 or not word.isalpha() or index.evoked(word):
             return (word,)
         for cut in range(len(word) - 2, 2, -1):
             for link in pack(language).compound_links or [""]:

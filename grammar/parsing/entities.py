@@ -395,7 +395,8 @@ class EntityFinder:
             ((s, sorted(g, key=lambda x: x[0])) for s, g in _merged(groups).items()),
             key=lambda x: x[1][0][0],
         )
-        for sorts, members in ranked[:_GROUPS_KEPT]:
+        for sorts, namesakes in ranked[:_GROUPS_KEPT]:
+            members = _in_language(namesakes, self._pack.language)
             cost, best = members[0]
             alike = [m for c, m in members if c < cost + 0.3 or m.kind is best.kind]
             if best.kind is not MatchKind.PART:
@@ -445,6 +446,13 @@ class EntityFinder:
         plural = self._is_plural(typed, best)
         phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links, plural=plural)
         return Leaf(*span, "name", phrase, cost, guess)
+
+
+def _in_language(members: list[tuple[float, Match]], language: str) -> list[tuple[float, Match]]:
+    """Among things of one kind, a whole label in the question's language beats one in another."""
+    if not any(m.kind is MatchKind.LABEL and language in m.languages for _, m in members):
+        return members
+    return [(cost, m) for cost, m in members if not m.languages or language in m.languages]
 
 
 def _outshines(name: Leaf, rival: Leaf) -> bool:

@@ -121,6 +121,9 @@ class Chooser:
             for u in leaf.usages
             for s in u.relation.steps
         }
+        # A figure's year and case are its dimensions, whatever other links were weighed.
+        measures = self._world.schema.profile.measures
+        spoken.update([prop for measure in spoken for prop in measures.get(measure, ())])
         for guessed, words in self._composer.guessed.items():
             path = guessed.options[0].steps
             if (set(path) <= steps or {step.reversed() for step in path} <= steps) and not {

@@ -62,7 +62,7 @@ def _asks_by_itself(leaf: Leaf) -> bool:
     """Whether a noun after this word need not be what is asked for: "who", "has", "in"."""
     if leaf.category == "verb":
         return bool(leaf.value.finite)
-    return leaf.category in ("have", "prep", "of", "with", "name", "each", "positive") or (
+    return leaf.category in ("have", "prep", "of", "with", "name", "each", "positive", "do") or (
         leaf.category == "wh" and leaf.value != "what"
     )
 

@@ -66,6 +66,9 @@ def derive_view(
         with suppress(TooManyPairsError):
             rule(draft)
     view = draft.view
+    parents = ((it.parents, profile.descriptions.get(iri)) for iri, it in view.descriptions.items())
+    is_own = all(found == (own.parents if own else []) for found, own in parents)
+    view.states_hierarchy = is_own and not len(ontology.of(RDFS + "subClassOf")[0])
     for iri, links in draft.links.items():
         if any(hop.conditions for route in view.routes(iri) for hop in route.hops):
             view.definitions[iri] = view.definitions[iri]._replace(depth=links.longest_chain())

@@ -87,6 +87,8 @@ class View(Profile):
     codes: set[str] = field(default_factory=set)
     # The property that leads from a class to its parent, if the graph itself states any.
     superclass: str = ""
+    # Whether the graph itself states every parent of a class, so that a query can follow them.
+    states_hierarchy: bool = False
     # What was found, each with the terms that came of it.
     idioms: dict[str, list[str]] = field(default_factory=dict)
 

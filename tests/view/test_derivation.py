@@ -7,6 +7,7 @@ import pytest
 
 from lexygen.exygen.profiling import prepare
 from lexygen.kg.view.vocabulary import LANGUAGES, short_name, vocabularies
+from tests.grammar.conversing import asker
 
 from .conftest import GRAPHS
 
@@ -81,3 +82,22 @@ def test_the_vocabulary_files_follow_the_documented_format():
         assert all(
             {"along", *LANGUAGES} <= entry.keys() for entry in vocabulary.table("paths").values()
         )
+
+
+def test_a_root_class_with_thousands_of_subclasses_is_counted(tmp_path):
+    parents = [":Product"] * 3 + [f":Kind{n // 3}" for n in range(3, 3000)]
+    lines = [f":Kind{n} rdfs:subClassOf {it} . :it{n} a :Kind{n} ." for n, it in enumerate(parents)]
+    (tmp_path / "graph.ttl").write_text(PREFIXES + "\n".join(lines))
+    with asker(tmp_path / "graph.ttl", tmp_path) as catalogue:
+        assert catalogue.ask("How many products are there?") == ["3000"]
+
+
+def test_a_label_in_the_language_of_the_question_wins(tmp_path):
+    (tmp_path / "graph.ttl").write_text(
+        PREFIXES
+        + ':a a :Ship ; rdfs:label "Regen"@de, "Rainfall"@en ; :length 10 .'
+        + ':b a :Ship ; rdfs:label "Regen"@en, "Erneuerung"@de ; :length 20 .'
+    )
+    with asker(tmp_path / "graph.ttl", tmp_path) as fleet:
+        assert fleet.ask("What is the length of Regen?") == ["20"]
+        assert fleet.ask("Was ist die Länge von Regen?") == ["10"]
