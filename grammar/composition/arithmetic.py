@@ -15,7 +15,7 @@ from ..meaning.nodes import (
     Value,
     applying,
 )
-from ..meaning.paths import chain
+from ..meaning.paths import Path, chain
 from .amounts import literal
 from .attributes import Found, Founds, as_measure, columns_for, figure, is_quantity
 from .composer import Composer
@@ -74,6 +74,21 @@ def _rate(c: Composer, head: Phrase, amount: Attribute, unit: Attribute) -> Foun
         dividend = found.column.left
         if isinstance(dividend, Value) and not dividend.path.first.inverse:
             yield found
+
+
+@action
+def rate_per_unit(c: Composer, amount: Attribute, unit: str) -> Made:
+    """Population per square kilometre, where the graph has a quantity in that very unit."""
+    if not (amount.function or amount.formula):
+        yield Attribute(formula=Formula(_rate_per_unit, (amount, unit))), 0.0
+
+
+def _rate_per_unit(c: Composer, head: Phrase, amount: Attribute, unit: str) -> Founds:
+    stated = (Path.along(prop) for prop, own in c.world.kinds.units.items() if own == unit)
+    divisors = [Value(path) for path in stated if c.schema.follow(path, head.sorts)]
+    for found in amounts_of(c, amount, head, counts=True) if len(divisors) == 1 else ():
+        if found.column != divisors[0]:
+            yield figure(c, Arithmetic(Operation.RATIO, found.column, divisors[0]), found.cost)
 
 
 @action

@@ -24,7 +24,6 @@ from ..meaning.nodes import (
     Things,
     Value,
     aggregates,
-    applying,
     is_computed,
     narrowed,
     plain,
@@ -203,9 +202,18 @@ def share(
         is_sum = isinstance(plain(column), Value) and column.function in (None, Function.SUM)
         if not (is_sum and column.path.steps and is_quantity(c, c.schema.range(column.path))):
             return
-        head, total = whole.head, applying(Function.SUM, column)
+        head, path = whole.head, column.path
         if whole.grouped or len(whole.columns) > 1:
             return
+        if is_single(c, head.closed):
+            # Europe's population is shared out among its countries.
+            if path.length < 2 or path.is_choice:
+                return
+            parts = Things((Related(inverse(path.start(-1)), head.closed),))
+            head, path = Phrase(parts, c.reach(path.start(-1), head.sorts)), path.after(-1)
+        total = Aggregate(Function.SUM, Value(path))
+    elif whole and is_quantity(c, whole.sorts):
+        return
     else:
         head, total = whole or (part and _kind_of(c, part)), COUNT
     if head and head.each and part:

@@ -11,6 +11,7 @@ from ..lexicon.path_reader import passing
 from ..meaning.nodes import (
     ANYTHING,
     Among,
+    At,
     Condition,
     Expression,
     Function,
@@ -159,7 +160,10 @@ def _along_what_was_said(head: Phrase, relation: Path) -> Expression:
 
 @action
 def comparison(
-    c: Composer, scale: Lexeme, other: Phrase | Decimal | Literal | Value | str, operator: str = ">"
+    c: Composer,
+    scale: Lexeme,
+    other: Phrase | Decimal | Literal | Value | At | str,
+    operator: str = ">",
 ) -> Made:
     yield Modifier(_compare, (scale, other, operator == ">")), 0.0
 
@@ -168,7 +172,7 @@ def _compare(
     c: Composer,
     head: Phrase,
     scale: Lexeme,
-    other: Phrase | Decimal | Literal | Value | str,
+    other: Phrase | Decimal | Literal | Value | At | str,
     more: bool,
 ) -> Phrases:
     for relation, covariant, cost in scales(c, scale, head):

@@ -27,7 +27,17 @@ from .composer import Composer
 from .constraints import put_test
 from .degrees import scales
 from .grouping import tally
-from .phrases import Attribute, Formula, Lexeme, Made, Modifier, Phrase, Phrases, is_test
+from .phrases import (
+    Attribute,
+    Constraint,
+    Formula,
+    Lexeme,
+    Made,
+    Modifier,
+    Phrase,
+    Phrases,
+    is_test,
+)
 from .registry import action
 from .tables import tabulate
 
@@ -71,6 +81,15 @@ def multiple(
         ):
             scaled = Arithmetic(Operation.TIMES, plain.value, literal(factor))
             yield replace(test, things=Things((Compare(ITSELF, sign, scaled),))), cost
+
+
+@action
+def multiple_in(
+    c: Composer, factor: Decimal, attribute: Attribute, other: Phrase, operator: str = ""
+) -> Made:
+    """Twice the population of A; twice as many books as A."""
+    for test, cost in multiple(c, factor, other, operator):
+        yield Constraint(attribute, test=test, counting=True), cost
 
 
 @action

@@ -108,19 +108,14 @@ class NameReader:
         prefixes = listed(pack(language).naming["prefixes"])
         while len(words) > 1 and words[0] in prefixes:
             words.pop(0)
-        if (
-            len(words) > 1
-            and self._may_be_unit(words[-1], language)
-            and (suffix := self._unit(words[-1], language))
-        ):
-            unit = suffix
-            words.pop()
+        size, suffix = self._unit_at_end(words, language)
+        unit, words = suffix or unit, words[: len(words) - size]
         own, scale = pack(language), 1
         if len(words) > 1 and (magnitude := own.value(fold(words[-1]), "magnitude")):
             scale = int(magnitude)
             words.pop()
-        # "Height in metres" is a height.
-        if len(words) > 1 and (unit or scale > 1) and fold(words[-1]) == own.locative:
+        # "Height in metres" is a height, and the comment "In metres" is no name.
+        if words and (unit or scale > 1) and fold(words[-1]) == own.locative:
             words.pop()
         # A "price per night" is asked for as a price.
         if len(words) > 2 and own.value(fold(words[-2]), "per") is not None:
@@ -129,6 +124,16 @@ class NameReader:
             yield TermName(tuple(words), language, doubt, unit or None, scale)
             for spelled in self._spelled_out(words, language):
                 yield TermName(spelled, language, doubt + _ABBREVIATION_DOUBT, unit or None)
+
+    def _unit_at_end(self, words: list[str], language: str) -> tuple[int, str | None]:
+        """How many words, and the unit: "square kilometres" before "kilometres"."""
+        for size in (2, 1):
+            if len(words) > size and (size > 1 or self._may_be_unit(words[-1], language)):
+                # A price per kilometre is not in kilometres.
+                is_rate = pack(language).value(fold(words[-size - 1]), "per") is not None
+                if unit := self._unit(" ".join(words[-size:]), language):
+                    return (0, None) if is_rate else (size, unit)
+        return 0, None
 
     def _spelled_out(self, words: list[str], language: str) -> list[tuple[str, ...]]:
         if len(self._profile.properties) > _MOST_PROPERTIES or len(words) > 3:

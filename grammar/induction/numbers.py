@@ -80,7 +80,9 @@ class Numbers:
             for side in (column.left, column.right)
         )
         if column.operation is Operation.RATIO and right:
-            return NumberStyle(unit="" if left == right else f"{left or 1}/{right}")
+            if not left:
+                return NumberStyle(unit=replies(language).say("marks.per", unit=right))
+            return NumberStyle(unit="" if left == right else f"{left}/{right}")
         if column.operation is Operation.TIMES and left and right:
             return NumberStyle(unit=f"{left}·{right}")
         return NumberStyle(unit=left or right)

@@ -11,7 +11,7 @@ _MAX_WORDS = 3
 
 
 def unit_leaves(sentence: Sentence, pack: Pack) -> Iterator[Leaf]:
-    """A unit after a number, "how many", "millions of" or "in"."""
+    """A unit after a number, "how many", "per", "millions of" or "in"."""
     index, tokens = concept_index(pack.language), sentence.tokens
 
     def ends_with(position: int, category: str) -> bool:
@@ -21,7 +21,8 @@ def unit_leaves(sentence: Sentence, pack: Pack) -> Iterator[Leaf]:
     for start in range(1, len(tokens)):
         before = tokens[start - 1]
         counted = before.text.lstrip("-−+")[:1].isdigit() or any(
-            ends_with(start, category) for category in ("magnitude", "cardinal", "half", "how_many")
+            ends_with(start, category)
+            for category in ("magnitude", "cardinal", "half", "how_many", "per")
         )
         introduced = pack.value(before.key, "prep") == pack.locative or (
             ends_with(start, "of") and ends_with(start - 1, "magnitude")

@@ -149,6 +149,8 @@ class _Conversion:
                 self._used.add(typed)
             elif beside:
                 raise _UnitsDifferError
+        elif beside and not stated and self._is_of_another(beside, measure):
+            raise _UnitsDifferError
         is_stored = isinstance(plain(measure), Value) and measure.function is not Function.COUNT
         scale = (
             is_stored
@@ -159,6 +161,14 @@ class _Conversion:
         if scale and abs(number) >= scale // 10:
             number /= scale
         return Compare(left, test.operator, literal(number))
+
+    def _is_of_another(self, units: list[str], measure: Expression) -> bool:
+        """Square miles are no population, where the graph has an area in square kilometres."""
+        if not (isinstance(plain(measure), Value) and measure.path.steps):
+            return False
+        own = self._world.kinds.measured_in.get(measure.path.last.property, frozenset())
+        others = {*self._units.values()}
+        return own.isdisjoint(units) and any(is_convertible(k, o) for k in units for o in others)
 
     def _in_unit_of(self, left: Expression, right: Expression, must: bool) -> Expression:
         wanted, stated = self._unit(left), self._unit(right)

@@ -27,6 +27,7 @@ from ..parsing.sentence import Candidate, Parse
 from ..schema.typecheck import type_faults
 from .conversion import in_stated_units
 
+_NEARBY = 4
 _DEGREES = ("superlative", "most", "greatest", "latest")
 
 
@@ -41,7 +42,7 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
     table = table and in_stated_units(
         c.world, settled(c, on_one_node(c, table)), (*candidate.item.leaves, *skipped)
     )
-    if table and _loses_whose_average(table, candidate.item.leaves, skipped):
+    if table and _loses_whose_average(table, parse, candidate.item.leaves):
         return None
     if table and _loses_whose_best(table, parse, candidate):
         return None
@@ -87,10 +88,11 @@ def _ranks_a_column(table: Table) -> bool:
     return any(split(k.path)[1].ranking for k in table.columns if isinstance(k, Value))
 
 
-def _loses_whose_average(table: Table, words: tuple[Leaf, ...], skipped: list[Leaf]) -> bool:
+def _loses_whose_average(table: Table, parse: Parse, words: tuple[Leaf, ...]) -> bool:
     """ "Above the average in their department" is not above the average of all."""
     averages = [word.start for word in words if word.category in ("average", "function")]
-    is_theirs = any(k.category == "their" and k.start > min(averages) for k in skipped if averages)
+    theirs = (k.start for k in parse.scan.leaves if k.category == "their")
+    is_theirs = any(0 < at - average <= _NEARBY for at in theirs for average in averages)
     tests = find(table.meaning, Compare)
     return is_theirs and any(isinstance(test.value, Summary) for test in tests)
 

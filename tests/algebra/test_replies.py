@@ -27,6 +27,7 @@ def chat(tmp_path_factory):
         ("What is the weight of Tornova in grams?", "500 g", "g"),
         ("What is the total weight of the products?", " kg", "kg"),
         ("What is the price divided by the weight of Martron?", " €/kg", "€/kg"),
+        ("What is the population density of Arvel?", "10 per km²", "per km²"),
         ("What percentage of the products are teal?", "60 %", "%"),
     ],
 )

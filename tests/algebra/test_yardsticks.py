@@ -132,6 +132,12 @@ CASES = [
     for language, question in zip(LANGUAGES, questions, strict=True)
 ]
 MORE = [
+    ("What percentage of the population of Borea does Arvel have?", {"62.5"}),
+    ("Which countries have more than twice the population of Belmor?", {"Corvia"}),
+    ("Which countries are larger than the average of their continent?", {"Belmor"}),
+    ("Which country has the highest population per square kilometre?", {"Arvel"}),
+    ("What is the area of Corvia in hectares?", {"10000"}),
+    ("Which countries are larger than 25 square miles?", {"Corvia"}),
     ("Which products have a height of more than twice their width?", {"Martron"}),
     ("What is the percentage of products per color?", {"teal|75", "mauve|25"}),
     ("Which products cost more than twice the price of Veldex?", {"Tornova", "Martron"}),
