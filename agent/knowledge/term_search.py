@@ -57,8 +57,8 @@ def introduction(knowledge: Knowledge, language: str) -> str:
     """What the graph holds, in a few sentences."""
     profile, words = knowledge.view, replies(language)
     sizes = {iri: partition.entities for iri, partition in profile.classes.items()}
-    main = sorted(profile.main_classes(), key=lambda iri: -sizes[iri])
-    first = main[: _CLASSES_TOLD + 1]
+    main = profile.main_classes()
+    first = sorted(main[:_CLASSES_TOLD], key=lambda iri: -sizes[iri]) + main[_CLASSES_TOLD:][:1]
     labels = term_labels(knowledge, knowledge.names.labels(first, language), language)
     told = [f"{labels[iri]} ({words.count(sizes[iri])})" for iri in first]
     if profile.sampled:

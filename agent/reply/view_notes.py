@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...grammar.compiler.viewing import broad_categories
+from ...grammar.compiler.viewing import broad_categories, totals_in
 from ...grammar.language.replies import replies
 from ...grammar.meaning.nodes import OneOf
 from ...grammar.meaning.paths import Step
@@ -28,6 +28,10 @@ _STATEMENTS_TOLD = 6
 
 def view_notes(knowledge: Knowledge, meaning: Meaning, result: Result, language: str) -> list[str]:
     notes = list(_narrower(knowledge, meaning, language))
+    words = replies(language)
+    for _, prop, _, are_wanted in totals_in(meaning, knowledge.view):
+        name = words.quoted(knowledge.grammar.term_name(prop, language))
+        notes.append(words.say("note.total" if are_wanted else "note.no_totals", name=name))
     if result.boolean is not False:
         # The answer stands without them.
         with suppress(QueryError):

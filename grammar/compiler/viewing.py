@@ -1,5 +1,6 @@
 """What the view adds to a meaning just before it is compiled."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,11 +13,12 @@ from ..meaning.nodes import (
     Aggregate,
     AnyOf,
     Compare,
-    Condition,
+    DatePart,
     Expression,
     Function,
     Not,
     OneOf,
+    Period,
     Ranking,
     Related,
     Things,
@@ -40,7 +42,7 @@ def as_queried(meaning: Meaning, view: View) -> Meaning:
         meaning = _years_by_name(meaning, view)
     if view.broader:
         meaning = _with_narrower(meaning, view)
-    if view.totals:
+    if view.totals or view.unplaced:
         meaning = _without_totals(meaning, view)
     return _shown_as_stored(meaning, view) if view.as_stored else meaning
 
@@ -156,21 +158,30 @@ def _with_narrower(meaning: Meaning, view: View) -> Meaning:
 
 
 def _without_totals(meaning: Meaning, view: View) -> Meaning:
-    """A dimension that the question leaves open means its total. Otherwise totals never stand
-    beside their parts, unless they are named."""
+    for measure, prop, codes, are_wanted in totals_in(meaning, view):
+        among = Things((_one_of(prop, codes),))
+        meaning = _only_of(meaning, measure, among if are_wanted else Things((Not(among),)))
+    return meaning
+
+
+def totals_in(meaning: Meaning, view: View) -> Iterator[tuple[str, str, list[str], bool]]:
+    """A measure, a dimension, codes that are totals, and whether they are wanted or left out.
+
+    A dimension that the question leaves open means its total. Otherwise totals never stand beside
+    their parts, unless they are named.
+    """
     used = {step.property.removesuffix(AS_STORED) for step in find(meaning, Step)}
     named = {term.value for it in find(meaning, OneOf) for term in it.terms}
-    for measure in sorted(used & view.totals.keys()):
-        conditions: list[Condition] = []
-        for prop, totals in view.totals[measure].items():
-            grand = view.grand_totals.get(measure, {}).get(prop)
-            if grand and prop not in used:
-                conditions.append(_one_of(prop, [grand]))
-            elif named.isdisjoint(totals):
-                conditions.append(Not(Things((_one_of(prop, totals),))))
-        if conditions:
-            meaning = _only_of(meaning, measure, Things(tuple(conditions)))
-    return meaning
+    adds = any(figure.function is Function.SUM for figure in find(meaning, Aggregate))
+    for measure in sorted(used & view.measures.keys()):
+        for prop in view.measures[measure]:
+            totals = view.totals.get(measure, {}).get(prop, [])
+            if adds and prop not in used:
+                totals = totals + view.unplaced.get(measure, {}).get(prop, [])
+            if (grand := view.grand_totals.get(measure, {}).get(prop)) and prop not in used:
+                yield measure, prop, [grand], True
+            elif totals and named.isdisjoint(totals):
+                yield measure, prop, totals, False
 
 
 def _one_of(prop: str, iris: list[str]) -> Related:
@@ -206,6 +217,10 @@ def _shown_as_stored(meaning: Meaning, view: View) -> Meaning:
         return Path.of(*path.legs[:-1], Step(prop + AS_STORED)) if prop in view.as_stored else path
 
     def shown(column: Expression) -> Expression:
+        if isinstance(column, DatePart) and column.period is Period.YEAR and column.path.steps:
+            # The year of a year is itself. That of a quarter is not.
+            years = view.years.get(column.path.last.property, {}).values()
+            column = column.of if 0 < len(years) == len(set(years)) else column
         return Value(stored(column.path)) if isinstance(column, Value) else column
 
     match meaning:
@@ -216,8 +231,17 @@ def _shown_as_stored(meaning: Meaning, view: View) -> Meaning:
             return replace(meaning, things=Things((owned,)))
         case Rows(_, columns):
             return replace(meaning, columns=tuple(map(shown, columns)))
-        case Groups(_, keys, _, _, _, ()):
-            return replace(meaning, keys=tuple(map(shown, keys)))
+        case Groups(_, keys, _, _, _, order):
+            # The IRIs of years sort as the years do.
+            by_key = [
+                it.column for it in order if it.column in keys and shown(it.column) != it.column
+            ]
+            if all(column.path.last.property in view.years for column in by_key):
+                order = tuple(
+                    replace(it, column=shown(it.column)) if it.column in by_key else it
+                    for it in order
+                )
+                return replace(meaning, keys=tuple(map(shown, keys)), order=order)
         case Totals(things, (Aggregate(Function.MAXIMUM | Function.MINIMUM as function, of),)):
             if of == ITSELF and isinstance(link := things.only, Related):
                 things, of = link.target, Value(inverse(link.relation))

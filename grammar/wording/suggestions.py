@@ -8,6 +8,7 @@ from random import Random
 
 from cachetools import LRUCache
 
+from ...kg.errors import QueryError
 from ...kg.rdf.terms import Term
 from ...kg.stores.graph import Graph
 from ..composition.amounts import literal
@@ -38,6 +39,8 @@ _NEAR_SECONDS = 0.035
 _QUERY_SECONDS = 0.25
 _MAIN_CLASSES = 4
 _TRIES_A_SHAPE = 4
+_MOST_TIES = 3
+_MOST_FIGURES = 100
 _LONGEST = 90
 
 # Alternatives for one suggestion: the first that works is taken.
@@ -104,10 +107,23 @@ class Suggestions:
             and not reading.guesses
             and _gist(reading.meaning, additive) == _gist(meaning, additive)
             and has_answer(self._graph, reading.meaning, reading.sparql, seconds)
+            and not self._is_tedious(reading.meaning, reading.sparql, seconds)
         )
         with self._lock:
             self._checked[meaning, language] = question if works else None
         return question if works else None
+
+    def _is_tedious(self, meaning: Meaning, sparql: str, seconds: float) -> bool:
+        """Whether many things tie for the best, or a figure is listed for hundreds."""
+        best = meaning.things.ranking
+        is_each = isinstance(meaning, Rows) and any(column.function for column in meaning.columns)
+        if not is_each and (best is None or best.count or best.per):
+            return False
+        limit = _MOST_TIES if best else _MOST_FIGURES
+        try:
+            return self._graph.query(sparql, trusted=True, row_limit=limit, timeout=seconds).cut
+        except QueryError:
+            return True
 
     def _drawer(self) -> Drawer:
         return Drawer(self._world, self._facts, Random(0), prominent=True)
@@ -147,10 +163,14 @@ class Suggestions:
             for case, period in product(
                 (e for e in own if e.end), years[:1] * schema.is_shown(measure)
             ):
-                named = [term for _, term in self._facts.of(case)]
+                # A full stop in a name would end the sentence.
+                names = self._world.names
+                named = [
+                    it for _, it in self._facts.of(case) if "." not in names.entity(it.value).name
+                ]
                 when = [term for _, term in self._facts.of(period) if term.value.isdigit()]
                 if named and when:
-                    best = max(named, key=lambda it: self._world.names.entity(it.value).prominence)
+                    best = max(named, key=lambda it: names.entity(it.value).prominence)
                     year = Compare(
                         ITSELF, Operator.EQUAL, literal(max(int(it.value) for it in when))
                     )

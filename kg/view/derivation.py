@@ -51,6 +51,7 @@ _RULES: tuple[Callable[[Draft], None], ...] = (
     events.dependent_nodes,
     statements.qualified_links,
     entailment.same_things,
+    words.nameless_classes,
 )
 
 

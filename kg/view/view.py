@@ -82,6 +82,8 @@ class View(Profile):
     # For a measure and a dimension: the values that are totals of others, and the total of all.
     totals: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     grand_totals: dict[str, dict[str, str]] = field(default_factory=dict)
+    # For a measure and a dimension: the few values outside its hierarchy, mostly aggregates.
+    unplaced: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     qualifications: dict[str, Qualification] = field(default_factory=dict)
     # Properties whose values are codes, which a question may give though they are numbers.
     codes: set[str] = field(default_factory=set)
@@ -89,6 +91,8 @@ class View(Profile):
     superclass: str = ""
     # Whether the graph itself states every parent of a class, so that a query can follow them.
     states_hierarchy: bool = False
+    # Classes whose members have nothing to be called by.
+    nameless: set[str] = field(default_factory=set)
     # What was found, each with the terms that came of it.
     idioms: dict[str, list[str]] = field(default_factory=dict)
 
@@ -110,7 +114,9 @@ class View(Profile):
         def weight(iri: str) -> float:
             used = self.classes[iri].properties
             links = sum(p.triples**0.25 for prop, p in used.items() if self.is_shown(prop))
-            return float(links + self.classes[iri].entities ** 0.25)
+            # Nodes with no names, such as memberships, mostly join the things that have them.
+            is_minor = iri in self.nameless and self.additive.isdisjoint(used)
+            return float(links + self.classes[iri].entities ** 0.25) * (0.4 if is_minor else 1)
 
         shown = (iri for iri, class_ in self.classes.items() if class_.entities)
         main: dict[str, int] = {}

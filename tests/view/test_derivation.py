@@ -6,10 +6,14 @@ from pathlib import Path
 import pytest
 
 from lexygen.exygen.profiling import prepare
+from lexygen.kg.rdf.terms import SKOS
 from lexygen.kg.view.vocabulary import LANGUAGES, short_name, vocabularies
 from tests.grammar.conversing import asker
 
 from .conftest import GRAPHS
+from .test_idioms import best_answer
+
+QB = "http://purl.org/linked-data/cube#"
 
 PREFIXES = """@prefix : <http://example.org/> . @prefix schema: <https://schema.org/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."""
@@ -101,3 +105,14 @@ def test_a_label_in_the_language_of_the_question_wins(tmp_path):
     with asker(tmp_path / "graph.ttl", tmp_path) as fleet:
         assert fleet.ask("What is the length of Regen?") == ["20"]
         assert fleet.ask("Was ist die Länge von Regen?") == ["10"]
+
+
+def test_a_sum_leaves_out_an_aggregate_that_lies_outside_the_hierarchy(tmp_path):
+    figures = {"a": 1, "b": 2, "c": 3, "d": 4, "world": 10}
+    lines = [f":{area} <{SKOS}broader> :north ." for area in "abcd"] + [
+        f"[] a <{QB}Observation> ; :area :{area} ; :harvest {n} ." for area, n in figures.items()
+    ]
+    lines.append(f":harvest a <{QB}MeasureProperty> .")
+    (tmp_path / "graph.ttl").write_text(PREFIXES + "\n".join(lines))
+    with asker(tmp_path / "graph.ttl", tmp_path) as cube:
+        assert best_answer(cube, "What is the total harvest?") == ["10"]

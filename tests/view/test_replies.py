@@ -23,6 +23,7 @@ def chat():
     [
         ("organisation", "Is Rye a member of the Wool League?", "status: applicant"),
         ("organisation", "Which towns are members of the Wool League?", "Rye (status: applicant)"),
+        ("cube", "What was the population of Northby in 2019?", "own total is used"),
         ("wikibase", "Who is the mayor of Ashwick?", "Olaf Quist (start time:"),
         ("small-idioms", "Which books have the subject Birds?", "includes its narrower categories"),
         ("small-idioms", "Who are the authors of Tide Tables?", "Zed Barrow and Amy Holt"),

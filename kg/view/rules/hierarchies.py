@@ -10,6 +10,7 @@ from ..walking import NO_PAIRS
 
 # Of a property's values, so many must be in the hierarchy.
 _LEAST_SHARE = 0.3
+_MOST_UNPLACED = 0.3
 _MOST_TYPES = 100
 
 
@@ -61,6 +62,8 @@ def totals(draft: Draft) -> None:
                     iris[n] for n in found if n in iris
                 ]
                 draft.note("totals", dimension)
+            if outside := [n for n in _unplaced(draft, dimension, codes) if n in iris]:
+                view.unplaced.setdefault(measure, {})[dimension] = [iris[n] for n in outside]
             if len(grand) == 1 and grand[0] in iris:
                 view.grand_totals.setdefault(measure, {})[dimension] = iris[grand[0]]
 
@@ -71,6 +74,13 @@ def _above_others(draft: Draft, dimension: str, codes: Numbers) -> tuple[list[in
     ancestors = tree.from_(codes).then_any(tree)[0].ends
     found, below = np.unique(ancestors[np.isin(ancestors, codes)], return_counts=True)
     return found.tolist(), found[below == len(codes) - 1].tolist()
+
+
+def _unplaced(draft: Draft, dimension: str, codes: Numbers) -> list[int]:
+    """Where most codes have a place in a hierarchy, the others are such as "World" or "EU"."""
+    tree = draft.pairs(draft.view.broader.get(dimension, ""))
+    outside = codes[~np.isin(codes, np.concatenate(tree))]
+    return outside.tolist() if len(outside) < _MOST_UNPLACED * len(codes) else []
 
 
 def _is_called_total(draft: Draft, code: int) -> bool:

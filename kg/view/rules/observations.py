@@ -236,6 +236,7 @@ def _refine_concepts(draft: Draft, iri: str | None) -> None:
     for concept in draft.known.iris("skos:Concept"):
         if iri:
             draft.refines[iri] = concept
+            draft.view.redundant.update(draft.known.iris("skos:inScheme"))
             draft.describe(iri).parents.append(concept)
 
 

@@ -47,6 +47,17 @@ def from_vocabularies(draft: Draft) -> None:
             view.bookkeeping.difference_update(own)
 
 
+def nameless_classes(draft: Draft) -> None:
+    """Their members have no label, and are blank nodes or merely numbered."""
+    first = {class_: node for node, classes in draft.table.classes.items() for class_ in classes}
+    for iri, node in first.items():
+        class_ = draft.profile.classes.get(iri)
+        is_called = any(map(str.isalpha, local_name(draft.table.iris.get(node, ""))))
+        is_labelled = draft.share(np.array([node]), *draft.label_properties)
+        if class_ and not (class_.naming or is_called or is_labelled):
+            draft.view.nameless.add(iri)
+
+
 def _hide_copied_labels(draft: Draft) -> None:
     """A publisher's own "prefLabel" beside the standard one says nothing more."""
     standard = {local_name(iri): iri for iri in draft.label_properties}
