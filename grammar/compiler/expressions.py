@@ -31,7 +31,7 @@ from .values import Computed, Readings, readable
 from .writer import Lines, block, filters, is_variable, stem, subselect
 
 _TODAY = "SUBSTR(STR(NOW()), 1, 10)"
-_SIGNS = {Operation.PLUS: "+", Operation.MINUS: "-", Operation.GAP: "-", Operation.TIMES: "*"}
+_SIGNS = {Operation.PLUS: "+", Operation.MINUS: "-", Operation.GAP: "-"}
 _NAMES = {
     Operation.PLUS: "sum",
     Operation.MINUS: "difference",
@@ -165,7 +165,7 @@ class Expressions:
             case Converted(of, stated, wanted):
                 amount, (factor, offset) = self.key(scope, part(of)), conversion(stated, wanted)
                 shifted = f" + {_decimal(offset)}" if offset else ""
-                return replace(amount, text=f"({amount.text} * {_decimal(factor)}{shifted})")
+                return replace(amount, text=f"({_product(amount.text, _decimal(factor))}{shifted})")
             case DatePart(period, of):
                 date = part(of)
                 return Computed(self._period(period, date), found, self._guards(date))
@@ -236,6 +236,8 @@ class Expressions:
     ) -> Computed:
         first, second = self.key(scope, left), self.key(scope, right)
         guards = first.guards + second.guards
+        if operation is Operation.TIMES:
+            return Computed(_product(first.text, second.text), NUMBER, guards)
         if operation in _SIGNS:
             text = f"({first.text} {_SIGNS[operation]} {second.text})"
             return Computed(f"ABS{text}" if operation is Operation.GAP else text, NUMBER, guards)
@@ -312,6 +314,13 @@ class Expressions:
             case Value(path) if path.steps:
                 return local_name(path.last.property)
         return "value"
+
+
+def _product(left: str, right: str) -> str:
+    """Exact if it can be. Oxigraph gives nothing for a product of more than 18 decimal places."""
+    if right.isdigit():
+        return f"({left} * {right})"
+    return f"COALESCE({left} * {right}, 1e0 * {left} * {right})"
 
 
 def _decimal(number: Decimal) -> str:

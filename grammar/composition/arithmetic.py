@@ -13,11 +13,21 @@ from ..meaning.nodes import (
     Operation,
     Operator,
     Value,
+    aggregates,
     applying,
 )
 from ..meaning.paths import Path, chain
 from .amounts import literal
-from .attributes import Found, Founds, as_measure, columns_for, figure, is_quantity
+from .attributes import (
+    Found,
+    Founds,
+    as_measure,
+    bridged_relations,
+    columns_for,
+    figure,
+    is_quantity,
+    totalled,
+)
 from .composer import Composer
 from .degrees import scales
 from .phrases import Attribute, Formula, Lexeme, Made, Modifier, Phrase, Phrases
@@ -111,6 +121,10 @@ def derive(c: Composer, head: Phrase, concept: str) -> Founds:
 def _quantity(c: Composer, head: Phrase, concept: str) -> Expression | None:
     if path := c.words.quantity(concept, c.schema, head.sorts):
         return Value(path)
+    of_parts = c.words.quantity(concept, c.schema, c.schema.nodes)
+    for relation, _ in bridged_relations(c, head, of_parts) if of_parts else ():
+        if aggregates(total := totalled(c, head, relation)):
+            return total
     made = derive(c, head, concept) if concept in derivations() else ()
     return next((found.column for found in made), None)
 

@@ -36,7 +36,7 @@ from .attributes import columns_for, is_quantity, is_single
 from .composer import Composer
 from .conjunction import scoped
 from .constraints import constrain
-from .dates import periods_of, unit_of_time
+from .dates import date_part, periods_of, unit_of_time
 from .degrees import scales
 from .links import added_by, link, sharing
 from .phrases import (
@@ -321,6 +321,13 @@ def sharing_both(c: Composer, first: Attribute, second: Attribute, other: Phrase
     for one, _ in sharing(c, first, other):
         for two, _ in sharing(c, second, other):
             yield Modifier(in_turn, (one, two)), 0.0
+
+
+@action
+def sharing_period(c: Composer, verb: Lexeme, period: str, other: Phrase | Value) -> Made:
+    """Born in the same year as A."""
+    for attribute, _ in date_part(c, period, verb):
+        yield from sharing(c, attribute, other)
 
 
 @action

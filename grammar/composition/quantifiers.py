@@ -17,29 +17,53 @@ from ..meaning.trees import find, substitute
 from .amounts import compared_to
 from .attributes import is_single
 from .composer import Composer
-from .links import added_by, link
+from .links import added_by, link, negate
 from .phrases import Lexeme, Made, Modifier, Phrase, Phrases, Table, is_test
 from .predicates import be
 from .registry import action
-from .verbs import act
+from .verbs import act, in_turn
 
 _TURNED = {Function.MAXIMUM: Function.MINIMUM, Function.MINIMUM: Function.MAXIMUM}
 
 
 @action
 def quantified(
-    c: Composer, object: Phrase, quantifier: str, verb: Lexeme | None = None, preposition: str = ""
+    c: Composer,
+    object: Phrase,
+    quantifier: str,
+    verb: Lexeme | None = None,
+    preposition: str = "",
+    passive: str = "",
 ) -> Made:
     """Visited all the capitals; wrote only thrillers."""
     object = replace(object, each=False, parts=())
     if is_test(object) or (quantifier == "all" and is_single(c, object.closed)):
         return
     said = (
-        Modifier(act, (verb, object, preposition, True))
+        Modifier(act, (verb, object, preposition, not passive))
         if verb
         else Modifier(link, (object, "", True))
     )
     yield Modifier(_quantify, (said, quantifier), verb is None or verb.finite), 0.0
+
+
+@action
+def one_not_other(
+    c: Composer,
+    first: Phrase,
+    second: Phrase,
+    verb: Lexeme | None = None,
+    preposition: str = "",
+    neither: str = "",
+) -> Made:
+    """Bought A but not B; bought neither A nor B."""
+    if first.sorts & second.sorts and not (is_test(first) or first.each or second.each):
+        one, other = (
+            Modifier(act, (verb, k, preposition, True)) if verb else Modifier(link, (k, "", True))
+            for k in (first, second)
+        )
+        both = (Modifier(negate, (one,)) if neither else one, Modifier(negate, (other,)))
+        yield Modifier(in_turn, both, verb is None or verb.finite), 0.0
 
 
 def _quantify(c: Composer, head: Phrase, modifier: Modifier, quantifier: str) -> Phrases:

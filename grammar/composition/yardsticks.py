@@ -19,14 +19,16 @@ from ..meaning.nodes import (
     Value,
     applying,
     is_computed,
+    narrowed,
 )
 from ..meaning.paths import SELF
 from .amounts import literal, test_against
 from .attributes import Founds, columns_for, figure, is_quantity
 from .composer import Composer
 from .constraints import put_test
+from .contrasts import share
 from .degrees import scales
-from .grouping import tally
+from .grouping import grouped, tally
 from .phrases import (
     Attribute,
     Constraint,
@@ -184,7 +186,32 @@ def share_held(c: Composer, whole: Attribute, owner: Phrase) -> Made:
 def share_by(c: Composer, whole: Phrase, key: Attribute) -> Made:
     """The percentage of the books per genre."""
     total = Summary(whole.closed, COUNT)
-    for table, cost in () if whole.open or whole.each else tally(c, key, whole):
+    is_plain = not (whole.open or whole.each) and (key.things is None or key.things.is_bare)
+    for table, cost in tally(c, key, whole) if is_plain else ():
         if not table.keys and len(table.columns) == 2:
             group, count = table.columns
             yield replace(table, columns=(group, Arithmetic(Operation.PERCENT, count, total))), cost
+
+
+@action
+def share_in_each(c: Composer, whole: Phrase, key: Attribute, modifier: Modifier) -> Made:
+    """What percentage of each publisher's books are thrillers?"""
+    for table, cost in share(c, whole, modifier):
+        yield from ((made, cost + more) for made, more in grouped(c, table, key))
+
+
+@action
+def share_of_own(c: Composer, part: Phrase) -> Made:
+    """A publisher's percentage of thrillers, among its own books."""
+    if part.classes and not (part.is_bare or part.named or part.ranking or part.each or part.open):
+        yield Attribute(formula=Formula(_share_of_own, (part,))), 0.0
+
+
+def _share_of_own(c: Composer, head: Phrase, part: Phrase) -> Founds:
+    kind = part.classes_only()
+    for route, cost in c.routes(head, kind)[:2] if not head.sorts & part.sorts else ():
+        if not c.world.paths.is_single_valued(route):
+            some, whole = (
+                Aggregate(Function.COUNT, Value(narrowed(route, k.closed))) for k in (part, kind)
+            )
+            yield figure(c, Arithmetic(Operation.PERCENT, some, whole), cost)

@@ -12,12 +12,14 @@ from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
     Aggregate,
+    Arithmetic,
     At,
     Compare,
     DatePart,
     Expression,
     Function,
     IsA,
+    Operation,
     Operator,
     Period,
     Ranking,
@@ -183,6 +185,11 @@ class Measures:
     def _against_own(self, compare: Compare, other: Expression, sorts: Sorts) -> Clause:
         """Against another of the thing's own values, or the same value of a relative."""
         book, measure, operator = self._book, compare.measure, compare.operator
+        times = ""
+        match other:
+            case Arithmetic(Operation.TIMES, base, Literal() as factor):
+                number = book.fixed(values.literal(book, factor))
+                other, times = base, book.fill("computed.times", right=number)
         head, theirs = self.column(measure, sorts), self.column(other, sorts)
         theirs = theirs.having("their", False) if other.path.steps else theirs
         way = other.path.start(other.path.length - measure.path.length)
@@ -192,13 +199,14 @@ class Measures:
             theirs = self._describer.owned(figure, group)
         elif way.steps and other in (Value(chain(way, measure.path)), At(way, measure)):
             relative = self.column(Value(way), sorts).having("their", False)
-            if operator is Operator.EQUAL:
+            if operator is Operator.EQUAL and not times:
                 same = book.qualified(head.having("the", False), "adjective.same")
                 return self._predicates.having(
                     same.followed_by(book.fill("phrase.as_other", other=relative)), True
                 )
             theirs = self._describer.owned(head.having("the", False), relative)
         table = "against_time" if self._is_time(measure, sorts) else "against"
+        theirs = theirs.followed_by(times) if times else theirs
         test = book.fill(f"{table}.{operator}", value=theirs)
         return replace(self._tested(measure, test, sorts), open_ended=True)
 

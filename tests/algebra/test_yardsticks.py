@@ -118,6 +118,20 @@ FORMS = {
         "Quali prodotti hanno lo stesso colore e fornitore di Veldex?",
         "¿Qué productos tienen el mismo color y proveedor que Veldex?",
     ),
+    "neither": (
+        {"Kim Oakley"},
+        "Which customers bought neither Veldex nor Martron?",
+        "Welche Kunden kaufen weder Veldex noch Martron?",
+        "Quali clienti non comprano né Veldex né Martron?",
+        "¿Qué clientes no compran ni Veldex ni Martron?",
+    ),
+    "one but not the other": (
+        {"Jon Prester"},
+        "Which customers bought Veldex but not Tornova?",
+        "Welche Kunden kaufen Veldex, aber nicht Tornova?",
+        "Quali clienti comprano Veldex ma non Tornova?",
+        "¿Qué clientes compran Veldex pero no Tornova?",
+    ),
     "dimensions": (
         {"30|200|10"},
         "What are the dimensions of Veldex?",
@@ -132,6 +146,15 @@ CASES = [
     for language, question in zip(LANGUAGES, questions, strict=True)
 ]
 MORE = [
+    ("What is the average temperature in Fahrenheit?", {"62"}),
+    ("What is the average temperature multiplied by 1.5?", {"25"}),
+    ("Which products of Kestrel were bought by all customers?", set()),
+    ("What is the total of price and tax of Martron?", {"40"}),
+    ("What percentage of products of each supplier are teal?", {"Kestrel|100", "Ombra|50"}),
+    ("Which supplier has the highest percentage of teal products?", {"Kestrel"}),
+    ("Which continent has the highest population density?", {"Borea"}),
+    ("Which employees were hired in the same year as Cy Marlow?", {"Di Fenwick"}),
+    ("By what percentage did the revenue of Ombra fall between 2020 and 2021?", {"-25"}),
     ("What percentage of the population of Borea does Arvel have?", {"62.5"}),
     ("Which countries have more than twice the population of Belmor?", {"Corvia"}),
     ("Which countries are larger than the average of their continent?", {"Belmor"}),
