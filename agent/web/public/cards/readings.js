@@ -3,6 +3,9 @@ import { button, fill, html, icon } from "./dom.js";
 import { questions } from "./opening.js";
 import { call, reporting } from "./server.js";
 
+// A longer word may end otherwise in the note than it did in the question.
+const SHORT_WORD = 6;
+
 // The note "Understood as: …", in which each matched word offers its other senses.
 export function understoodNote(text, card, place, page) {
   const from = text.lastIndexOf(card.understood);
@@ -28,7 +31,8 @@ export function understoodNote(text, card, place, page) {
 
 // Where the words stand, with any ending.
 function wordsAt(text, words, from) {
-  const escaped = words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const stem = words.length > SHORT_WORD ? words.slice(0, -2) : words;
+  const escaped = stem.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const found = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}\\p{L}*`, "iu").exec(text.slice(from));
   return found && { start: from + found.index, end: from + found.index + found[0].length };
 }
