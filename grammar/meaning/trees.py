@@ -14,7 +14,8 @@ _LEAVES = (str, int, Iri, Literal, Step, type(None))
 
 
 def _parts(node: Any) -> Sequence[Any]:
-    return _parts_getter(type(node))(node)
+    kind: Any = type(node)
+    return _parts_getter(kind)(node)
 
 
 @cache
@@ -32,7 +33,7 @@ def walk(tree: object) -> Iterator[object]:
     pending = [tree]
     while pending:
         yield (node := pending.pop())
-        pending += _parts_getter(type(node))(node)[::-1]
+        pending += _parts(node)[::-1]
 
 
 def find(tree: object, kind: type[Tree]) -> list[Tree]:
