@@ -21,6 +21,7 @@ from . import (  # noqa: F401
     questions,
     references,
     reshaping,
+    series,
     tables,
     verbs,
     yardsticks,

@@ -155,6 +155,23 @@ def is_figure(c: Composer, phrase: Phrase) -> bool:
     return any(p in view.measures or p in view.qualifications for p in c.schema.terms(phrase.sorts))
 
 
+def source_of(c: Composer, figure: Phrase) -> tuple[str, Phrase] | None:
+    """For the figures of some observations: their measure, and those observations."""
+    only = figure.closed.only
+    if not only or not (found := _observations(c, only)):
+        return None
+    measure = found[0].property
+    return measure, Phrase(found[1], c.schema.domain(Path.along(measure)))
+
+
+def is_spread(c: Composer, measure: str, said: object) -> bool:
+    """Whether an amount is spread over a dimension that `said` leaves open, other than time."""
+    view, used = c.schema.profile, {step.property for step in find(said, Step)}
+    open_ = {*view.measures[measure]} - used - view.totals.get(measure, {}).keys()
+    timeless = (prop for prop in open_ if not c.schema.values_of(prop) & c.schema.times)
+    return measure in view.additive and any(timeless)
+
+
 def settled(c: Composer, table: Table) -> Table:
     """A whole question, whose figures are tied to their observations and added up if need be."""
     measures = c.schema.profile.measures
@@ -216,10 +233,10 @@ def _summed(c: Composer, table: Table, measure: str) -> Table:
         return table
     said = {it.property for it in find((table.head.things, table.columns, table.keys), Step)}
     times = {d for d in view.measures[measure] if c.schema.values_of(d) & c.schema.times}
-    is_spread = {*view.measures[measure]} - said - times - view.totals.get(measure, {}).keys()
+    spread = is_spread(c, measure, (table.head.things, table.columns, table.keys))
 
     def is_each(path: Path) -> bool:
-        return bool(is_spread) and path.length > 1 and path.last == step and path.first.inverse
+        return spread and path.length > 1 and path.last == step and path.first.inverse
 
     def total(node: Any) -> Any:
         match node:
@@ -238,7 +255,7 @@ def _summed(c: Composer, table: Table, measure: str) -> Table:
     head = replace(table.head, things=rewrite(table.head.things, total))
     is_listing = head.ranking or any(isinstance(k, IsA) for k in head.things.conditions)
     is_one_figure = table.columns == (Value(Path.of(step)),) and not (is_listing or table.order)
-    if is_one_figure and times <= said and (is_spread or _names_a_broad_case(c, head, measure)):
+    if is_one_figure and times <= said and (spread or _names_a_broad_case(c, head, measure)):
         return replace(table, columns=(Aggregate(Function.SUM, table.columns[0]),))
     if head.ranking != table.head.ranking:
         return replace(
