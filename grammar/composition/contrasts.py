@@ -7,7 +7,6 @@ from ..meaning.nodes import (
     ANYTHING,
     COUNT,
     Aggregate,
-    AnyOf,
     Arithmetic,
     Compare,
     Condition,
@@ -15,7 +14,6 @@ from ..meaning.nodes import (
     Expression,
     Function,
     IsA,
-    OneOf,
     Operation,
     Operator,
     Period,
@@ -29,7 +27,6 @@ from ..meaning.nodes import (
     plain,
 )
 from ..meaning.paths import NO_PATH, SELF, chain, inverse
-from ..meaning.trees import find, substitute
 from ..schema.sorts import Sorts
 from .amounts import test_against
 from .attributes import columns_for, is_quantity, is_single
@@ -51,6 +48,7 @@ from .phrases import (
     Tables,
     is_test,
 )
+from .quantifiers import either_way
 from .registry import action
 from .same_node import on_one_node
 from .tables import listing, tabulate
@@ -342,17 +340,7 @@ def shared(c: Composer, owners: Phrase | Constraint) -> Made:
 def _each_of(owners: Phrase) -> tuple[Phrase, ...]:
     if owners.parts:
         return owners.parts
-    several = [k for k in find(owners.things, OneOf) if len(k.terms) > 1]
-    choices: list[tuple[Condition, list[Condition]]] = [
-        (k, [OneOf((term,)) for term in k.terms]) for k in several
-    ]
-    for either in find(owners.things, AnyOf):
-        options = [option.only for option in either.options]
-        choices.append((either, [k for k in options if k] if all(options) else []))
-    if len(choices) != 1 or len(choices[0][1]) != 2:
-        return ()
-    [(old, new)] = choices
-    return tuple(replace(owners, things=substitute(owners.things, old, one)) for one in new)
+    return tuple(replace(owners, things=things) for things in either_way(owners.things))
 
 
 def _be_shared(c: Composer, head: Phrase, *owners: Phrase) -> Phrases:

@@ -6,10 +6,14 @@ from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
     Aggregate,
+    AnyOf,
+    Condition,
     Function,
+    OneOf,
     Related,
     RelatedOnlyTo,
     RelatedToAll,
+    Things,
     binds,
 )
 from ..meaning.paths import inverse
@@ -123,3 +127,32 @@ def compared_to_some(c: Composer, operator: str, other: Phrase) -> Made:
         [figure] = find(test.things.conditions[0].value, Aggregate)[-1:]
         turned = substitute(test.things, figure, Aggregate(_TURNED[figure.function]))
         yield replace(test, things=turned), cost + feature("link.to_all")
+
+
+def either_way(things: Things) -> tuple[Things, ...]:
+    """If the things hold one choice between two: the things with the one, and with the other."""
+    several = [k for k in find(things, OneOf) if len(k.terms) > 1]
+    choices: list[tuple[Condition, list[Condition]]] = [
+        (k, [OneOf((term,)) for term in k.terms]) for k in several
+    ]
+    for either in find(things, AnyOf):
+        options = [option.only for option in either.options]
+        choices.append((either, [k for k in options if k] if all(options) else []))
+    if len(choices) != 1 or len(choices[0][1]) != 2:
+        return ()
+    [(old, new)] = choices
+    return tuple(substitute(things, old, one) for one in new)
+
+
+def in_both(c: Composer, table: Table) -> Table:
+    """To have books of both 2010 and 2020 is to have one of each, as no book is of both years."""
+    conditions: list[Condition] = []
+    for condition in table.head.things.conditions:
+        each: tuple[Condition, ...] = ()
+        if isinstance(condition, Related) and not c.world.paths.is_single_valued(
+            condition.relation
+        ):
+            each = tuple(Related(condition.relation, k) for k in either_way(condition.target))
+        conditions += each or (condition,)
+    things = Things(tuple(conditions), table.head.ranking)
+    return replace(table, head=replace(table.head, things=things))

@@ -6,6 +6,7 @@ from ..composition.edits import substituted
 from ..composition.facts import settled
 from ..composition.levels import at_levels
 from ..composition.phrases import Table
+from ..composition.quantifiers import in_both
 from ..composition.same_node import on_one_node
 from ..meaning.nodes import (
     ITSELF,
@@ -38,6 +39,8 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
     for word in skipped:
         if table and word.category == "levels" and _is_longest(word, skipped):
             table = at_levels(c, table, word.value)
+    if table and not candidate.follow_up and _says_both(parse, candidate.item.leaves):
+        table = in_both(c, table)
     table = table and _with_all_namesakes(c, table)
     table = table and in_stated_units(
         c.world, settled(c, on_one_node(c, table)), (*candidate.item.leaves, *skipped)
@@ -49,6 +52,14 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
     if table is None or _ranks_a_column(table) or type_faults(c.schema, table.meaning):
         return None
     return None if table.yes_no and _drops_all(parse, candidate.item.leaves) else table
+
+
+def _says_both(parse: Parse, words: tuple[Leaf, ...]) -> bool:
+    """Of two things or values. "Both the name and the age" only lists columns."""
+    nouns = {word.start for word in words if word.category == "noun"}
+    ends = (leaf.end for leaf in parse.scan.leaves if leaf.category == "both_of")
+    has_choice = any(word.category == "or" for word in words)
+    return not has_choice and any(nouns.isdisjoint((end, end + 1)) for end in ends)
 
 
 def _drops_all(parse: Parse, words: tuple[Leaf, ...]) -> bool:

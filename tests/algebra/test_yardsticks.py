@@ -146,6 +146,7 @@ CASES = [
     for language, question in zip(LANGUAGES, questions, strict=True)
 ]
 MORE = [
+    ("Which departments have employees born in both 1960 and 1975?", {"Northworks"}),
     ("What is the average temperature in Fahrenheit?", {"62"}),
     ("What is the average temperature multiplied by 1.5?", {"25"}),
     ("Which products of Kestrel were bought by all customers?", set()),
