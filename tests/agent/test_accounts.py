@@ -72,8 +72,8 @@ def test_a_deleted_conversation_takes_its_declined_questions_along(club):
         return client.post("/api/ask", json=body).json()
 
     for conversation in ("a/b ü", "a/b ü", "other"):
-        ask(TEAM, conversation)
         ask(UNKNOWN, conversation)
+        ask(TEAM, conversation)
     assert not club.forget("api other", User("stranger"))
     assert declined(club) == [(3, UNKNOWN)]
     assert [client.delete("/api/conversations/a/b ü").status_code for _ in "12"] == [204, 404]

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -15,17 +14,11 @@ from lexygen.agent.access.accounts import Accounts
 from lexygen.agent.serving import watching
 from lexygen.agent.turn.progress import Progress
 from lexygen.kg.support.stopping import Stopped
+from tests.programs import until
 
 from .parts import CLUB, EX, RUNAWAY, ScriptedModel, serving, values
 
 TEAM, SALARY = "What is the team of Ada Quill?", "What is the salary of Edda Wren?"
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def children(pid, module):

@@ -1,5 +1,4 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -13,13 +12,7 @@ from lexygen.kg.support import fairness
 from lexygen.kg.support.fairness import ASKER, FairQueue, QuerySlots
 from lexygen.kg.support.stopping import STOP, Stopped
 from tests.graphs.mock_endpoint import YES, mock_endpoint
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
+from tests.programs import until
 
 
 @contextmanager
