@@ -216,12 +216,16 @@ def _with_preferences(entries: list[Entry]) -> Iterator[Entry]:
                 yield replace(entry, sense=sense, doubt=entry.doubt + _OPTION_DOUBT)
 
 
+def _outranked(usage: Usage) -> float:
+    return feature("sense.outranked") + feature("sense.far_fetched", usage.entry.doubt > 0.6)
+
+
 def _ranked(usages: Iterable[Usage], written: bool, taken: bool) -> tuple[Usage, ...]:
     def outranked(usage: Usage) -> bool:
         return not usage.entry.source and (written or (taken and usage.entry.doubt > 0.28))
 
     scored = [
-        replace(u, cost=u.cost + feature("sense.outranked"), outranked=True) if outranked(u) else u
+        replace(u, cost=u.cost + _outranked(u), outranked=True) if outranked(u) else u
         for u in usages
     ]
     best: dict[object, Usage] = {}

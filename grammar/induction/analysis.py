@@ -453,7 +453,9 @@ class _Analyser:
                 for concept, _, doubt in (
                     concept_index(name.language).in_name(name.text, "nouns") if not alike else ()
                 ):
-                    self._found.ideas.append(Idea(concept, doubt + 0.2, relation, only="verbs"))
+                    # Things with labels of their own, such as employees, are seldom mere relations.
+                    doubt += 0.2 + 0.3 * self._paths.is_named(self._schema.sort_of(iri))
+                    self._found.ideas.append(Idea(concept, doubt, relation, only="verbs"))
 
 
 def _without(name: TermName, owner: TermName) -> TermName | None:

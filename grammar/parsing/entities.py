@@ -401,6 +401,10 @@ class EntityFinder:
             alike = [m for c, m in members if c < cost + 0.3 or m.kind is best.kind]
             if best.kind is not MatchKind.PART:
                 alike = [m for m in alike if m.kind is not MatchKind.PART]
+            if best.kind is MatchKind.TYPO:
+                # Names that lie further from the typed one are no namesakes of the nearest.
+                nearest = max(match.similarity for match in alike)
+                alike = [match for match in alike if match.similarity == nearest]
             if sorts:
                 yield self._leaf(span, sorts, alike[:MOST_NAMESAKES], cost)
 

@@ -17,10 +17,10 @@ from ..costs import PRIORS, Features, prior_cost
 WEIGHTS_FILE = ROOT / "grammar" / "ranking" / "weights.json"
 
 # A reading is the answer from this confidence up.
-SURE = 0.75
+SURE = 0.8
 # So is a plain reading from this one up, if it has a clear lead over each other answer.
 # Benchmarks often fault such a reading for no more than the columns that it shows.
-_SURE_IF_PLAIN = 0.45
+_SURE_IF_PLAIN = 0.4
 # The lead by the ranker, in natural logarithms of odds, or else by the priors alone. The last is
 # needed where a word has only a loose sense.
 _CLEAR_LEAD, _CLEAR_PRIOR_LEAD, _LEAD_IF_LOOSE = 0.8, 0.14, 3.0
@@ -90,7 +90,8 @@ def rests_on_a_guess(features: Features) -> bool:
 def is_plain(features: Features) -> bool:
     """Whether it has a usual construction, and no guess but at a typing slip."""
     guesses = {name for name in features if name.startswith(_GUESSES)}
-    return guesses <= {"guess.typo"} and features.get("reading.strain", 0) <= _PLAIN_STRAIN
+    guesses -= {"guess.typo", "guess.forced"}
+    return not guesses and features.get("reading.strain", 0) <= _PLAIN_STRAIN
 
 
 def is_unexplained(features: Features) -> bool:
@@ -185,10 +186,13 @@ def _is_unconfirmed(rival: Rival, rivals: Sequence[Rival]) -> bool:
     """A guess must find something. So must a reading that is ahead because others find nothing."""
     if rival.finding is None:
         return False
-    if rests_on_a_guess(rival.features):
-        return rival.finding.nothing or rival.finding.failed
     before_probing = (it.cost - emptiness(it.features, it.finding) for it in rivals)
-    return rival.finding.failed and min(before_probing) < rival.cost
+    overtook = min(before_probing) < rival.cost
+    if rests_on_a_guess(rival.features):
+        # A mistyped Iceland does not become Ireland because it has no neighbours.
+        other_mending = overtook and "guess.typo" in rival.features
+        return rival.finding.nothing or rival.finding.failed or other_mending
+    return rival.finding.failed and overtook
 
 
 def _rating(rival: Rival, rivals: Sequence[Rival], weights: Weights) -> Rating:

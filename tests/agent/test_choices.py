@@ -34,6 +34,7 @@ def test_the_choices_remain_if_a_capable_model_declines(open_club, model):
     [
         ("What is the area of Lisbon?", None),
         ("Who discovered Sweden?", None),
+        ("Which countries border Icelaand?", None),
         ("Which countries use the pound?", "United Kingdom"),
         ("Which countries are islands?", None),
         ("What is the capital of England?", "London"),
