@@ -12,7 +12,7 @@ import pytest
 from lexygen.agent import Chat, LexygenError
 from lexygen.agent.access.accounts import Accounts
 from tests.postgres import postgresql
-from tests.programs import free_port
+from tests.programs import free_port, until
 from tests.servers import oxigraph
 
 from .parts import EX, serving, started, values, wait_for
@@ -77,7 +77,7 @@ def test_a_conversation_begun_on_one_process_goes_on_at_the_other(
         model.replies = [OTTERS]
         assert ask(second, "Which players are blorpy?")["route"] == "llm"
         collections = "api/v2/tenants/default_tenant/databases/default_database/collections"
-        assert httpx.get(f"{settings['chroma']}/{collections}").json()
+        until(lambda: httpx.get(f"{settings['chroma']}/{collections}").json())
 
         # kill -9 in the middle of a turn: the conversation stands at the turn before.
         model.replies = [lambda connection: first_process.kill()]
