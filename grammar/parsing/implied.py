@@ -9,7 +9,7 @@ from ..language.concepts import concept_index
 from ..language.vocabulary import derivations
 from ..meaning.nodes import ANYTHING
 from .chart import Leaf
-from .entities import Sentence
+from .name_checks import Sentence
 
 _MAX_WORDS = 3
 

@@ -19,7 +19,7 @@ from ..meaning.nodes import IsA, Things
 from ..meaning.paths import Step, inverse
 from ..understanding import Guess
 from .chart import Leaf
-from .entities import Span
+from .name_checks import Span
 from .open_senses import OpenVocabulary, Scored
 from .scanner import Scan, WordLeaf
 

@@ -9,7 +9,7 @@ from ..costs import feature
 from ..meaning.nodes import OneOf, Things
 from ..meaning.trees import find
 from .chart import Leaf
-from .entities import Sentence
+from .name_checks import Sentence
 
 _BEFORE = ("instead", "number_word")
 _NAMES_TRIED = 3

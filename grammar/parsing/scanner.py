@@ -19,8 +19,9 @@ from .alternatives import either_value
 from .chart import Leaf
 from .compounds import Compounds
 from .definites import definite_nouns
-from .entities import EntityFinder, Sentence
+from .entities import EntityFinder
 from .implied import implied_leaves
+from .name_checks import Sentence
 from .name_lists import with_name_lists
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves

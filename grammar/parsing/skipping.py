@@ -11,7 +11,7 @@ from ..costs import feature
 from ..language.pack import Pack
 from ..language.tokens import Token
 from .chart import Leaf
-from .entities import Span
+from .name_checks import Span
 
 # A sentence that opens with one of these wants a yes or a no.
 _OPENERS = {"be", "do", "have", "exists"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..language.concepts import concept_index, is_kind
 from ..language.pack import Pack
 from .chart import Leaf
-from .entities import Sentence
+from .name_checks import Sentence
 
 _MAX_WORDS = 3
 

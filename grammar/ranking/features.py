@@ -86,6 +86,7 @@ class _Reading:
         yield from self._candidate.item.costs()
         yield from (skip.cost for skip in self._skips)
         yield from self._whole()
+        yield from self._in_dialogue()
         yield from self._shape()
         yield feature("tree.columns", min(4, max(0, len(self._table.meaning.columns) - 1)))
         # Most of a follow-up's tree was judged in the turn before.
@@ -98,25 +99,6 @@ class _Reading:
     def _whole(self) -> Iterator[float]:
         candidate, sprawling = self._candidate, self._schema.is_sprawling
         yield feature("reading.length", math.log(1 + len(self._parse.scan.sentence.tokens)))
-        yield feature("reading.follow_up", candidate.follow_up)
-        yield feature("reading.fresh", bool(self._parse.composer.last) and not candidate.follow_up)
-        last = self._parse.composer.last
-        repeats = candidate.follow_up and last is not None and last.meaning == self._table.meaning
-        yield feature("edit.changes_nothing", repeats)
-        opener = any(k.category == "instead" and not k.start for k in self._parse.scan.leaves)
-        is_edit = candidate.item.template is not None and candidate.item.template.category == "Edit"
-        misread = opener and not is_edit and self._leaves[0].start == 0
-        yield feature("edit.opener_misread", bool(last) and misread)
-        pronoun = any(leaf.category == "anaphor" for leaf in self._leaves) or any(
-            k.category == "those" and (k.start, k.end) == (skip.start, skip.end)
-            for skip in self._skips
-            if skip.category != "article" and skip.start > 0
-            for k in self._parse.scan.leaves
-            if any(it.start == k.end and it.category == "class" for it in self._leaves)
-        )
-        yield feature("edit.pronoun_ignored", bool(last) and pronoun and not candidate.follow_up)
-        refers = any(leaf.category == "pronoun" for leaf in self._leaves)
-        yield feature("edit.asked_anew", refers and not is_edit)
         yield feature("reading.sprawling_graph", sprawling)
         # Such graphs come from tables, whose names and links leave more to be guessed.
         yield feature("reading.unlabelled_graph", not _has_labels(self._schema))
@@ -130,6 +112,30 @@ class _Reading:
         yield feature("reading.written", bool(words) and all(written))
         guesses = (leaf.guess for leaf in (*self._leaves, *self._skips) if leaf.guess)
         yield from (feature(f"guess.{guess.kind}") for guess in guesses)
+
+    def _in_dialogue(self) -> Iterator[float]:
+        """What weighs an edit of the last question against a fresh one."""
+        follows, leaves = self._candidate.follow_up, self._leaves
+        if (last := self._parse.composer.last) is None:
+            return
+        template = self._candidate.item.template
+        is_edit = template is not None and template.category == "Edit"
+        opener = any(k.category == "instead" and not k.start for k in self._parse.scan.leaves)
+        has_pronoun = any(leaf.category == "pronoun" for leaf in leaves)
+        yield feature("reading.follow_up" if follows else "reading.fresh")
+        yield feature("edit.changes_nothing", follows and last.meaning == self._table.meaning)
+        yield feature("edit.opener_misread", opener and not is_edit and leaves[0].start == 0)
+        yield feature("edit.pronoun_ignored", not follows and self._points_back())
+        yield feature("edit.asked_anew", has_pronoun and not is_edit)
+
+    def _points_back(self) -> bool:
+        """Whether it has a word such as "them", or passes over the "that" of "that book"."""
+        passed = {(k.start, k.end) for k in self._skips if k.category != "article" and k.start}
+        classes = {leaf.start for leaf in self._leaves if leaf.category == "class"}
+        return any(leaf.category == "anaphor" for leaf in self._leaves) or any(
+            k.category == "those" and (k.start, k.end) in passed and k.end in classes
+            for k in self._parse.scan.leaves
+        )
 
     def _shape(self) -> Iterator[float]:
         """Each telling word with each trait of the answer: "how many" goes with a count."""
