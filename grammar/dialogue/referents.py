@@ -3,7 +3,6 @@
 from ..composition.composer import Composer
 from ..parsing.chart import Leaf
 from ..parsing.scanner import Scan
-from ..schema.sorts import Sorts
 
 # After one of these, "that" is no relative pronoun.
 _BEFORE_A_PHRASE = {"prep", "of", "with", "be", "do", "request", "about"}
@@ -27,7 +26,7 @@ def dangling_phrase(composer: Composer, scan: Scan) -> str | None:
         # "Those cities that ..." says itself which are meant.
         if nouns[0].value.plural and end < len(tokens) and not _is_predicate(leaves, end):
             continue
-        earlier = [_sorts(leaf) for leaf in leaves if leaf.end <= word.start]
+        earlier = [k.value.sorts for k in leaves if k.end <= word.start and _names_things(k)]
         if not any(noun.value.sorts & sorts for noun in nouns for sorts in (*known, *earlier)):
             return scan.sentence.words(word.start, end)
     return None
@@ -37,7 +36,7 @@ def pronoun_in(scan: Scan) -> str | None:
     """The first word that can only stand for something said before."""
     for leaf in sorted(scan.leaves, key=lambda leaf: leaf.start):
         # From here on, it could stand for something in this sentence.
-        if leaf.category in ("class", "name") and not leaf.guess and leaf.cost < _SURE_COST:
+        if _names_things(leaf):
             return None
         if _points(scan.leaves, leaf):
             return scan.sentence.words(leaf.start, leaf.end)
@@ -63,6 +62,6 @@ def _is_predicate(leaves: list[Leaf], position: int) -> bool:
     return any(k.start == position and k.category in ("be", "have", "do") for k in leaves)
 
 
-def _sorts(leaf: Leaf) -> Sorts:
-    """What a class word or a name of the same sentence could be pointed at as."""
-    return leaf.value.sorts if leaf.category in ("class", "name") else 0
+def _names_things(leaf: Leaf) -> bool:
+    """Whether it is a class word or a name, and not one that a small word merely spells."""
+    return leaf.category in ("class", "name") and not leaf.guess and leaf.cost < _SURE_COST
