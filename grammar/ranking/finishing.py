@@ -35,6 +35,10 @@ _DEGREES = ("superlative", "most", "greatest", "latest")
 def finished(parse: Parse, candidate: Candidate) -> Table | None:
     """The candidate's question as it is to be asked. None if it cannot be asked faithfully."""
     c, skipped = parse.composer, parse.skipped(candidate)
+    rates = {leaf.end for leaf in parse.scan.leaves if leaf.category == "per"}
+    if any(word.category == "unit" and word.start in rates for word in skipped):
+        # A population per square kilometre is not the population.
+        return None
     table: Table | None = candidate.table
     for word in skipped:
         if table and word.category == "levels" and _is_longest(word, skipped):

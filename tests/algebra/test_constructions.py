@@ -415,6 +415,7 @@ def test_it_takes_a_follow_up(firm, turns, expected):
         "Which products have a higher price than discount?",
         "Which products have a weight of more than 3 metres?",
         "What is the price of Veldex in dollars?",
+        "What is the budget per kilometre of Northworks?",
         "Which products have a higher weight than width?",
     ],
 )
