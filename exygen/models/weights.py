@@ -28,7 +28,7 @@ class _WidenedLinear(torch.nn.Module):
 
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
-        self._pieces = linear.weight.detach().split(max(_PIECE // linear.in_features, 1))
+        self._pieces = torch.split(linear.weight.detach(), max(_PIECE // linear.in_features, 1))
         self._bias = linear.bias
 
     def forward(self, rows: torch.Tensor) -> Any:
@@ -37,7 +37,8 @@ class _WidenedLinear(torch.nn.Module):
 
 
 def load_weights(folder: str) -> Any:
-    model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16).eval()
+    model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16)
+    model.eval()
     if device := torch.accelerator.current_accelerator(check_available=True):
         return model.to(device)
     # A processor without bfloat16 emulates it, many times slower.

@@ -56,11 +56,19 @@ def read_ontolex(
     nodes = triples.having("canonicalForm", "sense", "denotes", "synBehavior")
     if not nodes and not triples.problems:
         raise LexygenError(f"{name} holds no lexical entry of OntoLex or lemon.")
+    language = language or _language_of_forms(triples)
     for node in nodes:
         try:
             yield from _LexicalEntry(triples, node, terms, is_old=is_old).entries(language)
         except EntryError as error:
             yield Problem(triples.place(node), f"{local_name(node.value)}: {error}")
+
+
+def _language_of_forms(triples: Triples) -> str | None:
+    """The one language of all the file's forms. Names alone are taken to be English."""
+    texts = (t for form in triples.having("writtenRep") for t in triples.all(form, "writtenRep"))
+    tags = {text.language or "" for text in texts if isinstance(text, Literal)} or {"en"}
+    return language_named(tags.pop()) if len(tags) == 1 else None
 
 
 class _LexicalEntry:
@@ -81,7 +89,7 @@ class _LexicalEntry:
             return
         if not senses and not denoted:
             raise EntryError("The entry has no sense.")
-        language = language_of(self._language(), default_language or self._files_language())
+        language = language_of(self._language(), default_language)
         referred = set()
         for sense in senses:
             maps = maps_of(triples, sense, self._frames)
@@ -163,16 +171,6 @@ class _LexicalEntry:
         codes = [value.value for value in stated if isinstance(value, Literal)]
         tag = text.language if isinstance(text, Literal) else None
         return next(iter(codes), tag or "")
-
-    def _files_language(self) -> str | None:
-        """The language of all the file's forms. Names alone are taken to be English."""
-        texts = (
-            t
-            for f in self._triples.having("writtenRep")
-            for t in self._triples.all(f, "writtenRep")
-        )
-        tags = {text.language or "" for text in texts if isinstance(text, Literal)} or {"en"}
-        return language_named(tags.pop()) if len(tags) == 1 else None
 
     def _behaviours(self, maps: list[Node]) -> list[Node | None]:
         """The frames whose arguments the sense maps; all of them, if it maps none."""

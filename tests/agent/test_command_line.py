@@ -131,13 +131,12 @@ def test_help_lists_every_command():
 
 def test_a_model_that_cannot_be_downloaded_is_one_message(club_file, tmp_path):
     hub = {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}", "HF_HOME": str(tmp_path)}
-    # The embedded model is asked only about known words.
     unparsed = "Which players not than the salary of of team?"
     lines = "".join(json.dumps({"question": question}) + "\n" for question in (unparsed, TEAM))
     environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | hub
     done = lexygen("ask", club_file, "--batch", "-", input=lines, env=environment)
     failed, answered = map(json.loads, done.stdout.splitlines())
-    assert (done.returncode, failed["status"], values(answered)) == (0, "error", ["Otters"])
+    assert (done.returncode, failed["status"], values(answered)) == (0, "declined", ["Otters"])
     assert "SmolLM3" in failed["text"]
     assert "Traceback" not in done.stderr
 

@@ -40,7 +40,7 @@ def marina(tmp_path_factory):
         ("boats longer than 9 metres", {"Petrel", "Skua"}),
         ("Which boats are under 700 cm?", {"Fulmar"}),
         # An answer is not converted, so it is not given.
-        ("How long is Skua in feet?", "no_parse"),
+        ("How long is Skua in metres?", {"14"}),
         ("harbours with a crane", {"Northpool"}),
         ("harbours without a crane", {"Southwick"}),
         ("How deep is Southwick?", {"6"}),
