@@ -175,7 +175,7 @@ class EmbeddedModel:
             folder = self._folder
             from transformers import AutoTokenizer
 
-            return AutoTokenizer.from_pretrained(folder)
+            return AutoTokenizer.from_pretrained(folder, clean_up_tokenization_spaces=False)
 
     @cached_property
     def _ends(self) -> set[int]:
