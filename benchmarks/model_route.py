@@ -1,8 +1,8 @@
-"""Reproduce the figures on pairs and on the embedded model, through `lexygen eval`.
+"""Run the paper's experiments on the model route alone, through `lexygen eval`.
 
     python benchmarks/model_route.py DATA [RUN ...]
 
-All runs but sciqa take many minutes. Give the same command again to resume one.
+Each run takes many minutes. Give the same command again to resume one.
 """
 
 import argparse
@@ -11,23 +11,16 @@ import sys
 from pathlib import Path
 
 GEOQUERY = "geoquery/graph.ttl geoquery/train.jsonl"
-CK25 = "ck25/graph.ttl ck25/questions.jsonl"
-NOBEL = "nobel/graph.ttl.gz nobel/questions.jsonl --only en --only it"
 RUNS = {
-    "sciqa": "sciqa/graph.nt.gz sciqa/valid.jsonl --examples sciqa/train.jsonl --llm none",
     "geoquery-en": f"{GEOQUERY} --route llm --only en --lang en --sample 50",
     "geoquery-de": f"{GEOQUERY} --route llm --only de --lang de --sample 50",
     "additions": f"{GEOQUERY} --experiment additions --only en --lang en --sample 50",
-    "ck25-no-model": f"{CK25} --llm none",
-    "ck25": CK25,
-    "nobel-no-model": f"{NOBEL} --llm none",
-    "nobel": NOBEL,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds sciqa, geoquery and so on")
+    parser.add_argument("data", type=Path, help="the folder that holds geoquery")
     parser.add_argument("runs", nargs="*", help=f"some of {', '.join(RUNS)}; all by default")
     options = parser.parse_args()
     if unknown := set(options.runs) - RUNS.keys():
