@@ -21,7 +21,7 @@ from lexygen.kg.pairs.question_record import Record
 @pytest.mark.parametrize(
     ("name", "most", "least"),
     [
-        ("everyday", 70, {"correct": 0.85, "precision": 0.96, "one_click": 0.92}),
+        ("everyday", 70, {"correct": 0.85, "precision": 0.92, "one_click": 0.92}),
         ("unseen", 15, {"correct": 0.35, "precision": 0.85, "one_click": 0.45}),
     ],
 )

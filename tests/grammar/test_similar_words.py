@@ -94,7 +94,7 @@ class Unused:
         "What is the porosity of Ada?",
         "What is the porosity of Slickon?",
         "Was ist die porosity von Slickon?",
-        'What is the "sponginess" of Ada?',
+        'What is the "zorbality" of Ada?',
     ],
 )
 def test_plain_words_and_unknown_names_do_not_load_the_embedder(prepared, question):
