@@ -1,6 +1,6 @@
 """Loose wording: with no full parse, join the chart's phrases in whatever order they fit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -32,10 +32,13 @@ class _Cover(NamedTuple):
         return [item.value for category, item in self.pieces if category in categories]
 
 
-def ties(leaves: Iterable[Leaf]) -> list[Leaf]:
+def ties(leaves: Sequence[Leaf]) -> list[Leaf]:
     """The words that may stand between two loosely joined phrases."""
-    cost = feature("fragments.tie")
-    return [Leaf(k.start, k.end, "tie", None, cost) for k in leaves if k.category in _TIES]
+    # After a name, "'s" tells whose something is.
+    owning = {k.start for k in leaves if k.category == "possessive"}
+    owning &= {k.end for k in leaves if k.category == "name"}
+    loose = (k for k in leaves if k.category in _TIES and k.start not in owning)
+    return [Leaf(k.start, k.end, "tie", None, feature("fragments.tie")) for k in loose]
 
 
 def join_fragments(c: Composer, chart: Chart, skips: list[Leaf], allowance: float) -> list[Item]:

@@ -157,9 +157,17 @@ class _Reading:
         yield feature("tree.repeated_steps", min(3, uses.total() - len(uses)))
         both_ways = {step.property for step in self._steps if step.reversed() in self._steps}
         yield feature("tree.there_and_back", len(both_ways))
+        yield feature("tree.echoing_column", self._has_an_echoing_column())
         links = [node for node in self._nodes if isinstance(node, Related)]
         yield feature("tree.links", min(5, len(links)))
         yield feature("tree.bare_links", sum(link.target == ANYTHING for link in links))
+
+    def _has_an_echoing_column(self) -> bool:
+        """The colour of the things that have a colour is that colour again."""
+        paths = [column.path for column in self._table.meaning.columns]
+        return SELF in paths and any(
+            path.length == 2 and path.first == path.last.reversed() for path in paths
+        )
 
     def _is_of_something_else(self, spoken: set[str]) -> bool:
         """A town's area is not its country's, if neither a country nor that link is spoken of."""
@@ -284,11 +292,16 @@ class _Reading:
             given |= self._parse.composer.reach(column.path, table.head.sorts)
         if not wanted & given:
             yield feature(f"answer.other_than_{focus.category}")
+            before = [k for k in self._leaves if k.end <= focus.start]
+            asks_for_it = not any(map(_asks_by_itself, before))
+            # "What is the highest price" is answered with a price.
+            is_said_to_be = any(k.category == "be" for k in before)
+            is_value = bool(wanted) and not wanted & schema.nodes
+            yield feature("answer.lacks_value", asks_for_it and is_said_to_be and is_value)
             # The values of a noun may stand in for its things, as a town's name does for the town.
             other_things = not given & ~schema.nodes
             if (other_things or focus.category == "class") and len(table.meaning.columns) == 1:
-                before = [k for k in self._leaves if k.end <= focus.start]
-                asked = wanted & schema.nodes and not any(map(_asks_by_itself, before))
+                asked = wanted & schema.nodes and asks_for_it
                 is_name = not other_things and given & self._parse.composer.world.kinds.names
                 if not table.aggregates and not is_name:
                     yield feature("unexplained.answer_kind" if asked else "answer.other_things")

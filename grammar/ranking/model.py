@@ -88,9 +88,9 @@ def rests_on_a_guess(features: Features) -> bool:
 
 
 def is_plain(features: Features) -> bool:
-    """Whether it has a usual construction, and no guess but at a typing slip."""
+    """Whether it has a usual construction, and no guess but a typing slip or a known formula."""
     guesses = {name for name in features if name.startswith(_GUESSES)}
-    guesses -= {"guess.typo", "guess.forced"}
+    guesses -= {"guess.typo", "guess.forced", "guess.derived"}
     return not guesses and features.get("reading.strain", 0) <= _PLAIN_STRAIN
 
 
