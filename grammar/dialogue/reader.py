@@ -21,7 +21,7 @@ from ..ranking.choosing import Choice, Chooser, mentions_of
 from ..ranking.diagnosis import asks_to_write, diagnose, small_talk
 from ..ranking.model import Rating, worth_offering
 from ..ranking.probing import Prober
-from ..ranking.ranker import Option, options_of, ratings_of
+from ..ranking.ranker import Option, finding_of, options_of, ratings_of
 from ..understanding import Context, Guess, Mention, Outcome, Reading, Understanding
 from .asides import split_asides
 from .context import after_declining, after_reading, table_to_build_on
@@ -97,7 +97,9 @@ class Reader:
         if words := self._without_referent():
             return self._without_reading(Outcome.NO_REFERENT, (words,))
         if best and best.sure:
-            return self._answering(self.choices(best.position, best.confidence))
+            choices = self.choices(best.position, best.confidence)
+            if not self._is_fruitless_guess(best.position, choices):
+                return self._answering(choices)
         offered = self._readings(worth_offering(self.ratings))
         return self._asking(text, offered, self._readings(self.ratings[:_MAX_CHOICES]))
 
@@ -128,6 +130,13 @@ class Reader:
                     found = list(mentions_of(parse, leaf))
                     mentions += found or [Mention(words, Literal(words), "value")]
         return tuple(dict.fromkeys(mentions))
+
+    def _is_fruitless_guess(self, position: int, choices: list[Choice]) -> bool:
+        """A link that the reply would call a guess must find something, however well it ranks."""
+        kinds = {guess.kind for choice in choices for guess in choice.reading.guesses}
+        if len(choices) > 1 or kinds.isdisjoint(("link", "unspoken_link")):
+            return False
+        return finding_of(self.prober, self.options[position].parse, choices[0].table).nothing
 
     def _scan(
         self, text: str, last: Table | None = None, rows: tuple[Iri, ...] = ()

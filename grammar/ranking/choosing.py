@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...kg.rdf.terms import Iri, Literal
 from ...kg.stores.graph import Graph
+from ...kg.support.folding import fold
 from ..composition.attributes import is_single
 from ..composition.composer import Composer
 from ..composition.phrases import Table
@@ -131,7 +132,8 @@ class Chooser:
             } <= spoken:
                 labels = self._world.names.labels([step.property for step in path], self._language)
                 route = " → ".join(labels[step.property] for step in path)
-                yield Guess("link" if words else "unspoken_link", words, route)
+                unknown = words and fold(words) not in self._composer.words.pack.function_words
+                yield Guess("link" if unknown else "unspoken_link", words, route)
                 break
         yield from self._other_namesakes(candidate)
 

@@ -77,6 +77,11 @@ def test_nothing_is_claimed_from_a_plain_reading_only(shop):
         assert shop.grammar.understand(question).reading is None
 
 
+def test_a_guessed_link_that_finds_nothing_is_only_a_choice(shop):
+    assert shop.ask("Which books are from Italy?") == ["Quiet Volcano"]
+    assert shop.grammar.understand("Which dramas are from Italy?").outcome == "unsure"
+
+
 @pytest.mark.parametrize(
     "message",
     [
