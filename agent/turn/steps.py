@@ -131,6 +131,8 @@ class Steps:
 
     def _try_again(self, state: State, sparql: str, cause: str, *, final: bool = False) -> State:
         update: State = {"plan": None, "attempts": _with_attempt(state, sparql, cause)}
+        # As a last resort, a small model has one try: each takes a minute on a CPU, and few help.
+        final = final or state.get("consults", False)
         if final or not self._knowledge.model_route.has_tries_left(update["attempts"]):
             update["setback"] = Setback("note.model_failed")
         return update

@@ -50,6 +50,12 @@ def test_the_model_picks_among_the_grammars_choices(open_club, chat, model, monk
     assert "picked this reading" in turn.text
 
 
+def test_as_a_last_resort_the_model_has_one_try_at_a_query(chat, model):
+    script(model, "No", "SELECT ?x { ?x ex:nonsense ?y }")
+    turn = chat.ask("Which players not than the salary of of team?")
+    assert (turn.status, len(turn.attempts)) == ("declined", 1)
+
+
 def test_without_the_model_the_choices_stand(open_club):
     turn = open_club(llm=f"http://127.0.0.1:{free_port()}/v1", model="tiny-1b").ask(UNSURE)
     assert turn.status == "clarify"
