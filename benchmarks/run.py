@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lexygen.agent import Chat
+from lexygen.evaluation.benchmark import with_gold
 from lexygen.evaluation.figures import Outcome, figures_by_group
 from lexygen.evaluation.runs import run as ask_all
 from lexygen.kg.pairs.question_record import Record
@@ -30,7 +31,9 @@ def outcomes(run: Run, questions: list[Record], scratch: Path) -> list[Outcome]:
             name = chat.passing_conversation(conversation) if question.conversation else None
             return dict(chat.ask(question.question, name))
 
-        return list(ask_all(questions, ask, chat.knowledge.graph.query, Path(folder, "turns")))
+        execute = chat.knowledge.graph.query
+        questions = with_gold(questions, execute).questions
+        return list(ask_all(questions, ask, execute, Path(folder, "turns")))
 
 
 def rows(name: str, found: list[Outcome]) -> Iterator[str]:

@@ -41,14 +41,15 @@ def _even_numbered(question: Record) -> bool:
 class Run:
     """A file of questions on one graph."""
 
+    name: str
     graph: Path | str
     questions: Path
     is_unread: Callable[[Record], bool] = _none
     options: dict[str, Any] = field(default_factory=dict)
 
     @property
-    def name(self) -> str:
-        return self.questions.parent.name
+    def is_there(self) -> bool:
+        return self.questions.exists() and (isinstance(self.graph, str) or self.graph.exists())
 
     def settings(self) -> Settings:
         settings = load_settings(self.graph, llm="none", **self.options)
@@ -64,7 +65,7 @@ def _run(folder: Path, questions: str = "questions.jsonl", **more: Any) -> Run:
     graph = next(folder.glob("graph.*"), folder / "graph")
     is_unread = more.pop("is_unread", _none)
     ontologies = sorted(folder.glob("ontology.*"))
-    return Run(graph, folder / questions, is_unread, {"ontology": ontologies, **more})
+    return Run(folder.name, graph, folder / questions, is_unread, {"ontology": ontologies, **more})
 
 
 def _folders(parent: Path) -> list[Path]:
@@ -74,8 +75,18 @@ def _folders(parent: Path) -> list[Path]:
 def question_sets(data: Path, scratch: Path) -> dict[str, list[Run]]:
     """Those whose files are there. `scratch` takes the graphs that are generated."""
     geoquery, qald, sciqa = data / "geoquery", data / "qald9", data / "sciqa"
+    native = [_run(folder, is_unread=_even_numbered) for folder in _folders(data / "native")]
+    demo = Run("everyday", "demo", HERE / "everyday" / "questions.jsonl")
+    nomisma = Run("nomisma", data / "scale" / "nomisma.nt.gz", HERE / "more" / "nomisma.jsonl")
+    more = [replace(run, questions=HERE / "more" / f"{run.name}.jsonl") for run in native]
     sets = {
-        "native": [_run(folder, is_unread=_even_numbered) for folder in _folders(data / "native")],
+        "native": native,
+        "native-more": [replace(run, is_unread=_none) for run in more],
+        "styles": [_run(folder) for folder in _folders(HERE / "styles")],
+        "fresh-styles": [_run(folder, is_unread=_all) for folder in _folders(HERE / "fresh")],
+        "nomisma": [nomisma],
+        "fresh-nomisma": [replace(nomisma, questions=HERE / "fresh/coinage.jsonl", is_unread=_all)],
+        "fresh-demo": [replace(demo, questions=HERE / "fresh/demo.jsonl", is_unread=_all)],
         "wide": [
             _run(folder, is_unread=_none if number % 4 else _all)
             for number, folder in enumerate(_folders(data / "wide"), 1)
@@ -89,7 +100,8 @@ def question_sets(data: Path, scratch: Path) -> dict[str, list[Run]]:
             _run(geoquery, "train.jsonl", is_unread=_a_fifth, lexicon=[HERE / "geoquery/lexicon"])
         ],
         "qald9": [_run(qald, "train.jsonl", is_unread=_a_fifth, lexicon=[qald / "lexicon"])],
-        "everyday": [Run("demo", HERE / "everyday" / "questions.jsonl")],
+        "everyday": [demo],
+        "everyday-more": [replace(demo, questions=HERE / "more" / "demo.jsonl")],
         "nobel": [_run(data / "nobel")],
         "ck25": [_run(data / "ck25")],
         "unseen": [_run(folder) for folder in _folders(HERE / "unseen")],
@@ -103,8 +115,4 @@ def question_sets(data: Path, scratch: Path) -> dict[str, list[Run]]:
         sets[f"{name}-dialogues"] = [
             replace(run, questions=run.questions.with_name("dialogues.jsonl")) for run in sets[name]
         ]
-    return {
-        name: runs
-        for name, runs in sets.items()
-        if runs and all(run.questions.exists() for run in runs)
-    }
+    return {name: runs for name, runs in sets.items() if runs and all(run.is_there for run in runs)}

@@ -32,6 +32,10 @@ from .sets import question_sets
 TRAINING = {
     "wide": (28, 1.0),
     "native": (None, 3.0),
+    "native-more": (None, 2.0),
+    "styles": (None, 2.0),
+    "nomisma": (None, 2.0),
+    "everyday-more": (None, 2.0),
     "spider": (30, 1.0),
     "geoquery": (160, 1.0),
     "geoquery-lexicon": (160, 1.0),

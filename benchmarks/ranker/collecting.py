@@ -5,12 +5,13 @@ trained on the benchmarks alone would take any unknown word for the nearest term
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from random import Random
 
 from lexygen.agent.knowledge.parts import Knowledge
+from lexygen.evaluation.benchmark import with_gold
 from lexygen.grammar import LANGUAGES, Grammar
 from lexygen.grammar.composition.word_index import WordIndex
 from lexygen.grammar.dialogue.reader import Reader
@@ -54,10 +55,11 @@ class _Forgetful(Grammar):
 
 
 def collect(
-    run: Run, questions: Sequence[Record], embedder: Embedder, *, spoil: bool, synthetic: int = 0
+    run: Run, questions: list[Record], embedder: Embedder, *, spoil: bool, synthetic: int = 0
 ) -> list[Case]:
     """`spoil` adds unanswerable questions, and `synthetic` some that the grammar words itself."""
     with Knowledge(run.settings()) as knowledge:
+        questions = with_gold(questions, knowledge.graph.query).questions
         graph = RememberingGraph(knowledge.graph)
         parts = (graph, knowledge.view, knowledge.names, knowledge.entries, (), embedder)
         grammar, collector = Grammar(*parts), Collector(run.name, knowledge, graph)
