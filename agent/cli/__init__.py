@@ -9,6 +9,7 @@ import sys
 import click
 
 from ...kg.errors import LexygenError
+from ...kg.support import garbage
 
 # A command's module is imported only when it runs, which keeps `lexygen ask` quick to start.
 _COMMANDS = {
@@ -71,7 +72,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     # The libraries make a great many lasting objects. Searching those for garbage, over and over
     # while they load and again at the exit, takes a quarter of a short command's time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(garbage.THRESHOLD)
     try:
         lexygen(prog_name="lexygen")
     finally:

@@ -9,6 +9,7 @@ from langsmith import tracing_context
 
 from ...kg.stores.recent import reusing_results
 from ...kg.support.fairness import ASKER
+from ...kg.support.garbage import collecting_seldom
 from ...kg.support.stopping import STOP
 from ..config.settings import LANGUAGES
 from ..knowledge.parts import Knowledge
@@ -53,7 +54,7 @@ class Edition:
                 "memory": cast(Memory, self._conversations.memory(conversation, asked.user))
             }
         # LANGSMITH_TRACING, set for some other program, would send every turn to LangSmith.
-        with tracing_context(enabled=False), reusing_results():
+        with tracing_context(enabled=False), reusing_results(), collecting_seldom():
             state = cast(State, self._graph.invoke(state))
         if conversation is not None:
             self._conversations.remember(conversation, asked.user, state["memory"])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import IO, NoReturn
 
+from ...kg.support import garbage
 from ..config.settings import Settings
 from ..knowledge.parts import Knowledge
 from ..storage.database import Storage
@@ -81,7 +82,7 @@ def main() -> None:
     sink = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a library prints must not get between the messages.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    gc.set_threshold(50_000)
+    gc.set_threshold(garbage.THRESHOLD)
     _Helper(sys.stdin.buffer, sink).channel.listen()
     # The query workers end when their pipes close.
     os._exit(0)

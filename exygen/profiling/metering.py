@@ -39,6 +39,7 @@ class MeteredGraph:
         trusted: bool = False,
         row_limit: int = ROW_LIMIT,
         timeout: float | None = None,
+        work: float | None = None,
     ) -> Result:
         left = self._budget - self.seconds
         if left <= 0:

@@ -1,7 +1,6 @@
 """Running rival readings, to learn which find something and which agree."""
 
 import re
-import time
 from zlib import crc32
 
 from ...kg.errors import QueryError
@@ -10,9 +9,8 @@ from ...kg.stores.graph import Graph, Result
 from .model import Finding
 
 _ROWS = 200
-_SECONDS = 5.0
-# For a reading that cannot be the answer: this, and some times what the quickest query took.
-_RIVAL_SECONDS, _RIVAL_FACTOR = 0.5, 3
+# Of processor time on the embedded store. An endpoint gets the first, by the clock, for any probe.
+_SECONDS, _RIVAL_SECONDS = 5.0, 0.5
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -27,13 +25,11 @@ class Prober:
         self._graph, self._names = graph, names
         self._found: dict[str, Finding] = {}
         self._failed_within = 0.0
-        self._quickest: float | None = None
 
     def probe(self, sparql: str, *, counts: bool = False, is_rival: bool = False) -> Finding:
         """With `counts`, a lone 0 is nothing. A mere rival is not waited for long."""
         if sparql not in self._found:
-            short = _RIVAL_SECONDS + _RIVAL_FACTOR * (self._quickest or 0)
-            seconds = min(short, _SECONDS) if is_rival else _SECONDS
+            seconds = _RIVAL_SECONDS if is_rival else _SECONDS
             self._found[sparql] = self._run(sparql, counts, seconds)
         return self._found[sparql]
 
@@ -41,14 +37,13 @@ class Prober:
         # After one failure, the user is not made to wait for each rival's in turn.
         if seconds <= self._failed_within:
             return Finding(failed=True)
-        started = time.monotonic()
         try:
-            result = self._graph.query(sparql, trusted=True, row_limit=_ROWS, timeout=seconds)
+            result = self._graph.query(
+                sparql, trusted=True, row_limit=_ROWS, timeout=_SECONDS, work=seconds
+            )
         except QueryError:
             self._failed_within = seconds
             return Finding(failed=True)
-        took = time.monotonic() - started
-        self._quickest = min(took, self._quickest or took)
         return self.finding(result, counts=counts)
 
     def finding(self, result: Result, *, counts: bool = False) -> Finding:

@@ -111,15 +111,19 @@ class EmbeddedStore:
         trusted: bool = False,
         row_limit: int = ROW_LIMIT,
         timeout: float | None = None,
+        work: float | None = None,
     ) -> Result:
         if not trusted:
             admit(sparql, self._service_hosts)
-        seconds = timeout or self._timeout
-        return once(sparql, row_limit, seconds, partial(self._result, sparql, row_limit, seconds))
+        seconds = timeout if timeout and not work else self._timeout
+        run = partial(self._result, sparql, row_limit, seconds, work)
+        return once(sparql, row_limit, work or seconds, run)
 
-    def _result(self, sparql: str, row_limit: int, seconds: float) -> Result:
-        request = {"sparql": sparql, "row_limit": row_limit}
+    def _result(self, sparql: str, row_limit: int, seconds: float, work: float | None) -> Result:
+        request = {"sparql": sparql, "row_limit": row_limit, "work": work}
         reply = self._slots.run(partial(self._reply, request), seconds)
+        if work and "overran" in reply:
+            raise QueryTimeoutError.after(work)
         if "error" in reply:
             raise QueryError(reply["error"])
         return Result(reply["json"], reply["cut"])
@@ -133,6 +137,8 @@ class EmbeddedStore:
                     "The query engine aborted on this query. It may have run out of memory, or"
                     " have had to sort values of mixed types."
                 )
+            if "overran" in reply:
+                worker.stop()
             return reply
         except BaseException:
             worker.stop()

@@ -55,10 +55,13 @@ class Graph(Protocol):
         trusted: bool = False,
         row_limit: int = ROW_LIMIT,
         timeout: float | None = None,
+        work: float | None = None,
     ) -> Result:
         """Run a query, or raise QueryError.
 
         `trusted` spares the guard's parse, for queries that Lexygen built with `write_term`.
+        A store that can count a query's processor time allows it `work` seconds of that in place of
+        `timeout`, so that it ends the same way however busy the machine is.
         """
 
     def close(self) -> None: ...

@@ -86,6 +86,7 @@ class RemoteGraph:
         trusted: bool = False,
         row_limit: int = ROW_LIMIT,
         timeout: float | None = None,
+        work: float | None = None,
     ) -> Result:
         if not trusted:
             admit(sparql, self._service_hosts)

@@ -8,8 +8,9 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -23,6 +24,7 @@ from ..rdf.cells import TRIPLE_COLUMNS, to_cell
 from ..rdf.files import documents, read_quads
 from ..rdf.terms import OWL, RDF, RDF_TYPE, RDFS
 from .graph import RESULT_BYTES_LIMIT, TOO_LARGE
+from .memory_copy import CopiedStore
 
 MEMORY_LIMIT = 4 * 2**30
 # How RocksDB's messages start.
@@ -108,15 +110,45 @@ def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
 
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    opened = cache(Store.read_only)
+    opened = cache(lambda: CopiedStore(Store.read_only(folder)))
     while True:
         request = json.loads(requests.get())
         try:
-            _reply(answer(opened(folder), **request))
+            store, started = opened(), time.process_time()
+            with _within(request.pop("work", None)):
+                reply = answer(store.current, **request)
+            _reply(reply)
         except SyntaxError as error:
             _reply({"error": f"The query is not valid SPARQL: {error.msg[:300]}"})
         except (OSError, RuntimeError, ValueError) as error:
             _reply({"error": _failure(folder, error)})
+        else:
+            # A store that cannot be copied is still there on disk.
+            with suppress(OSError, RuntimeError):
+                store.go_on(time.process_time() - started, requests.empty)
+
+
+@contextmanager
+def _within(work: float | None) -> Iterator[None]:
+    """Ends the process, with a last reply, once it has had so many more seconds of a processor."""
+    done = threading.Event()
+
+    def watch(until: float) -> None:
+        while not done.wait(until - time.process_time()):
+            if time.process_time() >= until:
+                _reply({"overran": True})
+                os._exit(0)
+
+    if work is None:
+        yield
+        return
+    watcher = threading.Thread(target=watch, args=[time.process_time() + work])
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _failure(folder: str, error: Exception) -> str:

@@ -139,7 +139,7 @@ class Overloaded:
         return self._graph.query(sparql, **options)
 
 
-def test_under_load_an_answer_may_become_a_choice_but_never_another_answer(tmp_path):
+def test_with_a_slow_store_an_answer_may_become_a_choice_but_never_another_answer(tmp_path):
     with opened(tmp_path, BUSINESS) as prepared:
         calm = grammar_of(prepared)
         busy = Grammar(Overloaded(prepared.graph), prepared.profile, prepared.names)
