@@ -57,7 +57,9 @@ def best(
             f"{per} ({function}({key}) AS {top})".strip(), contenders, per and f"GROUP BY {per}"
         )
         bound = _apart(writer, bound, ranked.split(), groups)
-        tied = [*bound, *block("", lines), f"FILTER({key} = {top})"]
+        # Oxigraph would run a plain group once for each group of rivals.
+        rivalling = subselect("*", lines) if groups else block("", lines)
+        tied = [*bound, *rivalling, f"FILTER({key} = {top})"]
         winners.lines += subselect(f"DISTINCT {selected}", tied)
     elif groups:
         winners.lines += _first_of_each(writer, lines, key, selected, per, ranking)

@@ -6,6 +6,7 @@ from operator import eq, ge, gt, le, lt, ne
 
 from ...kg.rdf.terms import Literal
 from ..meaning.nodes import (
+    ANYTHING,
     COUNT,
     Aggregate,
     Among,
@@ -63,6 +64,16 @@ def _lowered(condition: Condition) -> tuple[Condition, ...]:
             # Virtuoso finds nothing in a UNION of VALUES.
             return (OneOf(tuple(term for named in find(options, OneOf) for term in named.terms)),)
     return (condition,)
+
+
+def is_retraced(condition: Condition, conditions: list[Condition]) -> bool:
+    """Whether it only asks for a step that another condition takes too. Both would multiply."""
+    if not (isinstance(condition, Related) and condition.relation.is_step):
+        return False
+    others = (it.relation for it in conditions if isinstance(it, Related) and it != condition)
+    return condition.target == ANYTHING and any(
+        not path.is_choice and path.legs[:1] == condition.relation.legs for path in others
+    )
 
 
 def may_be_zero(compare: Compare) -> bool:

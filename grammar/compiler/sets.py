@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kg.profile.partitions import UNTYPED
-from ...kg.rdf.terms import Literal, Term
+from ...kg.rdf.terms import RDFS, Literal, Term
 from ..meaning.formulas import formula_of
 from ..meaning.nodes import (
     ANYTHING,
@@ -34,7 +34,7 @@ from ..schema.typecheck import Type, type_of_path, type_of_things
 from ..schema.values import ValueKind
 from .expressions import Expressions
 from .rankings import best
-from .rewriting import is_single_valued, lowered, may_be_zero, yields
+from .rewriting import is_retraced, is_single_valued, lowered, may_be_zero, yields
 from .scope import Scope, values_in
 from .writer import Lines, Writer, block, filters, is_variable, subselect, union
 
@@ -42,6 +42,7 @@ from .writer import Lines, Writer, block, filters, is_variable, subselect, union
 Domain = Callable[[], Lines]
 
 _MOST_LISTED_CLASSES = 200
+_SUBCLASS_OF = RDFS + "subClassOf"
 _TEXT_TESTS = {
     Position.ANYWHERE: "CONTAINS({}, {})",
     Position.START: "STRSTARTS({}, {})",
@@ -98,7 +99,7 @@ class Sets:
         lines = [
             line
             for condition in conditions
-            if not self._is_implied(condition, paths)
+            if not (self._is_implied(condition, paths) or is_retraced(condition, conditions))
             for line in self._condition(
                 node, own, condition, domain if condition is first else inner, is_asked
             )
@@ -209,11 +210,24 @@ class Sets:
             is_plain = view.states_hierarchy and view.definitions.keys().isdisjoint(stated)
             if len(stated) > _MOST_LISTED_CLASSES and is_plain:
                 return self.writer.typed_below(node, classes)
-            return self.writer.typed(node, stated)
+            return self.writer.typed(node, self._uppermost(stated))
         kind = self.writer.variable("type")
         listed = f"FILTER({kind} IN ({', '.join(dict.fromkeys(map(self.writer.iri, stated)))}))"
         is_a = " ".join(self.writer.has_class(node, kind, like=stated[0] if stated else UNTYPED))
         return [f"FILTER(NOT EXISTS {{ {is_a} }} || EXISTS {{ {is_a} {listed} }})"]
+
+    def _uppermost(self, classes: list[str]) -> list[str]:
+        """Where membership climbs the hierarchy by itself, a class stands for those below it."""
+        membership, covered, kept = self.schema.profile.membership, set[str](), []
+        for iri in classes:
+            if iri not in covered:
+                kept.append(iri)
+                routes = membership(iri).routes
+                ends = (route.hops[-1] for route in routes)
+                if all(hop.repeated and hop.property == _SUBCLASS_OF for hop in ends):
+                    below = self.schema.descendants(iri)
+                    covered.update(it for it in below if membership(it).routes == routes)
+        return kept
 
     def _related(self, node: str, relation: Path, target: Things, is_asked: bool) -> Lines:
         reached = type_of_path(self.schema, relation)

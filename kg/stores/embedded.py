@@ -17,6 +17,7 @@ from ..errors import LexygenError, QueryError, QueryTimeoutError
 from ..sparql.guard import admit
 from ..support.fairness import QuerySlots
 from ..support.stopping import POLL_SECONDS, raise_if_stopped
+from .costly import CostlyResults
 from .graph import ROW_LIMIT, TIMEOUT, Result
 from .recent import once
 
@@ -87,7 +88,10 @@ def loading(
 
 
 class EmbeddedStore:
-    """A worker starts when a query finds none idle. One that times out or aborts is replaced."""
+    """One worker starts at once, and another whenever a query finds none idle.
+
+    One that times out or aborts is replaced.
+    """
 
     def __init__(
         self,
@@ -101,8 +105,9 @@ class EmbeddedStore:
         self._service_hosts = service_hosts
         self._slots = QuerySlots(workers)
         self._lock = threading.Lock()
-        self._idle: list[_Worker] = []
+        self._idle = [_Worker("serve", folder)]
         self._busy: set[_Worker] = set()
+        self._costly = CostlyResults()
 
     def query(
         self,
@@ -117,6 +122,8 @@ class EmbeddedStore:
             admit(sparql, self._service_hosts)
         seconds = timeout if timeout and not work else self._timeout
         run = partial(self._result, sparql, row_limit, seconds, work)
+        if trusted:
+            run = partial(self._costly.get, sparql, row_limit, run)
         return once(sparql, row_limit, work or seconds, run)
 
     def _result(self, sparql: str, row_limit: int, seconds: float, work: float | None) -> Result:

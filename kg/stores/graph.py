@@ -31,6 +31,9 @@ class Result:
         bindings: list[dict[str, dict[str, str]]] = self.json.get("results", {}).get("bindings", [])
         return bindings
 
+    def is_whole_within(self, row_limit: int) -> bool:
+        return not self.cut and len(self.bindings) <= row_limit
+
     def rows(self) -> list[tuple[Term | None, ...]]:
         """The rows as terms. An unbound cell or a blank node is None."""
         variables = self.variables

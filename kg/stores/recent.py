@@ -31,7 +31,7 @@ def once(sparql: str, row_limit: int, seconds: float, run: Callable[[], Result])
     if (seen := _SEEN.get()) is None:
         return run()
     match seen.get(sparql):
-        case Result() as whole if not whole.cut and len(whole.bindings) <= row_limit:
+        case Result() as whole if whole.is_whole_within(row_limit):
             return whole
         case _Overrun() as overrun if seconds <= overrun.seconds:
             raise overrun.error
