@@ -34,6 +34,8 @@ _CATEGORIES = {
     Frame.NAME: "name",
 }
 
+_Keys = tuple[tuple[Form, str], ...]
+
 
 class WordIndex:
     def __init__(self, pack: Pack, entries: Iterable[Entry]) -> None:
@@ -77,18 +79,15 @@ class WordIndex:
             for preposition in plain - {""}:
                 self.steps_by_preposition[preposition].update(usage.relation.first_steps)
 
-    def _keys(self, language: str, frame: Frame, word: Word) -> set[tuple[Form, str]]:
-        keys = set()
-        for form, spellings in inflector(language).forms(word, frame).items():
-            for spelling in spellings:
-                key = fold(spelling)
-                keys.add((form, key))
-                if " " in key:
-                    first, _, rest = key.partition(" ")
-                    keys |= {(form, self.pack.plain(key.split())), (form, key.replace(" ", ""))}
-                    if frame in _VERBS:
-                        self.split_verbs[first].add((rest, key))
-        return keys
+    def _keys(self, language: str, frame: Frame, word: Word) -> _Keys:
+        keys, phrases = _keys_of(language, frame, word)
+        if not phrases:
+            return keys
+        for key in [key for _, key in phrases if frame in _VERBS]:
+            first, _, rest = key.partition(" ")
+            self.split_verbs[first].add((rest, key))
+        plain = [(form, self.pack.plain(key.split())) for form, key in phrases]
+        return tuple(dict.fromkeys((*keys, *plain)))
 
     def _lookup(self, key: str) -> list[tuple[str, Lexeme]]:
         """The word's categories, each with all its senses of that category."""
@@ -175,6 +174,16 @@ class WordIndex:
                 for relation in sure:
                     found.setdefault(relation, {}).update(sure)
         return found
+
+
+@lru_cache(50_000)
+def _keys_of(language: str, frame: Frame, word: Word) -> tuple[_Keys, _Keys]:
+    """All of a word's keys, and those of several words. Each language indexes a term's own name."""
+    forms = inflector(language).forms(word, frame)
+    keys = dict.fromkeys([(form, fold(text)) for form, texts in forms.items() for text in texts])
+    phrases = tuple([it for it in keys if " " in it[1]])
+    keys |= dict.fromkeys([(form, key.replace(" ", "")) for form, key in phrases])
+    return tuple(keys), phrases
 
 
 def _cost(entry: Entry, language: str) -> float:

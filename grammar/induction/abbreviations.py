@@ -17,12 +17,13 @@ def expansions(word: str, language: str) -> tuple[str, ...]:
     if not 2 < len(word) <= _LONGEST or not word.isalpha() or concept_index(language).evoked(word):
         return ()
     stems = {word, word.removesuffix("s")} if len(word) > 4 else {word}
-    found = [noun for noun in _nouns(language) if any(_abbreviates(stem, noun) for stem in stems)]
+    alike = (noun for noun in _nouns(language) if noun[0] == word[0])
+    found = [noun for noun in alike if any(_abbreviates(stem, noun) for stem in stems)]
     return tuple(sorted(found, key=len)[:_MOST_EXPANSIONS])
 
 
 def _abbreviates(short: str, noun: str) -> bool:
-    if short[0] != noun[0] or len(noun) < len(short) + 2:
+    if len(noun) < len(short) + 2:
         return False
     if _VOWELS & set(short[1:]):
         return noun.startswith(short)

@@ -144,8 +144,9 @@ class Paradigm:
 
 
 def _recase(text: str, model: str) -> str:
-    shared = len(text)
-    while not model.lower().startswith(text[:shared]):
+    lower = model.lower()
+    shared = min(len(text), len(lower))
+    while not lower.startswith(text[:shared]):
         shared -= 1
     if shared:
         return model[:shared] + text[shared:]

@@ -10,8 +10,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 
+from ...kg.support.lazy import lazy
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Template:
     category: str
     action: str
@@ -23,7 +25,17 @@ class Template:
     initial: bool
     text: str
 
-    @property
+    @lazy
+    def arguments(self) -> tuple[int, ...]:
+        """The places of the symbols that the action takes."""
+        return tuple(at for at, name in enumerate(self.names) if name)
+
+    @lazy
+    def call(self) -> str:
+        """The same for templates that call one action with the same arguments."""
+        return repr((self.action, self.constants, tuple(filter(None, self.names))))
+
+    @lazy
     def pattern(self) -> str:
         """The text without its cost. It names the template among the ranker's features."""
         return " ".join(part for part in self.text.split() if not part.startswith("~"))

@@ -1,7 +1,6 @@
 """Walking and rewriting meaning trees."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -13,17 +12,23 @@ Tree = TypeVar("Tree")
 _LEAVES = (str, int, Iri, Literal, Step, type(None))
 
 
-def _parts(node: Any) -> Sequence[Any]:
-    kind: Any = type(node)
-    return _parts_getter(kind)(node)
+class _Getters(dict[type, Callable[[Any], Sequence[Any]] | None]):
+    """By class, what gives a node's parts; None for a leaf. The parser walks trees all the time."""
+
+    def __missing__(self, kind: type) -> Callable[[Any], Sequence[Any]] | None:
+        self[kind] = _parts_getter(kind)
+        return self[kind]
 
 
-@cache
-def _parts_getter(kind: Any) -> Callable[[Any], Sequence[Any]]:
-    """Looked up by class, since the parser walks trees all the time."""
-    names = () if issubclass(kind, _LEAVES) else tuple(getattr(kind, "__dataclass_fields__", ()))
-    if issubclass(kind, tuple) and not issubclass(kind, _LEAVES):
+_PARTS = _Getters()
+
+
+def _parts_getter(kind: type) -> Callable[[Any], Sequence[Any]] | None:
+    if issubclass(kind, _LEAVES):
+        return None
+    if issubclass(kind, tuple):
         return tuple
+    names = tuple(getattr(kind, "__dataclass_fields__", ()))
     if len(names) == 1:
         return lambda node: (getattr(node, names[0]),)
     return attrgetter(*names) if names else lambda node: ()
@@ -33,7 +38,8 @@ def walk(tree: object) -> Iterator[object]:
     pending = [tree]
     while pending:
         yield (node := pending.pop())
-        pending += _parts(node)[::-1]
+        if parts := _PARTS[type(node)]:
+            pending += parts(node)[::-1]
 
 
 def find(tree: object, kind: type[Tree]) -> list[Tree]:
@@ -43,8 +49,8 @@ def find(tree: object, kind: type[Tree]) -> list[Tree]:
 def rewrite(tree: Tree, change: Callable[[Any], Any]) -> Tree:
     """Replace each outermost node for which `change` returns something."""
     changed = change(tree)
-    if changed is None and not isinstance(tree, _LEAVES):
-        parts = [rewrite(part, change) for part in _parts(tree)]
+    if changed is None and (parts_of := _PARTS[type(tree)]):
+        parts = [rewrite(part, change) for part in parts_of(tree)]
         changed = tuple(parts) if type(tree) is tuple else type(tree)(*parts)
     result: Tree = tree if changed is None else changed
     return result

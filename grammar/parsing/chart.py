@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...kg.support.stopping import raise_if_stopped
@@ -28,6 +29,8 @@ _BEAM_COST = 1.9
 _GAP_LIMIT = 3.0
 _VERY_LONG = 45
 _ACTION_BUDGET = 45_000
+
+_cost = itemgetter(0)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,11 +76,9 @@ class Item(NamedTuple):
             yield from (leaf.cost + feature("parse.word") for leaf in self.leaves)
 
 
-class _Active(NamedTuple):
-    start: int
-    node: Node
-    cells: tuple[list[Item], ...]
-    cost: float
+# A template under way: its start, its place in the trie, its parts' cells, and its cost so far.
+# A plain tuple, since a sentence makes many thousands.
+_Active = tuple[int, Node, tuple[list[Item], ...], float]
 
 
 Act = Callable[[str, dict[str, Any]], Iterable[tuple[Hashable, float]]]
@@ -96,14 +97,14 @@ class Actions:
         return self._values.setdefault((type(value), value), value)
 
     def run(self, template: Template, parts: tuple[Item, ...]) -> list[tuple[Any, float]]:
-        named = [
-            (name, part.value) for name, part in zip(template.names, parts, strict=True) if name
-        ]
-        key = (template.action, template.constants, *[(name, id(value)) for name, value in named])
-        if key not in self._made:
-            made = self._act(template.action, dict((*template.constants, *named)))
-            self._made[key] = [(self.unique(value), cost) for value, cost in made]
-        return self._made[key]
+        key = (template.call, *[id(parts[at].value) for at in template.arguments])
+        if (known := self._made.get(key)) is None:
+            arguments: dict[str, Any] = dict(template.constants)
+            for at in template.arguments:
+                arguments[template.names[at]] = parts[at].value
+            made = self._act(template.action, arguments)
+            known = self._made[key] = [(self.unique(value), cost) for value, cost in made]
+        return known
 
 
 class Chart:
@@ -131,6 +132,8 @@ class Chart:
         self._waiting: list[dict[str, list[_Active]]] = [
             defaultdict(list) for _ in range(length + 1)
         ]
+        # From a place in the trie and a position: where to wait, for what node, over what gap.
+        self._onward: dict[tuple[Node, int], list[tuple[list[_Active], Node, float]]] = {}
         self._budget = _ACTION_BUDGET
         # A long sentence has many more cells, so each gets less of the work.
         self._effort = max(5, 160 - 5 * length, 20 - length // 4)
@@ -168,8 +171,8 @@ class Chart:
     def awaited(self) -> Iterator[tuple[str, int, float]]:
         """What could follow the last word: a symbol, where its template began, and the cost."""
         for symbol, actives in self._waiting[self.length].items():
-            for active in actives:
-                yield symbol, active.start, active.cost + sum(c[0].cost for c in active.cells)
+            for start, _, cells, cost in actives:
+                yield symbol, start, cost + sum(cell[0].cost for cell in cells)
 
     def _fill(
         self, start: int, leaves: list[Leaf], finished: list[_Active]
@@ -196,16 +199,18 @@ class Chart:
                     add(category, item)
         while fresh:
             batch, fresh = fresh, []
-            kept = {category: self._beam(found[category]) for category in {c for c, _ in batch}}
+            kept = {id(it) for c in {c for c, _ in batch} for it in self._beam(found[c])}
             for category, item in batch:
                 node = self._trie.onward.get(category)
-                if node and any(item is other for other in kept[category]):
+                if node and node.complete and id(item) in kept:
                     for template in (t for t in node.complete if t.category not in self._idle):
                         for made in self._apply(template, (item,), item.cost + template.cost):
                             add(template.category, made)
         return {category: self._beam(items) for category, items in found.items() if items}
 
     def _beam(self, items: dict[int, Item]) -> list[Item]:
+        if len(items) == 1:
+            return [*items.values()]
         best = sorted(items.values(), key=_cost)[: self._width]
         return [item for item in best if item.cost <= best[0].cost + _BEAM_COST]
 
@@ -216,15 +221,15 @@ class Chart:
         at_start = self.gaps[0].get(start, INFINITE) < 0.25
         if self.length > _VERY_LONG:
             finished = _cheapest_splits(finished)
-        for active in finished:
-            for template in active.node.complete:
+        for _, node, found, so_far in finished:
+            for template in node.complete:
                 if template.category in self._idle or (template.initial and not at_start):
                     continue
-                base = active.cost + template.cost
-                width = _BEAM_WIDTH if self._effort > 40 and len(active.cells) < 4 else 4
+                base = so_far + template.cost
+                width = _BEAM_WIDTH if self._effort > 40 and len(found) < 4 else 4
                 cells = [
                     cell[: width if name else 1]
-                    for name, cell in zip(template.names, active.cells, strict=True)
+                    for name, cell in zip(template.names, found, strict=True)
                 ]
                 for parts in product(*cells):
                     cost = base + sum([part.cost for part in parts])
@@ -247,22 +252,26 @@ class Chart:
     ) -> None:
         for category, items in cell.items():
             if node := self._trie.onward.get(category):
-                self._wait(_Active(start, node, (items,), _DISTANCE_COST * (end - start)), end)
+                self._wait((start, node, (items,), _DISTANCE_COST * (end - start)), end)
             for origin, node, cells, cost in self._waiting[start].get(category, ()):
-                advanced = _Active(origin, node, (*cells, items), cost)
+                advanced = (origin, node, (*cells, items), cost)
                 if node.complete:
                     finished[origin].append(advanced)
-                self._wait(advanced, end)
+                if node.onward:
+                    self._wait(advanced, end)
 
     def _wait(self, active: _Active, end: int) -> None:
-        for position, gap in self.gaps[end].items():
-            if gap <= _GAP_LIMIT:
-                waiting, possible = self._waiting[position], self._possible[position]
-                for symbol, node in active.node.onward.items():
-                    if symbol in possible or position == self.length:
-                        waiting[symbol].append(
-                            _Active(active.start, node, active.cells, active.cost + gap)
-                        )
+        start, reached, cells, cost = active
+        if (key := (reached, end)) not in self._onward:
+            self._onward[key] = [
+                (self._waiting[position][symbol], node, gap)
+                for position, gap in self.gaps[end].items()
+                if gap <= _GAP_LIMIT
+                for symbol, node in reached.onward.items()
+                if symbol in self._possible[position] or position == self.length
+            ]
+        for waiting, node, gap in self._onward[key]:
+            waiting.append((start, node, cells, cost + gap))
 
 
 @cache
@@ -272,17 +281,14 @@ def _categories(node: Node) -> frozenset[str]:
     return own.union(*map(_categories, node.onward.values()))
 
 
-def _cost(scored: Item | tuple[float, Any, Any]) -> float:
-    return scored[0]
-
-
 def _cheapest_splits(finished: list[_Active]) -> list[_Active]:
     """Of the many places where a template could divide a long span, the best one alone."""
     best: dict[int, tuple[float, _Active]] = {}
     for active in finished:
-        cost = active.cost + sum([cell[0].cost for cell in active.cells])
-        if cost < best.get(id(active.node), (INFINITE,))[0]:
-            best[id(active.node)] = cost, active
+        _, node, cells, cost = active
+        cost += sum([cell[0].cost for cell in cells])
+        if cost < best.get(id(node), (INFINITE,))[0]:
+            best[id(node)] = cost, active
     return [active for _, active in best.values()]
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from pyoxigraph import DefaultGraph, Quad, Store
+from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
 
 # A copy takes about 400 bytes for each.
 _MOST_QUADS = 200_000
@@ -31,7 +31,7 @@ class CopiedStore:
                     break
 
     def _copying(self, on_disk: Store) -> Iterator[None]:
-        predicates, size = set(), 0
+        predicates, size = set[NamedNode](), 0
         for batch in _batches(iter(on_disk)):
             predicates.update(quad.predicate for quad in batch)
             if (size := size + len(batch)) > _MOST_QUADS:
