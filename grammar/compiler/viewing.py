@@ -7,6 +7,7 @@ from typing import Any
 from ...kg.names.blank_nodes import blank_name, is_blank
 from ...kg.rdf.terms import Iri, Literal, Term
 from ...kg.view.view import AS_STORED, View
+from ...kg.view.vocabulary import has_role
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
@@ -36,7 +37,7 @@ _MOST_YEARS = 30
 def as_queried(meaning: Meaning, view: View) -> Meaning:
     if any(is_blank(term.value) for named in find(meaning, OneOf) for term in named.terms):
         meaning = rewrite(meaning, _by_name)
-    if view.transitive and isinstance(meaning, Whether):
+    if (view.transitive or view.upward) and isinstance(meaning, Whether):
         meaning = rewrite(meaning, lambda node: _at_any_level(node, view))
     if view.years:
         meaning = _years_by_name(meaning, view)
@@ -100,7 +101,9 @@ def _at_any_level(node: Any, view: View) -> Path | None:
     if not isinstance(node, Path):
         return None
     prop = node.first.property if node.is_step else ""
-    return repeated(node) if prop in view.transitive and view.can_repeat(prop) else node
+    is_part = any(prop == it for it, _ in view.upward) and not has_role(prop, "broader")
+    holds_on = is_part or prop in view.transitive
+    return repeated(node) if holds_on and view.can_repeat(prop) else node
 
 
 def broad_categories(meaning: Meaning, view: View) -> list[tuple[Term, str]]:

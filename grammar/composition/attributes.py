@@ -98,6 +98,11 @@ def _of_count(c: Composer, head: Phrase, function: Function, count: Attribute) -
 
 @action
 def utmost(c: Composer, degree: Degree, attribute: Attribute) -> Made:
+    senses = attribute.noun.usages if attribute.noun else ()
+    is_dated = not senses or any(c.schema.range(it.relation) & c.schema.times for it in senses)
+    if degree.kind == "time" and not is_dated:
+        # The latest price is not the highest.
+        return
     # "The highest number of rivers" is sooner a superlative of whatever has them.
     if degree.kind in ("size", "time") and degree.count is None and not attribute.function:
         yield from aggregated(c, Function.MAXIMUM if degree.more else Function.MINIMUM, attribute)
@@ -165,6 +170,9 @@ def bridged_relations(c: Composer, owner: Phrase, relation: Path) -> Iterator[tu
         nameless = not (paths.is_named(holder.sorts) and paths.is_named(owner.sorts))
         quantity = schema.range(relation) & schema.ordered
         if len(path) > 2 or (len(path) == 2 and path[1].inverse and not path[0].inverse):
+            continue
+        # What is said of a broader concept is not said of this one.
+        if schema.nests(path[0]) and schema.domain(relation) & owner.sorts:
             continue
         # There and back again, "the books of a book" are that book.
         if route == inverse(relation) and paths.is_single_valued(relation):

@@ -12,7 +12,7 @@ from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import SKOS, Iri, Term
 from ..costs import Cost, feature
 from ..meaning.nodes import ANYTHING, Condition, IsA, OneOf, Ranking, Related, Things, Value, binds
-from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse
+from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse, repeated
 from ..meaning.trees import find
 from ..schema.paths import Route
 from ..schema.sorts import Schema, Sorts, is_builtin
@@ -107,6 +107,8 @@ class Composer:
     def fit(self, phrase: Phrase, relation: Path) -> float | None:
         """What it costs for the relation to start at the phrase, or None if it cannot."""
         match self._fitting(phrase, relation):
+            case Fit.EXACT if phrase.classes and phrase.links is None and relation.steps:
+                return feature("guess.stray", self.schema.is_stray(relation.first, phrase.sorts))
             case Fit.EXACT:
                 return 0.0
             case Fit.LACKING:
@@ -138,7 +140,8 @@ class Composer:
         if has_it and (domain & phrase.sorts or schema.profile.sampled):
             return Fit.EXACT
         # The concepts of a thesaurus share a class, whether they are materials or nations.
-        if phrase.sorts == schema.sort_of(SKOS + "Concept"):
+        is_concept = phrase.sorts == schema.sort_of(SKOS + "Concept")
+        if is_concept and not relation.first.property.startswith(SKOS):
             return None
         if domain & phrase.sorts & ~schema.untyped:
             return Fit.LACKING
@@ -156,7 +159,16 @@ class Composer:
         cost = self.fit(phrase, usage.relation)
         if cost is None:
             return None
+        cost += self.far_fetched(usage, phrase, usage.relation)
         return cost + usage.cost + self.mismatch(phrase, usage.entry.sense.start_classes)
+
+    def lacks(self, phrase: Phrase, relation: Path) -> bool:
+        """Whether the phrase names a thing that does not have the relation."""
+        return phrase.links is not None and not self.fits(phrase, relation)
+
+    def far_fetched(self, usage: Usage, phrase: Phrase, relation: Path) -> float:
+        """That a thing lacks what a word only loosely means does not show that there is nothing."""
+        return feature("guess.unattested", not usage.is_sure and self.lacks(phrase, relation))
 
     def mismatch(self, phrase: Phrase, classes: tuple[str, ...]) -> float:
         """An entry's classes only rank its senses, since lexica state them loosely."""
@@ -218,6 +230,8 @@ class Composer:
             start.links,
             goal.sorts,
             goal.links,
+            start.named,
+            goal.named,
             preposition,
             is_test(goal),
         )
@@ -248,19 +262,9 @@ class Composer:
                 yield paths, cost + 0.6 * ends + feature("link.written")
 
     def _searched(self, start: Phrase, goal: Phrase, preposition: str) -> Relations:
-        schema = self.schema
-        # Between things of one kind, any link is a relation that the question would have named.
-        alike = start.sorts & goal.sorts & schema.nodes & ~schema.untyped
-        if alike and not (schema.is_sprawling and goal.named):
-            return []
         hinted = self.words.steps_by_preposition.get(preposition, set())
         scored = []
-        found = (
-            self._attested(start, goal, preposition)
-            if schema.is_sprawling
-            else self.world.paths.between(start.sorts, goal.sorts)
-        )
-        for cost, path in found:
+        for rank, (cost, path) in enumerate(self._candidates(start, goal, preposition)):
             first, last = self.fit(start, path), self.fit(goal, inverse(path))
             untyped = Fit.UNTYPED in (
                 self._fitting(start, path),
@@ -279,6 +283,9 @@ class Composer:
                 cost += feature("link.suits_preposition", path.first in hinted) + feature(
                     "link.own_time", own_time
                 )
+                # Only the obvious link can show that a thing has none.
+                is_lacking = self.lacks(start, path) or self.lacks(goal, inverse(path))
+                cost += feature("guess.unattested", is_lacking and (rank > 0 or path.length > 2))
                 scored.append((cost + 0.4 * (first + last), path))
         scored.sort()
         if len(scored) > 1 and scored[1][0] - scored[0][0] < _RIVAL_MARGIN:
@@ -286,6 +293,40 @@ class Composer:
                 self.guessed.setdefault(path, preposition)
             scored = [(cost + feature("guess.rival_link"), path) for cost, path in scored]
         return [(path, cost) for cost, path in scored[:3] if cost < scored[0][0] + _BEAM]
+
+    def _candidates(self, start: Phrase, goal: Phrase, preposition: str) -> list[Route]:
+        schema = self.schema
+        # Between things of one kind, a link other than being inside would have been named.
+        alike = start.sorts & goal.sorts & schema.nodes & ~schema.untyped
+        if schema.is_sprawling:
+            return self._attested(start, goal, preposition) if goal.named or not alike else []
+        if alike:
+            return self._inside(start, goal) if preposition else []
+        found = self.world.paths.between(start.sorts, goal.sorts)
+        usual = (route for route in found if not self.is_slip(route.path, start, goal))
+        return [self._at_any_depth(route, start, goal) for route in usual]
+
+    def _inside(self, start: Phrase, goal: Phrase) -> list[Route]:
+        """Up each hierarchy that the two may be in."""
+        ways = (Path.of(step) for step in self.schema.upward if start.named or goal.named)
+        return [
+            self._at_any_depth(Route(feature("link.inside"), path), start, goal)
+            for path in ways
+            if self.schema.follow(path, start.sorts) & goal.sorts
+            and not self.is_slip(path, start, goal)
+        ]
+
+    def is_slip(self, path: Path, start: Phrase, goal: Phrase) -> bool:
+        return path.length == 1 and self.schema.is_outnumbered(path.first, start.sorts, goal.sorts)
+
+    def _at_any_depth(self, route: Route, start: Phrase, goal: Phrase) -> Route:
+        """What is in a part of a named thing is in that thing too."""
+        path = route.path
+        if not (path.is_step and self.schema.nests(path.first)):
+            return route
+        whole = goal if path.first in self.schema.upward else start
+        can_repeat = whole.named and self.schema.profile.can_repeat(path.first.property)
+        return route._replace(path=repeated(path)) if can_repeat else route
 
     def _attested(self, start: Phrase, goal: Phrase, preposition: str) -> list[Route]:
         """In a sprawling graph some path joins any two types, so a link needs better evidence."""
@@ -335,8 +376,15 @@ class Composer:
         return [
             (chain(relation, route), cost + feature("link.carried_on"))
             for route, cost in self.routes(middle, end)
-            if route.length <= 2 and self._leads_outward(route.options[0])
+            if (route.length <= 2 and self._leads_outward(route.options[0]))
+            or self._passes_on(relation, route)
         ][:2]
+
+    def _passes_on(self, relation: Path, route: Path) -> bool:
+        """What feeds a box feeds the zone that the box feeds, and the rooms of that zone."""
+        if not self.schema.profile.chained.issuperset(s.property for s in relation.steps):
+            return False
+        return all(step == relation.last or self.schema.nests(step) for step in route.steps)
 
     def _leads_outward(self, path: Path) -> bool:
         """Along the links, or back only into a node that joins two things, as an order's line."""

@@ -92,7 +92,11 @@ def _tested_measure(
         return found._replace(cost=found.cost + feature("amount.year_as_count", is_dated))
     numeric = is_quantity(c, found.sorts) or not constraint.counting
     if numeric and (measure := as_measure(c, found, head)) and measure.sorts & test.sorts:
-        return measure
+        # A budget "of 2017" is that year's, if its figures have years.
+        dimensions = c.schema.profile.measures.get(measure.column.path.last.property, ())
+        is_dated = year_like and all(k.operator == "=" for k in find(test.things, Compare))
+        has_times = any(c.schema.values_of(prop) & c.schema.times for prop in dimensions)
+        return None if is_dated and has_times else measure
     if not constraint.counting or not test.sorts & c.schema.numbers or not _can_count(c, found):
         return None
     return _counting(found)._replace(cost=found.cost + feature("amount.year_as_count", year_like))

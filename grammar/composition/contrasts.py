@@ -220,6 +220,9 @@ def share(
         return
     bound = replace(bound, each=False, asked=False)
     for said, cost in _parts(c, bound, modifier, part):
+        if total.path.steps and said.only == Related(total.path):
+            # Whatever adds to a total has such a figure, so that is no part of it.
+            continue
         some = Aggregate(
             total.function or Function.COUNT, Value(chain(narrowed(SELF, said), total.path))
         )

@@ -133,8 +133,12 @@ def age(c: Composer, at: Attribute | Lexeme | None = None) -> Made:
 
 def ages(c: Composer, head: Phrase, at: Attribute | Lexeme | None) -> Founds:
     old = Lexeme("", c.words.of_concept("age", "more"))
+    births = {usage.relation for usage in c.words.of_concept("birth", "verbs")}
     for start, covariant, cost in scales(c, old, head):
         if covariant or not c.schema.range(start) & c.schema.times:
+            continue
+        if start.length > 1 and head.sorts & c.world.kinds.persons and start not in births:
+            # Nobody is as old as their membership.
             continue
         cost += feature("amount.age_from_date")
         if at is None:

@@ -31,6 +31,7 @@ from .attributes import age_of, bridged_relations, sole_quantity, totalled
 from .composer import Composer
 from .conjunction import after_first_step
 from .constraints import put_test
+from .facts import at_last
 from .links import time_relations
 from .nominals import is_count
 from .phrases import Degree, Lexeme, Made, Modifier, Phrase, Phrases
@@ -121,6 +122,8 @@ def best(c: Composer, degree: Degree) -> Made:
 def rank(c: Composer, head: Phrase, degree: Degree) -> Phrases:
     if head.ranking or head.wildcard == "what":
         return
+    if degree.kind == "time" and degree.count is None:
+        yield from ((last, feature("fact.latest")) for last in at_last(c, head, degree.more))
     for measure, covariant, cost in _measures(c, head, degree):
         extreme = Ranking(measure, degree.more == covariant, degree.count, degree.skip)
         yield c.add(head, extreme, sorts=c.schema.domain(measure.path)), cost

@@ -27,7 +27,7 @@ from ..meaning.nodes import (
     Value,
     Where,
 )
-from ..meaning.paths import NO_PATH, SELF, Leg, Path, Step, inverse
+from ..meaning.paths import NO_PATH, SELF, Leg, Path, Step, chain, inverse
 from ..meaning.trees import find, rewrite, substitute
 from .composer import Composer
 from .phrases import Phrase, Table, is_test
@@ -43,7 +43,8 @@ def qualified(c: Composer, tree: Tree, other: Phrase) -> Iterator[tuple[Tree, fl
         return
     used = {step.property for step in find(tree, Step)}
     for prop in sorted(used & view.measures.keys()):
-        for condition, cost in _on_observation(c, prop, other, used):
+        direct = list(_on_observation(c, prop, other, used))
+        for condition, cost in direct or _through_a_case(c, prop, other):
             check = Where(Things((condition,)))
             yield _nested(c, _replaced(tree, prop, (check, Step(prop)))), cost
     for prop in sorted(used & view.qualifications.keys()) if is_test(other) else ():
@@ -70,6 +71,16 @@ def _on_observation(
                 yield Related(path, other.closed), feature("fact.broad_case")
 
 
+def _through_a_case(c: Composer, measure: str, other: Phrase) -> Iterator[tuple[Condition, float]]:
+    """The figures of a region are those of the stations in it."""
+    for dimension in map(Path.along, c.schema.profile.measures[measure]):
+        for step in sorted(step.reversed() for step in other.links or () if step.inverse):
+            path = chain(dimension, Path.of(step))
+            is_link = c.schema.is_shown(step.property) and not c.schema.nests(step)
+            if is_link and c.schema.range(path) & other.sorts & ~c.schema.untyped:
+                yield Related(path, other.closed), feature("fact.through_case")
+
+
 def _at_time(c: Composer, statement: Qualification, time: Phrase) -> tuple[Condition, ...]:
     """A statement with a beginning holds in every year until it ends."""
     point, start, end = (Path.along(prop) for prop in statement.times)
@@ -83,6 +94,35 @@ def _at_time(c: Composer, statement: Qualification, time: Phrase) -> tuple[Condi
             ended = Related(end, Things((Compare(ITSELF, Operator.LESS, when),)))
             return (begun, Not(Things((ended,)))) if c.schema.range(end) else (begun,)
     return (Related(start, time.things),) if c.schema.range(start) else ()
+
+
+def statement_times(c: Composer, subject: Phrase, relation: Path, other: Phrase) -> Things | None:
+    """When the relation came to hold between the two, if the graph dates its statements."""
+    if relation.is_step and relation.first.inverse:
+        return statement_times(c, other, inverse(relation), subject)
+    found = relation.is_step and c.schema.profile.qualifications.get(relation.first.property)
+    if not found or not found.steps:
+        return None
+    first, second = (Step(*step) for step in found.steps)
+    ends = (
+        Related(Path.of(first.reversed()), subject.closed),
+        Related(Path.of(second), other.closed),
+    )
+    return Things((Related(Path.along(found.times[0] or found.times[1], True), Things(ends)),))
+
+
+def at_last(c: Composer, figure: Phrase, latest: bool) -> Iterator[Phrase]:
+    """The figure of the newest or the oldest of its observations."""
+    if figure.is_bare or not (source := source_of(c, figure)):
+        return
+    measure, observations = source
+    is_one = not is_spread(c, measure, observations.things)
+    for prop in c.schema.profile.measures[measure] if is_one else ():
+        if c.schema.values_of(prop) & c.schema.times:
+            measured = observations.things.plus(Related(Path.along(measure)))
+            last = measured.ranked(Ranking(Value(Path.along(prop)), latest))
+            things = Things((Related(Path.along(measure, True), last),))
+            yield replace(figure, things=things, open=NO_PATH)
 
 
 def _in_paths(tree: Tree, change: Callable[[_Legs], _Legs]) -> Tree:
@@ -257,6 +297,12 @@ def _summed(c: Composer, table: Table, measure: str) -> Table:
     is_one_figure = table.columns == (Value(Path.of(step)),) and not (is_listing or table.order)
     if is_one_figure and times <= said and (spread or _names_a_broad_case(c, head, measure)):
         return replace(table, columns=(Aggregate(Function.SUM, table.columns[0]),))
+    keys = tuple(column for column in table.columns if column != Value(Path.of(step)))
+    is_by_case = all(k.path.steps and k.path.first.property in view.measures[measure] for k in keys)
+    is_series = len(keys) == len(table.columns) - 1 > 0 and is_by_case and not table.aggregates
+    if is_series and spread and not (is_listing or table.order or table.yes_no):
+        added = Aggregate(Function.SUM, Value(Path.of(step)))
+        return replace(table, columns=(added,), keys=keys, grouped=True)
     if head.ranking != table.head.ranking:
         return replace(
             table, head=head, order=tuple(o for o in table.order if not is_each(o.column.path))

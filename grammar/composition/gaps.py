@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from ..costs import feature
-from ..meaning.paths import SELF, inverse
+from ..meaning.paths import NO_PATH, SELF, inverse
 from .attributes import noun_relations
 from .composer import Composer
+from .facts import statement_times
 from .links import link, negate
 from .phrases import (
     Constraint,
@@ -17,7 +18,7 @@ from .phrases import (
     Phrases,
 )
 from .registry import action
-from .verbs import act, can_complete, in_turn, takes_three
+from .verbs import act, can_complete, in_turn, senses, takes_three
 
 
 @action
@@ -125,6 +126,11 @@ def _circumstance(
     """When did she win the cup: the time of the cup that she won."""
     if head.wildcard in ("who", "what") or verb.vague == "unknown":
         return
+    if head.sorts & c.schema.times and not head.sorts & c.schema.nodes:
+        for relation, cost, _ in senses(c, verb, subject, object, ""):
+            if times := statement_times(c, subject, relation, object):
+                when = replace(head, things=times, open=NO_PATH, sorts=c.world.sorts(times))
+                yield when, cost + feature("fact.statement_time")
     for event, cost in list(act(c, object, verb, subject, "", False))[:2]:
         for relation, more in (
             [(head.open, feature("verb.circumstance"))] if head.open else c.routes(event, head)[:1]

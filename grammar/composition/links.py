@@ -22,8 +22,9 @@ from ..meaning.nodes import (
     is_computed,
     narrowed,
 )
-from ..meaning.paths import NO_PATH, SELF, Path, chain, inverse
+from ..meaning.paths import NO_PATH, SELF, Path, chain, inverse, repeated
 from ..meaning.trees import find
+from ..schema.paths import Route
 from .attributes import bridged_relations, columns_for
 from .composer import Composer
 from .constraints import constrain, put_test
@@ -107,9 +108,17 @@ def _contents(c: Composer, head: Phrase, holder: Phrase) -> Phrases:
         for route in paths.between(holder.sorts, things.sorts)[:4]
         if route.path.first.inverse and c.fits(holder, route.path)
     ]
+    inward = _below(c, holder) or inward
     for cost, path in inward[:3]:
         doubt = feature("link.contents") + feature("guess.rival_link", len(inward) > 1)
         yield c.related(head, inverse(path), holder), feature("link.path", cost) + doubt
+
+
+def _below(c: Composer, holder: Phrase) -> list[Route]:
+    """Down a hierarchy, or else to the members of a collection."""
+    down = [repeated(Path.of(step.reversed())) for step in c.schema.upward]
+    members = [Path.along(prop) for prop in sorted(c.schema.profile.listing)]
+    return [Route(0.4, path) for path in (*down, *members) if c.fits(holder, path)]
 
 
 def _narrowed(c: Composer, head: Phrase) -> Phrase:

@@ -16,7 +16,7 @@ from ..meaning.nodes import (
     Related,
     Things,
 )
-from ..meaning.paths import SELF, Path, Step, inverse
+from ..meaning.paths import SELF, Path, Step, inverse, repeated
 from ..schema.sorts import is_builtin
 from .amounts import literal
 from .attributes import noun_relations
@@ -141,7 +141,7 @@ def instances(c: Composer, kind: Phrase) -> Made:
     if c.schema.is_sprawling and kind.sorts & (c.world.kinds.places | c.world.kinds.agents):
         return
     for step in c.world.kinds.categories:
-        relation = Path.of(step)
+        relation = repeated(Path.of(step)) if step in c.schema.upward else Path.of(step)
         if c.fits(kind, inverse(relation)):
             sorts = c.reach(inverse(relation), kind.sorts)
             yield (
@@ -169,6 +169,11 @@ def instances(c: Composer, kind: Phrase) -> Made:
 @action
 def compound(c: Composer, modifier: Phrase, head: Phrase) -> Made:
     if head.named or modifier.each or head.each or modifier.ranking or head.parts:
+        return
+    if not {*modifier.classes}.isdisjoint(c.schema.profile.idioms.get("collections", ())) and (
+        not modifier.sorts & head.sorts
+    ):
+        # "The Fruit collection" is the collection of that name, and none that has some fruit.
         return
     if not modifier.named and not modifier.open and modifier.sorts & head.sorts:
         # Two words for one class are one name, as in "Oscarpreis".

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from ...kg.rdf.terms import Iri
 from ..costs import feature
 from ..meaning.nodes import ANYTHING, OneOf, Ranking, Related, Things, Value
 from ..meaning.paths import Path, inverse
+from ..meaning.trees import find
 from .composer import Composer
 from .conjunction import scoped
 from .constraints import constrain
@@ -198,14 +200,22 @@ def whether_any(c: Composer, things: Phrase) -> Made:
 
 
 @action
-def about(c: Composer, thing: Phrase, word: str = "what") -> Made:
+def about(c: Composer, thing: Phrase, word: str = "") -> Made:
     if (
-        word in ("who", "what")
+        word in ("", "who", "what")
         and thing.links is not None
         and not (thing.plural or thing.ranking)
         and all(isinstance(k, OneOf) for k in thing.things.conditions)
     ):
-        yield Table(thing, describes=True), 0.0
+        if word == "who" and any(c.schema.size(it.value) for it in find(thing.things, Iri)):
+            # "Who is the treasurer?" asks who has that role.
+            return
+        # "What is a sonnet?" asks for its definition, and "tell me about" for all that is known.
+        defining = (Path.along(prop) for prop in c.schema.profile.defining if word)
+        if path := next((path for path in defining if c.fits(thing, path)), None):
+            yield Table(thing, (Value(path),)), 0.0
+        else:
+            yield Table(thing, describes=True), 0.0
 
 
 @action

@@ -3,7 +3,7 @@
 from ..costs import feature
 from ..meaning.nodes import Aggregate, Function, Ranking, Value
 from ..meaning.paths import Path
-from .attributes import noun_relations
+from .attributes import columns_for
 from .composer import Composer
 from .facts import is_spread, source_of
 from .nominals import noun_of
@@ -14,17 +14,18 @@ from .registry import action
 @action
 def series(c: Composer, figure: Phrase, key: Attribute) -> Made:
     """The population of Peru by year."""
-    if not key.noun or key.function or not (source := source_of(c, figure)):
+    if key.function or key.formula or not (source := source_of(c, figure)):
         return
     measure, observations = source
-    for dimension, cost in noun_relations(c, key.noun, observations):
-        if dimension.is_step and dimension.first.property in c.schema.profile.measures[measure]:
+    for column, _, cost in columns_for(c, key, observations):
+        dimension = column.path
+        if dimension.steps and dimension.first.property in c.schema.profile.measures[measure]:
             value, cost = Value(Path.along(measure)), cost + feature("fact.series")
             if is_spread(c, measure, (observations.things, dimension)):
                 total = Aggregate(Function.SUM, value)
-                yield Table(observations, (total,), keys=(Value(dimension),)), cost
+                yield Table(observations, (total,), keys=(column,)), cost
             else:
-                yield Table(observations, (Value(dimension), value)), cost
+                yield Table(observations, (column, value)), cost
 
 
 @action

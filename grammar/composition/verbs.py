@@ -76,11 +76,19 @@ def senses(
         sense, relation = usage.entry.sense, usage.relation
         base += usage.cost + c.precision_cost(relation, complement)
         ends = _fit_ends(c, relation, subject, complement)
+        if c.is_slip(relation, subject, complement):
+            continue
         if ends is not None:
             classes = c.mismatch(subject, sense.start_classes) + c.mismatch(
                 complement, sense.end_classes
             )
-            exact.append((relation, base + ends + classes * 0.5, usage))
+            ends += c.far_fetched(usage, subject, relation)
+            ends += c.far_fetched(usage, complement, inverse(relation))
+            cost = base + ends + classes * 0.5
+            if nearest := _nearest_whole(c, usage, subject, complement):
+                exact.append((nearest, cost, usage))
+                cost += feature("link.every_whole")
+            exact.append((relation, cost, usage))
         # Lexica often state a direction the wrong way round.
         doubted = usage.entry.source and not _joins(c, relation, subject, complement)
         if doubted and _joins(c, inverse(relation), subject, complement):
@@ -94,6 +102,15 @@ def senses(
             for relation, cost in _stretch(c, usage.relation, subject, complement)
         ]
     return sorted(exact, key=lambda found: found[1])[:5]
+
+
+def _nearest_whole(c: Composer, usage: Usage, subject: Phrase, complement: Phrase) -> Path | None:
+    """ "Which region does Kyoto belong to?" asks for one region, and not for all above it."""
+    path = usage.relation
+    if usage.entry.source or not path.repeats or len(path.steps) != 1:
+        return None
+    whole = complement if path.first in c.schema.upward else subject
+    return Path.of(path.first) if c.schema.nests(path.first) and not whole.named else None
 
 
 def _joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:

@@ -23,6 +23,7 @@ from .idioms import (
     named_paths,
     outnumbered_classes,
     purchases,
+    translation_entries,
 )
 from .naming import NameReader, TermName, head_and_modifier
 
@@ -61,14 +62,14 @@ def analyse(schema: Schema, paths: Paths, translated: str | None = None) -> Anal
     """With `translated`, only the words that published vocabularies have in that language."""
     found = _Analyser(schema, paths, translated).run()
     if not translated:
-        found.ideas += [*hierarchies(schema), *purchases(schema, paths, found.ideas)]
+        found.ideas += [*hierarchies(schema, found.ideas), *purchases(schema, paths, found.ideas)]
     return found
 
 
 class _Analyser:
     def __init__(self, schema: Schema, paths: Paths, translated: str | None) -> None:
         self._schema, self._paths, self._profile = schema, paths, schema.profile
-        self._reader = NameReader(schema.profile, translated)
+        self._translated, self._reader = translated, NameReader(schema.profile, translated)
         self._found = Analysis(language=self._reader.language)
         stated = {*self._profile.classes} | {
             p for d in self._profile.descriptions.values() for p in d.parents
@@ -116,6 +117,8 @@ class _Analyser:
             for name in self._reader.names(iri):
                 self._property(relation, replace(name, doubt=name.doubt + doubt))
         self._found.own += class_entries(self._schema, self._reader, self._class_words)
+        if not self._translated:
+            self._found.own += translation_entries(self._schema, self._reader)
         return self._found
 
     def _entry(

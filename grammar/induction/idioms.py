@@ -6,7 +6,7 @@ from ...kg.profile.standard_terms import ALTERNATIVE_LABELS
 from ...kg.rdf.terms import RDFS, Iri
 from ...kg.view.vocabulary import has_role
 from ..language.entry import Entry, Frame, Sense, Word
-from ..meaning.paths import SELF, Path, Step, repeated
+from ..meaning.paths import SELF, Path, Step, inverse, repeated
 from ..schema.paths import Paths
 from ..schema.sorts import Schema, Sorts
 from .ideas import Idea
@@ -69,25 +69,24 @@ def outnumbered_classes(
     return doubts
 
 
-def _upward(schema: Schema) -> Iterator[Path]:
-    """From a concept or a term to those above it, at any level."""
+def hierarchies(schema: Schema, ideas: list[Idea]) -> Iterator[Idea]:
+    """The words for what lies above and below, at any level."""
     view = schema.profile
-    broader = [prop for prop in view.properties if has_role(prop, "broader")]
-    for prop in (*broader, *[view.superclass] * view.is_shown(view.superclass)):
-        if Step(prop) in schema.edges:
-            yield repeated(Path.along(prop))
-
-
-def hierarchies(schema: Schema) -> Iterator[Idea]:
-    for path in _upward(schema):
-        yield Idea(
-            "below",
-            _PATH_DOUBT + 0.1 * (path.first.property == schema.profile.superclass),
-            path,
-            only="predicates",
-        )
+    ranked = [Step(view.superclass)] * view.is_shown(view.superclass)
+    for step in (step for step in (*schema.upward, *ranked) if step in schema.edges):
+        path = repeated(Path.of(step))
         yield Idea("under", _PATH_DOUBT, path, only="prepositions")
-        yield Idea("descent", _PATH_DOUBT, path, only="predicates")
+        if step in ranked or has_role(step.property, "broader"):
+            yield Idea("below", _PATH_DOUBT + 0.1 * (step in ranked), path, only="predicates")
+            yield Idea("descent", _PATH_DOUBT, path, only="predicates")
+            yield Idea("ancestor", _PATH_DOUBT, path, only="values")
+            yield Idea("descendant", _PATH_DOUBT, inverse(path), only="values")
+            yield Idea("sibling", _PATH_DOUBT, Path.of(step, step.reversed()), only="values")
+        else:
+            yield Idea("part", _SURE, Path.of(step.reversed()), only="predicates")
+    for idea in ideas:
+        if idea.concept == "manager" and idea.relation and idea.doubt < _SURE and not idea.only:
+            yield Idea("under", idea.doubt + _PATH_DOUBT, idea.relation, only="prepositions")
     if not schema.profile.properties.keys().isdisjoint(ALTERNATIVE_LABELS):
         # An abbreviation is one of a thing's names, so it stands for that very thing.
         yield Idea("abbreviation", _PATH_DOUBT, SELF, only="predicates")
@@ -109,6 +108,16 @@ def class_entries(schema: Schema, reader: NameReader, taken: set[str]) -> Iterat
         for text, language in reader.plain_names(iri):
             sense = Sense(value=Iri(iri))
             yield Entry(language, Frame.NAME, Word(text), sense, doubt=_CLASS_AS_NAME_DOUBT)
+
+
+def translation_entries(schema: Schema, reader: NameReader) -> Iterator[Entry]:
+    """Only the whole of "German name" or "in German" means the label in that language."""
+    for iri in schema.profile.idioms.get("translations", ()):
+        labels = schema.profile.descriptions[iri]
+        for doubt, words in ((0.0, labels.labels), (_PATH_DOUBT, labels.alternative_labels)):
+            for word in words:
+                language, sense = word.language or reader.language, Sense(Path.along(iri))
+                yield Entry(language, Frame.NOUN_PP, Word(word.value), sense, doubt=doubt)
 
 
 def purchases(schema: Schema, paths: Paths, ideas: list[Idea]) -> list[Idea]:

@@ -121,7 +121,9 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         awards=sorts["award"],
         identifiers=sorts["identifier"],
         categories=tuple(
-            s for s in dict.fromkeys(categories) if s.property != schema.profile.superclass
+            s
+            for s in dict.fromkeys(categories)
+            if s.property != schema.profile.superclass and s.reversed() not in schema.upward
         ),
         genders=tuple(dict.fromkeys(genders)),
         whereabouts=tuple(sorted({*whereabouts}, key=lambda s: (-used[s.property].triples, s))),

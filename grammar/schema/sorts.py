@@ -22,6 +22,9 @@ _CACHE_SIZE = 50_000
 _SPRAWLING_PROPERTIES = 300
 _LEAST_MIXED_PROPERTIES = 10
 _LARGE_CLASS = 20_000
+_OUTNUMBERED = 20
+# Published data has slips: a few members lack their wider class, or have a term of another's.
+_NEARLY_ALL, _STRAY_SHARE, _MOST_STRAYS = 0.9, 0.005, 5
 
 
 def _has_gaps_in_types(view: View) -> bool:
@@ -31,6 +34,10 @@ def _has_gaps_in_types(view: View) -> bool:
     ]
     mixed = sum(0.1 < used.object_classes.get(UNTYPED, 0) / used.triples < 1 for used in links)
     return mixed >= max(_LEAST_MIXED_PROPERTIES, 0.1 * len(links))
+
+
+def _are_strays(some: int, whole: int) -> bool:
+    return some <= min(_MOST_STRAYS, _STRAY_SHARE * whole)
 
 
 class Schema:
@@ -59,7 +66,8 @@ class Schema:
         self.untyped = self._class_bit[UNTYPED]
         self.nodes = (1 << len(classes)) - 1
         self.anything = (1 << len(self._terms)) - 1
-        self.numbers = self._of_kind(ValueKind.NUMBER)
+        # A graph with no numbers still has counts, which get a sort that stands for no term.
+        self.numbers = self._of_kind(ValueKind.NUMBER) or 1 << len(self._terms)
         self.years = self._of_kind(ValueKind.YEAR)
         self.dates = self._of_kind(ValueKind.DATE)
         self.texts = self._of_kind(ValueKind.TEXT)
@@ -69,6 +77,9 @@ class Schema:
         self.ordered = self.numbers | self.times | self.durations
         self.edges = self._edges()
         self.sources = {step: sum(targets) for step, targets in self.edges.items()}
+        self.upward = [step for step in map(Step._make, profile.upward) if step in self.edges]
+        self.is_stray = lru_cache(_CACHE_SIZE)(self._is_stray)
+        self.is_outnumbered = lru_cache(_CACHE_SIZE)(self._is_outnumbered)
         self.follow = lru_cache(_CACHE_SIZE)(self._follow)
         self.domain = lru_cache(_CACHE_SIZE)(self._domain)
         self.members = lru_cache(_CACHE_SIZE)(self._members)
@@ -83,6 +94,7 @@ class Schema:
 
     def terms(self, sorts: Sorts) -> Iterator[str]:
         """The classes and properties that the sorts stand for."""
+        sorts &= self.anything
         while sorts:
             lowest = sorts & -sorts
             yield self._terms[lowest.bit_length() - 1]
@@ -132,7 +144,9 @@ class Schema:
             if (partition := self.profile.classes.get(member)) is None:
                 continue
             sorts |= self.sort_of(member)
-            for other in partition.overlaps:
+            for other, shared in partition.overlaps.items():
+                if _are_strays(shared, min(partition.entities, self.size(other))):
+                    continue
                 # Where types are stated unevenly, few classes include another without exception.
                 doubtful = self.has_gaps_in_types and not self.is_wider(member, other)
                 if not doubtful and not self.is_wider(other, member):
@@ -148,7 +162,40 @@ class Schema:
         return sorts or self.untyped
 
     def is_wider(self, outer: str, inner: str) -> bool:
-        return self.includes(outer, inner) and self.size(outer) > self.size(inner)
+        partition = self.profile.classes.get(inner)
+        shared = partition.overlaps.get(outer, 0) if partition else 0
+        return self.size(outer) > self.size(inner) > 0 and shared >= _NEARLY_ALL * self.size(inner)
+
+    def _is_stray(self, step: Step, sorts: Sorts) -> bool:
+        """Whether so few of these things have the property that it is a slip in the data."""
+        if step.inverse or self.profile.sampled:
+            return False
+        classes = (self.profile.classes[c] for c in self.terms(sorts & self.sources.get(step, 0)))
+        return all(
+            _are_strays(it.properties[step.property].distinct_subjects, it.entities)
+            for it in classes
+        ) and bool(sorts & self.sources.get(step, 0))
+
+    def _is_outnumbered(self, step: Step, start: Sorts, end: Sorts) -> bool:
+        """Whether such things are linked by another hierarchy, and by this one only by mistake."""
+        if step.inverse:
+            return self._is_outnumbered(step.reversed(), end, start)
+        rivals = [other for other in self.upward if not other.inverse]
+        if step not in rivals or len(rivals) < 2:
+            return False
+        links = {other: self._links(other.property, start, end) for other in rivals}
+        return _OUTNUMBERED * links[step] < max(links.values())
+
+    def _links(self, prop: str, start: Sorts, end: Sorts) -> int:
+        sources = self.terms(start & self.sources[Step(prop)])
+        used = (self.profile.classes[iri].properties[prop].object_classes for iri in sources)
+        return max(
+            (n for it in used for iri, n in it.items() if self.sort_of(iri) & end), default=0
+        )
+
+    def nests(self, step: Step) -> bool:
+        """Whether the step leads up or down a hierarchy."""
+        return step in self.upward or step.reversed() in self.upward
 
     def _follow(self, relation: Path, start: Sorts) -> Sorts:
         reached = 0

@@ -27,7 +27,7 @@ from ..rdf.triple_table import TripleTable, plain_literal
 from ..support.folding import fold
 from ..support.progress import progress
 from ..view.view import View
-from ..view.vocabulary import code_lists, words_for
+from ..view.vocabulary import code_lists, has_role, words_for
 from .blank_nodes import blank_iri, is_blank
 from .forms import (
     LONGEST_CODE,
@@ -188,7 +188,8 @@ class _Collection:
             for iri, it in view.definitions.items()
             if it.value == iri and it.routes[0].hops[-1].property != RDF_TYPE
         )
-        return nodes - set(map(table.number, made))
+        groups = (table.of(prop)[1].tolist() for prop in view.properties if has_role(prop, "group"))
+        return nodes.difference(map(table.number, made), *groups)
 
     def _literals(self, property_: str) -> Iterator[tuple[int, ox.Literal]]:
         for node, value in self._table.values(property_):
@@ -265,7 +266,7 @@ class _Collection:
                 continue
             subjects, objects = self._table.of(property_)
             kept = objects[is_value[objects] & is_thing[subjects]]
-            if property_ in view.definitions or property_ in view.bookkeeping:
+            if property_ in view.definitions or property_ in view.bookkeeping | view.redundant:
                 # A title or a synonym that is its owner's name finds the owner itself.
                 rows = zip(subjects.tolist(), objects.tolist(), strict=True)
                 terms, names = self._table.terms, self._names

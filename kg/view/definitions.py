@@ -9,6 +9,8 @@ from ..rdf.terms import Iri, Literal, Term
 IS_IRI, IS_REPRESENTATIVE = "iri", "representative"
 # As the property of a test: the text starts with the test's one value.
 STARTS_WITH = "starts with"
+# As the property of a test: the text is in the language whose tag is the test's one value.
+IN_LANGUAGE = "in language"
 
 
 class Condition(NamedTuple):
@@ -33,7 +35,7 @@ class Hop(NamedTuple):
 class Route(NamedTuple):
     hops: tuple[Hop, ...]
     # A SPARQL expression that gives the value: {0} is the node reached, and {1} the value that
-    # the last condition without values of its own found.
+    # the last condition without values of its own found; {2} that of the one before it.
     formula: str = ""
 
     def then(self, other: "Route") -> "Route":

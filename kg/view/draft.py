@@ -45,6 +45,8 @@ class Draft:
         self.new_terms: dict[Any, int] = {}
         # For properties that only another's name refers to: what each stands for.
         self.synonyms: dict[str, Routes] = {}
+        # The property that each path of a vocabulary's file has become, by a key as "org:role".
+        self.paths: dict[str, str] = {}
 
     def shown_properties(self) -> list[str]:
         return [p for p in {**self.table.pairs, **self.links} if self.view.is_shown(p)]
@@ -229,7 +231,8 @@ class Draft:
         return iri
 
     def new_iri(self, words: Sequence[Literal], *, is_class: bool = False) -> str:
-        plain = fold(re.sub(r"\(.*?\)", "", _in_english(words))).split()[:5]
+        plain = re.findall(r"[^\W_]+", re.sub(r"\(.*?\)", "", _in_english(words)).lower())[:5]
+        plain = [part if part.isascii() else fold(part) for part in plain]
         parts = [part for part in plain if part.isascii()] or ["term"]
         stem = "".join(map(str.capitalize, parts)) if is_class else "_".join(parts)
         stem = VIEW + "_" * stem[0].isdigit() + stem

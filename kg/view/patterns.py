@@ -6,6 +6,7 @@ from typing import Protocol
 
 from ..rdf.terms import OWL, RDF_TYPE, XSD, Iri, Term, local_name, write_term
 from .definitions import (
+    IN_LANGUAGE,
     IS_IRI,
     IS_REPRESENTATIVE,
     STARTS_WITH,
@@ -124,7 +125,7 @@ class PatternWriter:
         lines = [line for part in parts for line in part]
         if not route.formula:
             return lines
-        value = route.formula.format(last, found[-1], xsd=_Datatypes(speller))
+        value = route.formula.format(last, *reversed(found), xsd=_Datatypes(speller))
         if not end.startswith("?"):
             return [*lines, f"FILTER({value} = {end})"]
         return _group([*lines, f"BIND({value} AS {end})", f"FILTER(BOUND({end}))"])
@@ -146,6 +147,8 @@ class PatternWriter:
             return [f"FILTER(isIRI({node}))"]
         if condition.property == STARTS_WITH:
             return [f"FILTER(STRSTARTS(STR({node}), {values[0]}))"]
+        if condition.property == IN_LANGUAGE:
+            return [f"FILTER(LANGMATCHES(LANG({node}), {values[0]}))"]
         if condition.property == IS_REPRESENTATIVE:
             same, other = speller.iri(OWL + "sameAs"), speller.variable("same")
             earlier = f"{other} a [] FILTER(STR({other}) < STR({node}))"

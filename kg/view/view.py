@@ -71,6 +71,14 @@ class View(Profile):
     redundant: set[str] = field(default_factory=set)
     # For a property whose values are categories: the property that leads to a broader one.
     broader: dict[str, str] = field(default_factory=dict)
+    # The steps that lead up a hierarchy: each a property, and whether it is taken backwards.
+    upward: list[tuple[str, bool]] = field(default_factory=list)
+    # Properties that lead from a collection to what is in it.
+    listing: set[str] = field(default_factory=set)
+    # Properties whose effect is passed on, as air is from a fan through a duct to a room.
+    chained: set[str] = field(default_factory=set)
+    # The properties that say what a term means, the best first.
+    defining: list[str] = field(default_factory=list)
     # Properties that hold both ways, though the graph may describe only one of the two things.
     mutual: set[str] = field(default_factory=set)
     # Properties that hold along their chains as well.
@@ -191,6 +199,7 @@ class View(Profile):
         view.shortcuts = [
             Shortcut(name, tuple(map(tuple, steps))) for name, steps in added["shortcuts"]
         ]
+        view.upward = list(map(tuple, added["upward"]))
         view.qualifications = {
             iri: Qualification.from_json(data) for iri, data in added["qualifications"].items()
         }

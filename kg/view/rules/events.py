@@ -7,11 +7,12 @@ from ...rdf.terms import RDF_TYPE, RDFS, Literal
 from ...rdf.triple_table import Numbers, distinct
 from ..definitions import Condition, Routes, along, joined
 from ..draft import MOSTLY, Draft
-from ..vocabulary import labels_in
+from ..vocabulary import has_role, labels_in
 from ..walking import Pairs
 from .values import compounds
 
 _MOST_DETAILS = 8
+_FEW, _MOSTLY_ONE = 0.02, 0.7
 
 
 # From a beginning {0} and an end {1}: "1943", "1940–1945", "1943-05-02" or two such days.
@@ -34,7 +35,7 @@ def published_paths(draft: Draft) -> None:
     """The properties that a vocabulary's file defines by paths."""
     replaced = set()
     for vocabulary in draft.known.in_use:
-        for entry in vocabulary.table("paths").values():
+        for key, entry in vocabulary.table("paths").items():
             paths = entry["along"].split()
             routes = draft.passable(tuple(r for p in paths for r in draft.path(vocabulary, p)))
             if not routes or (entry.get("if_indirect") and all(len(r.hops) < 2 for r in routes)):
@@ -45,6 +46,7 @@ def published_paths(draft: Draft) -> None:
             else:
                 made = draft.derive(words, routes, vocabulary.name)
             if made:
+                draft.paths[vocabulary.full(key)] = made
                 names = map(vocabulary.full, entry.get("replaces", "").split())
                 replaced.update(draft.known.iris(*names))
     draft.view.plumbing |= replaced
@@ -74,24 +76,34 @@ def _time_span(draft: Draft, words: list[Literal], spans: Routes, idiom: str) ->
 
 
 def dependent_nodes(draft: Draft) -> None:
-    """A nameless node that belongs to one thing lends it its properties: "birth date"."""
+    """A nameless node that belongs to one thing lends it its properties: "birth date".
+
+    So does what a vocabulary says is borne by the thing, such as a post by its holder.
+    """
     for prop in draft.link_properties():
         pairs = draft.pairs(prop)
         nodes, owners = distinct(pairs.ends), distinct(pairs.starts)
-        if len(nodes) < pairs.size or len(owners) < MOSTLY * pairs.size:
+        lends = has_role(prop, "lends") and len(owners) >= _MOSTLY_ONE * pairs.size
+        is_private = len(nodes) == pairs.size and len(owners) >= MOSTLY * pairs.size
+        is_private = is_private and is_dependent(draft, pairs)
+        if not (lends or is_private):
             continue
-        if not is_dependent(draft, pairs):
+        shares = {p: n for p, n in draft.properties_of(nodes).items() if draft.view.is_shown(p)}
+        details = [p for p, share in shares.items() if share > _FEW]
+        if not lends and (len(details) > _MOST_DETAILS or _are_things(draft, nodes)):
             continue
-        details = [p for p in draft.properties_of(nodes) if draft.view.is_shown(p)]
-        if len(details) > _MOST_DETAILS or _are_things(draft, nodes):
-            continue
+        borne = (p for p in draft.shown_properties() if draft.share(owners, p) > _FEW)
+        taken = set(map(draft.english, borne))
         for detail in details:
-            words = compounds(draft.labels(prop), draft.labels(detail))
-            is_own = draft.share(owners, detail) > 0
-            words += [] if is_own or not words else draft.labels(detail)
+            words = compounds(draft.labels(prop), draft.labels(detail)) if is_private else []
+            is_own = draft.english(detail) in taken or detail in draft.label_properties
+            words += draft.labels(detail) if (words or lends) and not is_own else []
+            steps = [(prop, False), (detail, False)]
+            if lends and np.isin(draft.pairs(detail).from_(nodes).ends, nodes).mean() > 0.5:
+                # A post reports to a post, and so its holder to that one's holder.
+                steps.append((prop, True))
             if words:
-                name = draft.shortcut(words, (prop, False), (detail, False))
-                draft.note("dependent nodes", name)
+                draft.note("dependent nodes", draft.shortcut(words, *steps))
 
 
 def is_dependent(draft: Draft, pairs: Pairs) -> bool:

@@ -12,8 +12,11 @@ from ..definitions import Hop, Route, Routes, along, backwards, having, joined
 from ..draft import MOSTLY, Draft
 from ..view import Shortcut
 from ..vocabulary import own_words, short_name, vocabularies
+from ..walking import merged
 from .events import is_dependent
 from .quantities import name_unit
+from .statements import called
+from .values import compounds
 
 _CUBE, _SENSORS, _CODES = "Data Cube", "SOSA", "code lists"
 _QB = "http://purl.org/linked-data/cube#"
@@ -46,7 +49,12 @@ def cubes(draft: Draft) -> None:
         _class_of_values(draft, dimension)
     indicators = [p for p in dimensions if p == in_dataset or _is_indicator(draft, p)]
     for measure in measures:
-        named = _named_measures(draft, measure, indicators if len(measures) == 1 else [], _CUBE)
+        # Where each dataset has its own measure, the dataset says what that measures.
+        datasets = draft.pairs(in_dataset)
+        others = merged(datasets.from_(draft.pairs(it).starts) for it in measures if it != measure)
+        is_alone = not np.isin(datasets.from_(draft.pairs(measure).starts).ends, others.ends).any()
+        is_told = is_alone or _is_bare(draft, measure)
+        named = _named_measures(draft, measure, indicators if is_told else [], _CUBE, is_alone)
         for iri in [measure, *named]:
             _add_measure(draft, iri, varying)
             if not _is_rate(draft, iri) and not (named and iri == measure):
@@ -72,11 +80,14 @@ def sensor_readings(draft: Draft) -> None:
     measure = draft.derive(own_words("reading"), tuple(routes), _SENSORS)
     if measure is None:
         return
-    draft.view.plumbing.update(draft.known.iris("sosa:hasSimpleResult", "sosa:hasResult"))
+    for result in draft.known.iris("sosa:hasSimpleResult", "sosa:hasResult"):
+        draft.replace(result)
     observations = distinct(draft.pairs(measure).starts)
     dimensions = [p for p in draft.shown_properties() if draft.share(observations, p) > 0.5]
     named = _named_measures(draft, measure, observed, _SENSORS)
     draft.view.redundant.update([measure] * bool(named))
+    for iri in named:
+        draft.name(iri, compounds(draft.labels(iri), own_words("single_reading")), first=False)
     for iri in [measure, *named]:
         results = draft.walker.pairs(map(along, draft.known.iris("sosa:hasResult")))
         name_unit(draft, iri, results.from_(draft.pairs(iri).starts).ends)
@@ -209,11 +220,14 @@ def _class_of_values(draft: Draft, dimension: str) -> None:
     codes = distinct(draft.pairs(dimension).ends)
     if draft.literal_share(codes) > 0.5 or dimension == _QB + "dataSet":
         return
+    collections = draft.view.idioms.get("collections", ())
     for iri, members in draft.members.items():
-        if np.isin(codes, members).mean() > 0.5:
+        if np.isin(codes, members).mean() > 0.5 and iri not in collections:
             draft.name(dimension, draft.labels(iri))
             return
     own = [iri for iri in draft.classes_of(codes) if not str(short_name(iri)).startswith("skos:")]
+    if len(own) == 1:
+        draft.name(own[0], draft.labels(dimension)[:1], first=False)
     if own:
         return
     words = draft.labels(dimension)
@@ -271,8 +285,19 @@ def _is_indicator(draft: Draft, dimension: str) -> bool:
     return any(label.value.lower() in names for label in draft.labels(dimension))
 
 
-def _named_measures(draft: Draft, measure: str, indicators: list[str], idiom: str) -> list[str]:
-    """A bare value takes its name from what is measured: a property for each such thing."""
+def _is_bare(draft: Draft, measure: str) -> bool:
+    """Whether the name, such as "count", does not say what is measured."""
+    return measure in draft.known.with_role("measure") or bool(called(draft, (measure,), "figure"))
+
+
+def _named_measures(
+    draft: Draft, measure: str, indicators: list[str], idiom: str, is_alone: bool = True
+) -> list[str]:
+    """A bare value takes its name from what is measured: a property for each such thing.
+
+    Beside another measure of the same thing it keeps its own name too: "unemployment count".
+    """
+    aspect = [] if is_alone else draft.labels(measure)
     holders, iris = distinct(draft.pairs(measure).starts), draft.table.iris
     for indicator in sorted(indicators, key=lambda iri: iri == _QB + "dataSet"):
         by_name: dict[str, list[str]] = {}
@@ -286,8 +311,8 @@ def _named_measures(draft: Draft, measure: str, indicators: list[str], idiom: st
                 )
         if len(by_name) == 1:
             [[first, *_]] = by_name.values()
-            is_bare = measure in draft.known.with_role("measure") or idiom == _SENSORS
-            words = _measure_words(draft.labels(first))
+            is_bare = _is_bare(draft, measure) or idiom == _SENSORS
+            words = _measure_words(draft.labels(first), aspect)
             own = draft.labels(measure)
             draft.name(measure, [*words, *own] if is_bare else [*own, *words])
             # An "expenditure budget" is asked for by either word.
@@ -301,26 +326,30 @@ def _named_measures(draft: Draft, measure: str, indicators: list[str], idiom: st
             return [
                 iri
                 for same in by_name.values()
-                if (iri := _measure_of(draft, measure, indicator, same, idiom))
+                if (iri := _measure_of(draft, measure, indicator, same, idiom, aspect))
             ]
     return []
 
 
 def _measure_of(
-    draft: Draft, measure: str, indicator: str, iris: list[str], idiom: str
+    draft: Draft, measure: str, indicator: str, iris: list[str], idiom: str, aspect: list[Literal]
 ) -> str | None:
     start = Route((Hop(conditions=(having(indicator, *iris),)),))
-    words = _measure_words(draft.labels(iris[0]))
+    words = _measure_words(draft.labels(iris[0]), aspect)
     return draft.derive(words, joined((start,), draft.routes(measure)), idiom)
 
 
-def _measure_words(titles: list[Literal]) -> list[Literal]:
-    """ "Population of towns by sex (thousands)" is asked for as "population" too."""
+def _measure_words(titles: list[Literal], aspect: list[Literal]) -> list[Literal]:
+    """ "Number of jobs in towns by sex (thousands)" is asked for as "jobs" too."""
     joining = "|".join(re.escape(word.value) for word in own_words("of") + own_words("by"))
-    found = []
+    figure = "|".join(re.escape(word.value) for word in own_words("figure"))
+    found, short = [], []
     for title in titles:
         text = " ".join(re.sub(r"\b\d{4}\b", "", _BRACKETED.sub("", title.value)).split())
+        text = re.sub(rf"(?i)^(({figure}) )+({joining}) ", "", text)
         head = re.sub(rf"(?i) ({joining}) .*", "", text)
         forms = [head, text] if len(text.split()) > 3 else [text, head]
         found += [Literal(form, None, title.language) for form in forms if form]
-    return list(dict.fromkeys(found))
+        if bare := re.sub(rf"(?i)^({figure}) | ({figure})$", "", head):
+            short.append(Literal(bare, None, title.language))
+    return list(dict.fromkeys([*compounds(short, aspect), *found, *short]))

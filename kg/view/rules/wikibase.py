@@ -10,7 +10,7 @@ from ...rdf.terms import RDF_TYPE
 from ..definitions import Definition, Route, along, backwards, having
 from ..draft import MOSTLY, Draft
 from ..view import Qualification
-from ..vocabulary import has_role, vocabularies
+from ..vocabulary import has_role, vocabularies, words_for
 from .statements import dated
 
 _IDIOM = "Wikibase"
@@ -68,7 +68,7 @@ def _predicates(draft: Draft) -> dict[str, dict[str, str]]:
 def _name_after(draft: Draft, iri: str, entity: str) -> None:
     labels = draft.stated(entity, draft.label_properties) or draft.labels(entity)
     aliases = draft.stated(entity, ALTERNATIVE_LABELS)
-    draft.name(iri, labels + aliases)
+    draft.name(iri, labels + aliases + words_for(entity))
     draft.describe(iri).comments = draft.stated(entity, COMMENTS)
 
 

@@ -3,10 +3,12 @@
 import re
 
 import numpy as np
+import pyoxigraph as ox
 
 from ...profile.standard_terms import SCHEMA_CLASSES
 from ...rdf.local_names import readable_name
-from ...rdf.terms import Literal, local_name
+from ...rdf.terms import SKOS, Literal, local_name
+from ...support.languages import LANGUAGES
 from ..draft import MOSTLY, Draft
 from ..vocabulary import words_for
 
@@ -29,6 +31,9 @@ def from_vocabularies(draft: Draft) -> None:
     view.bookkeeping.difference_update(draft.known.with_role("subject_matter"))
     view.plumbing.update(draft.known.with_role("plumbing"))
     view.codes.update(draft.known.with_role("code"))
+    view.listing.update(draft.with_role("listing"))
+    view.chained.update(draft.with_role("chained"))
+    view.defining += draft.with_role("definition")
     for iri, description in draft.profile.descriptions.items():
         if not view.bookkeeping.isdisjoint(description.parents):
             view.bookkeeping.add(iri)
@@ -45,6 +50,21 @@ def from_vocabularies(draft: Draft) -> None:
             draft.pairs(i).size for i in own
         ):
             view.bookkeeping.difference_update(own)
+
+
+def classes_from_concepts(draft: Draft) -> None:
+    """A concept that has a class's English name lends it its translations."""
+    labels = draft.pairs(SKOS + "prefLabel")
+    for iri in filter(draft.view.is_shown, draft.profile.classes) if labels.size else ():
+        if {label.language for label in draft.labels(iri)} - {None, "en"}:
+            continue
+        name = draft.english(iri)
+        texts = (ox.Literal(it, language="en") for it in (name, name.capitalize(), name.title()))
+        numbers = [number for text in texts if (number := draft.table.number(text)) is not None]
+        concepts = labels.starts[np.isin(labels.ends, numbers)].tolist()
+        if len(concepts) == 1 and (concept := draft.table.iris.get(concepts[0])):
+            words = draft.stated(concept, [SKOS + "prefLabel"])
+            draft.name(iri, [word for word in words if word.language in LANGUAGES], first=False)
 
 
 def nameless_classes(draft: Draft) -> None:
