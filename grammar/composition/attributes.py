@@ -286,6 +286,13 @@ def _plain_columns(c: Composer, attribute: Attribute, head: Phrase) -> Iterator[
         yield from _linked_columns(c, attribute.things, head)
     elif owner is None or is_same(owner, head):
         for relation, cost in noun_relations(c, noun, owner or head):
+            if (
+                relation.length == 2
+                and relation.steps[:1] == inverse(relation).steps[:1]
+                and (c.schema.nests(relation.first))
+            ):
+                # A column could not leave the thing itself out of its siblings.
+                continue
             yield Found(totalled(c, owner or head, relation), c.reach(relation, head.sorts), cost)
     else:
         for route, route_cost in c.routes(head, owner):

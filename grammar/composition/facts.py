@@ -295,7 +295,9 @@ def _summed(c: Composer, table: Table, measure: str) -> Table:
     head = replace(table.head, things=rewrite(table.head.things, total))
     is_listing = head.ranking or any(isinstance(k, IsA) for k in head.things.conditions)
     is_one_figure = table.columns == (Value(Path.of(step)),) and not (is_listing or table.order)
-    if is_one_figure and times <= said and (spread or _names_a_broad_case(c, head, measure)):
+    # A budget is one year's, but sales run on.
+    is_timed = times <= said or measure in view.idioms.get("order lines", ())
+    if is_one_figure and is_timed and (spread or _names_a_broad_case(c, head, measure)):
         return replace(table, columns=(Aggregate(Function.SUM, table.columns[0]),))
     keys = tuple(column for column in table.columns if column != Value(Path.of(step)))
     is_by_case = all(k.path.steps and k.path.first.property in view.measures[measure] for k in keys)

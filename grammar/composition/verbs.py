@@ -85,6 +85,9 @@ def senses(
             ends += c.far_fetched(usage, subject, relation)
             ends += c.far_fetched(usage, complement, inverse(relation))
             cost = base + ends + classes * 0.5
+            if not usage.entry.source and _never_joins(c, relation, subject, complement):
+                cost += feature("guess.unlinked_classes")
+                stretched.append((usage, base))
             if nearest := _nearest_whole(c, usage, subject, complement):
                 exact.append((nearest, cost, usage))
                 cost += feature("link.every_whole")
@@ -111,6 +114,16 @@ def _nearest_whole(c: Composer, usage: Usage, subject: Phrase, complement: Phras
         return None
     whole = complement if path.first in c.schema.upward else subject
     return Path.of(path.first) if c.schema.nests(path.first) and not whole.named else None
+
+
+def _never_joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:
+    """Whether both classes have the relation, but not with each other."""
+    schema = c.schema
+    if schema.has_gaps_in_types or schema.profile.sampled or not (start.classes or end.classes):
+        return False
+    typed = schema.nodes & ~schema.untyped
+    reached = schema.follow(relation, start.sorts)
+    return bool(reached) and not (start.sorts | end.sorts) & ~typed and not reached & end.sorts
 
 
 def _joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:

@@ -106,6 +106,7 @@ class _Inducer:
         self._predicate_pattern: str = pack(language).naming["predicate"]
         self._after_adjective = tuple(listed(pack(language).naming["after_adjective"]))
         self._schema, self._paths = schema, paths
+        self._sales = schema.profile.idioms.get("order lines", ())
 
     def all(self, ideas: list[Idea]) -> _Made:
         for idea in dict.fromkeys([*ideas, *self._near_ideas(ideas)]):
@@ -170,8 +171,10 @@ class _Inducer:
             yield from _each(Frame.NOUN_PP, concept.nouns, Sense(relation), doubt)
             yield from _each(Frame.NOUN_PP, concept.owners, Sense(inverse(relation)), doubt)
             yield from self._flags(idea, concept)
-        yield from _verbs(concept.verbs, relation, doubt)
-        yield from _verbs(concept.agent_verbs, inverse(relation), doubt)
+        # What a sales agent "earns" is not the revenue of her orders.
+        if not (relation.steps and relation.last.property in self._sales):
+            yield from _verbs(concept.verbs, relation, doubt)
+            yield from _verbs(concept.agent_verbs, inverse(relation), doubt)
         if reached & schema.ordered or held:
             measure = chain(relation, held) if held else relation
             yield from _each(Frame.GRADABLE, concept.more, Sense(measure), doubt)
