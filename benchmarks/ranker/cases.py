@@ -59,7 +59,7 @@ class RememberingGraph:
 
     def _result(self, sparql: str) -> Result | QueryError:
         try:
-            return self._graph.query(sparql, trusted=True, row_limit=_ROWS, timeout=_SECONDS)
+            return self._graph.query(sparql, trusted=True, row_limit=_ROWS, work=_SECONDS)
         except QueryError as error:
             return error
 

@@ -34,7 +34,7 @@ _WIDTH = "tree.columns"
 _OUT_OF_THE_CONTEST = 30.0
 _CALIBRATED_RIVALS = 4
 # The calibrator's own inputs are few and well attested, so they are held less firmly.
-_OWN_INPUTS, _OWN_INPUT_SCALE = ("bias", "rivals.", "ranker."), 5.0
+_OWN_INPUTS, _OWN_INPUT_SCALE = ("bias", "rivals.", "ranker.", "result."), 5.0
 
 Weighted = Sequence[tuple[Case, float]]
 

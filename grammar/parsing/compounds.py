@@ -1,10 +1,35 @@
 """Words that a language writes as one, such as German compounds."""
 
+from functools import lru_cache
+
 from ...kg.names.matches import Names
 from ...kg.support.folding import fold
 from ..composition.word_index import WordIndex
 from ..language.concepts import concept_index
+from ..language.pack import pack
+from ..language.thesaurus import is_listed
 from ..language.tokens import Token
+
+_SHORTEST_PART = 4
+
+
+@lru_cache(20_000)
+def parts_of(word: str, language: str) -> tuple[str, ...]:
+    """A compound that no dictionary explains, as the words that one does; else the word alone."""
+
+    def is_known(text: str) -> bool:
+        return bool(concept_index(language).evoked(text)) or is_listed(text, language)
+
+    links = sorted(pack(language).compound_links, key=len, reverse=True)
+    if not links or len(word) < 2 * _SHORTEST_PART - 1 or is_known(word):
+        return (word,)
+    for cut in range(_SHORTEST_PART - 1, len(word) - _SHORTEST_PART + 1):
+        for link in links if is_known(word[cut:]) else ():
+            first = word[:cut].removesuffix(link)
+            parts = parts_of(first, language)
+            if word[:cut].endswith(link) and len(first) > 2 and all(map(is_known, parts)):
+                return (*parts, word[cut:])
+    return (word,)
 
 
 class Compounds:

@@ -10,12 +10,14 @@ from ..costs import feature
 from ..language.concepts import concept_index
 from ..language.inflection import inflector
 from ..language.pack import pack
-from .likeness import AKIN, INSIDE, SAME_STEM, SYNONYM, Vectors, word_likeness
+from ..language.thesaurus import Kinship, kinship
+from .compounds import parts_of
+from .likeness import AKIN, IN_THESAURUS, INSIDE, SAME_STEM, SYNONYM, Vectors, word_likeness
 
 # The embedder gives unrelated words about this cosine.
 _UNRELATED = 0.3
-# The mismatch of a cosine of about 0.85.
-_TRANSLATION = 0.22
+# The mismatches of cosines of about 0.93, 0.85 and 0.78.
+_SURE_TRANSLATION, _TRANSLATION, _LIKELY_TRANSLATION = 0.1, 0.22, 0.32
 _ALIEN = 0.7
 
 Cosines = Mapping[str, Mapping[str, float]]
@@ -79,11 +81,13 @@ def _mismatch(typed: Name, name: Name, cosines: Cosines) -> _Mismatch:
     """Each word of one side is paired with the likest word of the other."""
     initials = len(typed.words) > 1 and _initials(typed) & {fold(word) for word in name.words}
     initials = initials or (len(name.words) > 1 and _initials(name) & {fold(typed.text)})
+    as_wholes = kinship(typed.text, typed.language, name.text, name.language)
+    least = IN_THESAURUS if as_wholes is Kinship.SYNONYM and _has_phrase(typed, name) else 0.0
     written = [
         [
             SYNONYM
             if initials and (len(typed.words) == 1 or fold(theirs) in initials)
-            else word_likeness(ours, typed.language, theirs, name.language)
+            else max(least, word_likeness(ours, typed.language, theirs, name.language))
             for theirs in name.words
         ]
         for ours in typed.words
@@ -111,6 +115,26 @@ def _mismatch(typed: Name, name: Name, cosines: Cosines) -> _Mismatch:
     return _Mismatch(total, whole, typed_words, name_words, spelling, head, worst_word, name)
 
 
+def _has_phrase(*names: Name) -> bool:
+    return any(len(name.words) > 1 for name in names)
+
+
+def _weakest_kinship(typed: Name, name: Name) -> Kinship | None:
+    """Among the typed words that only the thesaurus or the embedder can tie to the name."""
+    pairs = (
+        [(ours, typed.language, theirs, name.language) for theirs in name.words]
+        for ours in typed.words
+    )
+    return min(
+        (
+            max(kinship(*pair) for pair in row)
+            for row in pairs
+            if max(word_likeness(*pair) for pair in row) < SAME_STEM
+        ),
+        default=None,
+    )
+
+
 def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
     """To the embedder "herbicide" is as near to "pesticide" as a synonym is.
 
@@ -118,8 +142,10 @@ def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
     """
     if "opposite" in _affixes(typed) - _affixes(mismatch.name) and not mismatch.are_synonyms:
         return True
-    is_translation = typed.language != mismatch.name.language and mismatch.whole < _TRANSLATION
-    return mismatch.written < AKIN and not is_translation
+    if mismatch.written >= AKIN or typed.language == mismatch.name.language:
+        return mismatch.written < AKIN
+    is_neighbour = _weakest_kinship(typed, mismatch.name) in (Kinship.SIBLING, Kinship.NARROWER)
+    return mismatch.whole >= (_SURE_TRANSLATION if is_neighbour else _LIKELY_TRANSLATION)
 
 
 def _affixes(name: Name) -> set[str]:
@@ -130,6 +156,7 @@ def _with_features(mismatch: _Mismatch, typed: Name) -> float:
     name = mismatch.name
     # The embedder is blind to affixes: "insolubility" is near "solubility".
     derived = _affixes(typed) - _affixes(name)
+    kin = _weakest_kinship(typed, name)
     listed_name = bool(concept_index(name.language).evoked(name.text))
     listed_word = bool(concept_index(typed.language).evoked(typed.text))
     return (
@@ -141,6 +168,7 @@ def _with_features(mismatch: _Mismatch, typed: Name) -> float:
         + feature("open.head", mismatch.head)
         + feature("open.same_stems", mismatch.written >= SAME_STEM)
         + feature("open.by_vector_alone", mismatch.written < INSIDE)
+        + (0.0 if kin is None else feature(f"open.thesaurus_{kin.name.lower()}"))
         + feature("open.other_affix", bool(derived) and not mismatch.are_synonyms)
         + feature("open.other_language", name.language != typed.language)
         + feature("open.several_words", len(typed.words) > 1)
@@ -154,9 +182,10 @@ def _with_features(mismatch: _Mismatch, typed: Name) -> float:
 def name_of(text: str, language: str) -> Name:
     own = pack(language)
     words = tuple(
-        word
+        part
         for word in text.replace("-", " ").split()
         if all(own.value(fold(word), kind) is None for kind in ("article", "of", "prep", "and"))
+        for part in parts_of(word, language)
     )
     return Name(text, language, words)
 
@@ -167,7 +196,7 @@ def _initials(name: Name) -> set[str]:
 
 
 def _head(name: Name) -> int:
-    is_compound = len(name.words) == len(name.text.split())
+    is_compound = len(name.words) >= len(name.text.split())
     return -1 if is_compound and pack(name.language).naming["head_last"] else 0
 
 

@@ -18,6 +18,7 @@ from ..language.concepts import concept_index
 from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.pack import LANGUAGES, Pack
+from ..language.thesaurus import translated_nouns
 from ..meaning.nodes import Contains, OneOf, Things
 from ..meaning.paths import Path
 from ..schema.sorts import Sorts
@@ -49,6 +50,24 @@ class EntityFinder:
                 self._mistyped_translation(span)
         leaves = [k for span, found in self._found.items() for k in self._grouped(span, found)]
         return self._likely(leaves) if self._world.schema.is_sprawling else leaves
+
+    def translated(self, span: Span) -> list[Leaf]:
+        """What the thesaurus takes unknown words to name in another language: "Milz", spleen."""
+        typed, own = self._sentence.words(*span), self._pack.language
+        found = [
+            (match, feature("name.by_thesaurus"))
+            for language in LANGUAGES
+            if language != own and (nouns := translated_nouns(typed, own, language))
+            for matches in self._world.names.exact(nouns).values()
+            for match in matches
+            if language in match.languages
+            or (not match.languages and (language == self._world.kinds.language or typed.istitle()))
+        ]
+        names = {match.term: match.name.strip() for match, _ in found}
+        return [
+            replace(leaf, guess=Guess("name", typed, names[leaf.value.things.only.terms[0]]))
+            for leaf in self._grouped(span, found)
+        ]
 
     def _likely(self, leaves: list[Leaf]) -> list[Leaf]:
         """In an encyclopedia nearly any word is some song's name, so a name must look like one."""

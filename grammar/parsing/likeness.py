@@ -1,4 +1,4 @@
-"""How alike two words are: by spelling, by the general vocabulary, and by the embedder."""
+"""How alike two words are: by spelling, the vocabulary, the thesaurus and the embedder."""
 
 import logging
 import threading
@@ -18,6 +18,7 @@ from ..language.dictionary import is_real_word
 from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.pack import pack
+from ..language.thesaurus import Kinship, kinship
 from ..language.vocabulary import near
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # These grade the evidence. What each grade is worth, the ranker learns.
-SAME, SYNONYM, SAME_STEM, AKIN, INSIDE = 1.0, 0.9, 0.8, 0.65, 0.6
+SAME, SYNONYM, SAME_STEM, IN_THESAURUS, AKIN, INSIDE = 1.0, 0.9, 0.8, 0.75, 0.65, 0.6
 _STEM = 4
 _LONGEST_ENDING = 3
 _COGNATE = 0.8
@@ -78,8 +79,14 @@ def word_likeness(typed: str, language: str, named: str, name_language: str) -> 
         and theirs.key.endswith(ours.key)
     ):
         return SAME_STEM
+    kin = kinship(typed, language, named, name_language)
+    if kin >= Kinship.DERIVED and not distinct:
+        return IN_THESAURUS
     if ours.akin & theirs.concepts or ours.concepts & theirs.akin:
         return AKIN
+    # The graph's cars are vehicles, but its pesticides need not be insecticides.
+    if kin >= Kinship.NARROWER:
+        return AKIN if kin is Kinship.BROADER and not distinct else INSIDE
     is_cut_short = stem == len(theirs.key) > 2 and not theirs.concepts
     if is_cut_short or (len(shorter) >= _STEM and shorter in longer):
         return INSIDE

@@ -19,6 +19,7 @@ from ..meaning.nodes import IsA, Things
 from ..meaning.paths import Step, inverse
 from ..understanding import Guess
 from .chart import Leaf
+from .entities import EntityFinder
 from .name_checks import Span
 from .open_senses import OpenVocabulary, Scored
 from .scanner import Scan, WordLeaf
@@ -61,8 +62,10 @@ class OpenWords:
         self._composer, self._scan, self._sentence = composer, scan, scan.sentence
         self._vocabulary, self._picked, self._pack = vocabulary, picked, composer.words.pack
         self._done: set[Span] = set()
+        self._translated: set[int] = set()
 
     def add_unknown(self) -> None:
+        self._add_translated_names()
         if self._is_open():
             unknown = self._scan.unknown
             self._add_values()
@@ -82,7 +85,20 @@ class OpenWords:
     def _is_open(self) -> bool:
         """Not with many unknown words, nor with a name that the graph lacks."""
         unknown = self._scan.unknown
-        return len(unknown) <= _MAX_UNKNOWN and not any(map(self._is_name, unknown))
+        untranslated = (at for at in unknown if at not in self._translated)
+        return len(unknown) <= _MAX_UNKNOWN and not any(map(self._is_name, untranslated))
+
+    def _add_translated_names(self) -> None:
+        unknown = self._scan.unknown
+        finder = EntityFinder(self._composer.world, self._pack, self._sentence)
+        starts = (start for at in unknown for start in (at - 1, at))
+        pairs = [(start, start + 2) for start in dict.fromkeys(starts)]
+        spans = [(at, at + 1) for at in unknown] + pairs
+        for start, end in spans if len(unknown) <= _MAX_UNKNOWN else ():
+            if start >= 0 and end <= len(self._sentence.tokens):
+                leaves = finder.translated((start, end))
+                self._scan.leaves += leaves
+                self._translated.update(range(start, end) if leaves else ())
 
     def _add_values(self) -> None:
         """A real word may be a value in another language or form, even in quotes."""

@@ -11,18 +11,18 @@ from functools import cached_property
 
 from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import Literal
-from ..composition.attributes import is_single
 from ..costs import Features, feature, features_of
-from ..meaning.nodes import ANYTHING, Aggregate, Function, IsA, OneOf, Related
-from ..meaning.paths import SELF, Step, chain, inverse
-from ..meaning.questions import Meaning, Rows
+from ..meaning.nodes import ANYTHING, Aggregate, Compare, Function, IsA, OneOf, Operator, Related
+from ..meaning.paths import SELF, Path, Step, chain, inverse
+from ..meaning.questions import Meaning
 from ..meaning.trees import find, walk
 from ..parsing.chart import Leaf
-from ..parsing.likeness import SAME_STEM
+from ..parsing.likeness import IN_THESAURUS
 from ..parsing.open_words import LEFT_OUT, OpenLeaf
 from ..parsing.scanner import WordLeaf
 from ..parsing.sentence import Candidate, Parse
 from ..schema.sorts import Schema, Sorts
+from .answer_fit import AnswerFit
 
 # Function words that tell what shape the answer has.
 _TELLING = {
@@ -30,6 +30,7 @@ _TELLING = {
     *("not", "no", "without", "and", "or", "most", "greatest", "superlative", "which", "wh"),
     *("comparator", "time_comparator", "common"),
 }
+_BEFORE_AMOUNTS = ("of", "be", "have", "with", "comparator", "number_word")
 _IN_ANY_TREE = {"things", "path", "value", "isa", "related", "iri", "literal", "aggregate"}
 # Beyond this strain, a reading that finds nothing has more likely been misread.
 _FORCED, _FORCED_IF_SPRAWLING, _FORCED_YES_NO = 1.45, 0.25, 1.0
@@ -58,15 +59,6 @@ def shapes(meaning: Meaning) -> set[str]:
     return (kinds - _IN_ANY_TREE) | {name for name, holds in traits.items() if holds}
 
 
-def _asks_by_itself(leaf: Leaf) -> bool:
-    """Whether a noun after this word need not be what is asked for: "who", "has", "in"."""
-    if leaf.category == "verb":
-        return bool(leaf.value.finite)
-    return leaf.category in ("have", "prep", "of", "with", "name", "each", "positive", "do") or (
-        leaf.category == "wh" and leaf.value != "what"
-    )
-
-
 def _has_labels(schema: Schema) -> bool:
     return any(label in schema.profile.properties for label in LABELS)
 
@@ -80,6 +72,7 @@ class _Reading:
         self._classes = {c for node in self._nodes if isinstance(node, IsA) for c in node.classes}
         self._terms = self._classes | {step.property for step in self._steps}
         self._skips = parse.passed_over(candidate)
+        self._content = [k for k in self._leaves if isinstance(k, WordLeaf) or k.category == "name"]
 
     def costs(self) -> Iterator[float]:
         yield self._candidate.extra
@@ -93,8 +86,7 @@ class _Reading:
         yield from () if self._candidate.follow_up else self._tree()
         yield from self._words_used()
         yield from self._words_left_out()
-        yield from self._answer_kind()
-        yield feature("unexplained.answer_kind", self._lists_in_place_of_counting())
+        yield from AnswerFit(self._parse, self._candidate, self._skips).costs()
 
     def _whole(self) -> Iterator[float]:
         candidate, sprawling = self._candidate, self._schema.is_sprawling
@@ -103,12 +95,14 @@ class _Reading:
         # Such graphs come from tables, whose names and links leave more to be guessed.
         yield feature("reading.unlabelled_graph", not _has_labels(self._schema))
         yield feature("reading.strain", max(0.0, candidate.strain))
-        content = [k for k in self._leaves if isinstance(k, WordLeaf) or k.category == "name"]
-        yield feature("reading.strain_per_word", max(0.0, candidate.strain) / max(1, len(content)))
+        per_word = max(0.0, candidate.strain) / max(1, len(self._content))
+        yield feature("reading.strain_per_word", per_word)
         limit = _FORCED_YES_NO if self._table.yes_no else _FORCED_IF_SPRAWLING
         yield feature("guess.forced", candidate.strain > (limit if sprawling else _FORCED))
         words = [leaf for leaf in self._leaves if isinstance(leaf, WordLeaf) and leaf.usages]
         written = [not k.guess and any(u.entry.source for u in k.usages) for k in words]
+        doubts = (min(usage.entry.doubt for usage in k.usages) for k in words if not k.guess)
+        yield feature("reading.weakest_sense", float(max(doubts, default=0.0)))
         yield feature("reading.written", bool(words) and all(written))
         guesses = (leaf.guess for leaf in (*self._leaves, *self._skips) if leaf.guess)
         yield from (feature(f"guess.{guess.kind}") for guess in guesses)
@@ -160,7 +154,21 @@ class _Reading:
         yield feature("tree.echoing_column", self._has_an_echoing_column())
         links = [node for node in self._nodes if isinstance(node, Related)]
         yield feature("tree.links", min(5, len(links)))
+        yield feature("tree.steps_per_word", min(3, len(self._steps) / max(1, len(self._content))))
+        yield feature("unexplained.year_as_amount", self._takes_a_year_for_an_amount())
         yield feature("tree.bare_links", sum(link.target == ANYTHING for link in links))
+
+    def _takes_a_year_for_an_amount(self) -> bool:
+        """ "The 2017 budget" is no budget of 2,017, as "a budget of 2017" may be."""
+        scanned = self._parse.scan.leaves
+        stated = {k.end for k in scanned if k.category in _BEFORE_AMOUNTS}
+        stated |= {k.end for k in self._leaves if k.category == "noun"}
+        stated |= {k.start - 1 for k in scanned if k.category == "unit"}
+        years = {str(k.value) for k in scanned if k.category == "year" and k.start not in stated}
+        tests = (k for k in self._nodes if isinstance(k, Compare) and k.operator is Operator.EQUAL)
+        equals = {test.value.value for test in tests if isinstance(test.value, Literal)}
+        times = (self._schema.range(Path.of(step)) & self._schema.times for step in self._steps)
+        return bool(years & equals) and not any(times)
 
     def _has_an_echoing_column(self) -> bool:
         """The colour of the things that have a colour is that colour again."""
@@ -236,7 +244,7 @@ class _Reading:
         written, vector = parse.vocabulary.likeness(typed, near) if parse.vocabulary else (0, 0)
         senses = [k for k in parse.scan.leaves if (k.start, k.end) == (word.start, word.end)]
         known = [leaf for leaf in senses if terms_of(leaf) and not leaf.guess]
-        restates = written >= SAME_STEM or any(terms_of(leaf) & near for leaf in known)
+        restates = written >= IN_THESAURUS or any(terms_of(leaf) & near for leaf in known)
         # A member of a list is asked for in its own right.
         joiners = [k for k in parse.scan.leaves if k.category in ("and", "or", "comma")]
         before, after = (
@@ -266,52 +274,3 @@ class _Reading:
             )
         sorts &= self._schema.nodes
         return 0 if self._schema.is_sprawling else sorts
-
-    def _answer_kind(self) -> Iterator[float]:
-        """ "Which language" is not answered with a country: the first noun tells what is asked."""
-        table, schema = self._table, self._schema
-        nouns = [leaf for leaf in self._leaves if leaf.category in ("class", "noun")]
-        if not nouns or table.yes_no or table.describes or self._candidate.follow_up:
-            return
-        focus, head_last = nouns[0], self._parse.composer.words.pack.naming["head_last"]
-        owning = {k.start: k.end for k in self._leaves if k.category == "possessive"}
-        # In a compound and after a possessive, the last noun is the head.
-        for noun in nouns[1:] if head_last else ():
-            focus = noun if noun.start == owning.get(focus.end, focus.end) else focus
-        assert isinstance(focus, WordLeaf)
-        if focus.category == "class":
-            wanted = focus.value.sorts
-        elif any(usage.relation == SELF for usage in focus.usages):
-            return
-        else:
-            wanted = 0
-            for usage in focus.usages:
-                wanted |= schema.range(usage.relation)
-        given = 0
-        for column in table.meaning.columns:
-            given |= self._parse.composer.reach(column.path, table.head.sorts)
-        if not wanted & given:
-            yield feature(f"answer.other_than_{focus.category}")
-            before = [k for k in self._leaves if k.end <= focus.start]
-            asks_for_it = not any(map(_asks_by_itself, before))
-            # "What is the highest price" is answered with a price.
-            is_said_to_be = any(k.category == "be" for k in before)
-            is_value = bool(wanted) and not wanted & schema.nodes
-            yield feature("answer.lacks_value", asks_for_it and is_said_to_be and is_value)
-            # The values of a noun may stand in for its things, as a town's name does for the town.
-            other_things = not given & ~schema.nodes
-            if (other_things or focus.category == "class") and len(table.meaning.columns) == 1:
-                asked = wanted & schema.nodes and asks_for_it
-                is_name = not other_things and given & self._parse.composer.world.kinds.names
-                if not table.aggregates and not is_name:
-                    yield feature("unexplained.answer_kind" if asked else "answer.other_things")
-
-    def _lists_in_place_of_counting(self) -> bool:
-        said = {leaf.category for leaf in self._leaves}
-        return (
-            "how_many" in said
-            and said.isdisjoint(("each", "per", "and", "pronoun"))
-            and isinstance(self._table.meaning, Rows)
-            and not (self._table.aggregates or self._candidate.follow_up)
-            and not is_single(self._parse.composer, self._table.head.closed)
-        )

@@ -31,6 +31,7 @@ WORTH_ASKING, WORTH_A_CHOICE = 0.15, 0.04
 # All in natural logarithms of odds. A rival this far behind cannot matter, and is not run.
 _OUT_OF_REACH = 3.5
 _MAX_PROBES = 10
+_MANY_ROWS = 8
 # Benchmarks leave out questions whose answer is empty, so they would teach that nothing is never
 # the answer. These are set instead, taking a wrong reading to find nothing four times as often as
 # a right one. A "no" tells less, and a guess that finds nothing was seen right once in 28 times.
@@ -172,7 +173,16 @@ def evidence(rival: Rival, rivals: Sequence[Rival]) -> Features:
         "reading.guess": float(rests_on_a_guess(rival.features)),
         "reading.unexplained": float(is_unexplained(rival.features)),
     }
-    return found | rival.features
+    return found | _of_the_result(rival) | rival.features
+
+
+def _of_the_result(rival: Rival) -> Features:
+    """A noun in the singular asks for one row, and one in the plural for several."""
+    rows = min(rival.finding.rows, _MANY_ROWS) if rival.finding else 0
+    return {
+        "result.rows_for_one": math.log(rows or 1) * ("answer.one" in rival.features),
+        "result.one_for_plural": float(rows == 1 and "answer.plural" in rival.features),
+    }
 
 
 def _leads_clearly(found: Features) -> bool:

@@ -110,3 +110,34 @@ def test_without_the_embedder_spelling_still_counts(prepared, tmp_path, caplog):
     assert grammar.understand("What is the sponginess of Ada?").words == ("sponginess",)
     assert best_answer(prepared, grammar, "What is the decoration of Ada?") == {"teal"}
     assert caplog.text.count("could not be loaded") == 1
+
+
+GARDEN = f"""@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:ada a :Aviator ; rdfs:label "Ada" ; :grows :lentil ; :fee 2017 .
+:bo a :Aviator ; rdfs:label "Bo" ; :grows :thistle ; :fee 40 .
+:lentil a :Plant ; rdfs:label "lentil"@en .
+:thistle a :Plant ; rdfs:label "thistle"@en .
+"""
+
+
+@pytest.fixture(scope="module")
+def garden(tmp_path_factory):
+    with opened(tmp_path_factory.mktemp("garden"), GARDEN) as prepared:
+        yield prepared
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many aeronauts are there?", {"2"}),
+        ("Welche Piloten haben die Pflanze Distel?", {"bo"}),
+        ("¿Qué aviadores tienen la planta lenteja?", {"ada"}),
+    ],
+)
+def test_the_thesaurus_gives_synonyms_and_translates_names(garden, question, expected):
+    assert best_answer(garden, grammar_of(garden), question) == expected
+
+
+@pytest.mark.parametrize("question", ["Who is in Ada?", "How many aviators are in the 2017 fee?"])
+def test_neither_a_name_nor_a_year_is_answered_as_something_else(garden, question):
+    assert grammar_of(garden).understand(question).reading is None
