@@ -8,7 +8,6 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, cast
 
@@ -38,6 +37,31 @@ class UnsupportedModelError(Exception):
     """The model is not BERT with mean pooling, or has a setting that is not followed here."""
 
 
+class _Vocabulary:
+    """A unigram model's pieces, in arrays: as Python's objects they take five times the memory."""
+
+    def __init__(self, scored: list[list[Any]], unknown: int) -> None:
+        self._pieces = np.array([piece for piece, _ in scored])
+        self._scores = np.array([score for _, score in scored])
+        self._order = np.argsort(self._pieces)
+        self._unknown = unknown
+        self.longest = int(np.char.str_len(self._pieces).max())
+
+    def ids(self, texts: list[str]) -> list[int]:
+        # Cut to the pieces' width for the search, which would otherwise copy them all.
+        places = np.searchsorted(
+            self._pieces, np.array(texts, self._pieces.dtype), sorter=self._order
+        )
+        nearest = self._order[np.minimum(places, len(self._order) - 1)]
+        found = zip(nearest.tolist(), self._pieces[nearest].tolist(), texts, strict=True)
+        return [id if piece == text else self._unknown for id, piece, text in found]
+
+    def among(self, texts: set[str]) -> list[tuple[str, float]]:
+        """The unknown piece first. The rarest is there too, since it sets that one's score."""
+        ids = {int(self._scores.argmin()), *self.ids([*texts])} - {self._unknown}
+        return [(str(self._pieces[id]), self._scores[id]) for id in (self._unknown, *sorted(ids))]
+
+
 class _Tokenizer:
     """Indexing a multilingual vocabulary takes most of a second, and 250 MB.
 
@@ -46,36 +70,31 @@ class _Tokenizer:
 
     def __init__(self, stored: dict[str, Any], limit: int) -> None:
         model = stored["model"]
-        self._pieces: list[tuple[str, float]] = []
+        self._vocabulary = None
         if model.get("type") == "Unigram" and not model.get("byte_fallback"):
-            self._pieces, self._unknown = list(map(tuple, model["vocab"])), model["unk_id"]
-            self._ids = {piece: id for id, (piece, _) in enumerate(self._pieces)}
-            self._longest = max(map(len, self._ids))
-            # An unknown character is scored relative to the rarest piece.
-            self._rarest = self._ids[min(self._pieces, key=itemgetter(1))[0]]
-            model |= {"vocab": [self._pieces[self._unknown]], "unk_id": 0}
+            self._vocabulary = _Vocabulary(model["vocab"], model["unk_id"])
+            model |= {"vocab": [model["vocab"][model["unk_id"]]], "unk_id": 0}
         self._tokenizer = Tokenizer.from_str(json.dumps(stored))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(limit)
 
     def ids(self, texts: list[str]) -> list[list[int]]:
-        if not self._pieces:
+        if not (vocabulary := self._vocabulary):
             return [self._tokenizer.encode(text).ids for text in texts]
-        occurring = {self._ids.get(part, self._rarest) for part in self._parts(texts)}
-        kept = [self._unknown, *sorted({self._rarest, *occurring} - {self._unknown})]
-        self._tokenizer.model = Unigram([self._pieces[id] for id in kept], 0, False)
+        pieces = vocabulary.among({*self._parts(texts, vocabulary.longest)})
+        self._tokenizer.model = Unigram(pieces, 0, False)
         return [
-            [self._ids.get(token.strip(), self._unknown) for token in encoded.tokens]
+            vocabulary.ids([token.strip() for token in encoded.tokens])
             for encoded in map(self._tokenizer.encode, texts)
         ]
 
-    def _parts(self, texts: list[str]) -> Iterator[str]:
+    def _parts(self, texts: list[str], longest: int) -> Iterator[str]:
         normalizer = self._tokenizer.normalizer
         for text in texts:
             text = _SPACE + (normalizer.normalize_str(text) if normalizer else text)
             text = _SPACE.join(text.split())
             for start in range(len(text)):
-                for end in range(start + 1, min(len(text), start + self._longest) + 1):
+                for end in range(start + 1, min(len(text), start + longest) + 1):
                     # What follows a special token starts a new word.
                     yield from (text[start:end], _SPACE + text[start:end])
 
@@ -88,7 +107,9 @@ class Bert:
         if _WORDS not in names or self._file.get_slice(_WORDS).get_dtype() != "F32":
             raise UnsupportedModelError
         # The table of words is most of the file, and a text needs only a few of its rows.
-        self._weights = {name: self._file.get_tensor(name) for name in names if name != _WORDS}
+        # The rest is read through a mapping of its own, whose pages are let go again.
+        with cast(Any, safe_open(files("model.safetensors"), "numpy")) as file:
+            self._weights = {name: file.get_tensor(name) for name in names if name != _WORDS}
         self._threads = ThreadpoolController()
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:

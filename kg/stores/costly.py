@@ -6,8 +6,6 @@ The same rivals are probed in turn after turn, and the same suggestions in each 
 import json
 import re
 import threading
-import time
-from collections.abc import Callable
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -16,8 +14,9 @@ from .graph import Result
 
 _CHARACTERS = 2_000_000
 _MOST_ROWS = 250
-_SLOW_SECONDS = 0.015
-_CHANGING = re.compile(r"\b(?:NOW|RAND|UUID|STRUUID|BNODE|SERVICE)\b", re.IGNORECASE)
+_SLOW_SECONDS = 0.01
+# What may differ the next time, or an escape that could spell it.
+_CHANGING = re.compile(r"(?:NOW|RAND|UUID|BNODE)\s*[(#]|SERVICE|\\u", re.IGNORECASE)
 
 
 class _Kept(NamedTuple):
@@ -31,17 +30,16 @@ class CostlyResults:
         self._kept: LRUCache[str, _Kept] = LRUCache(_CHARACTERS, lambda kept: kept.size)
         self._lock = threading.Lock()
 
-    def get(self, sparql: str, row_limit: int, run: Callable[[], Result]) -> Result:
+    def get(self, sparql: str, row_limit: int) -> Result | None:
         with self._lock:
             kept = self._kept.get(sparql)
-        if kept and (kept.row_limit == row_limit or kept.result.is_whole_within(row_limit)):
-            return kept.result
-        started = time.monotonic()
-        result = run()
-        is_slow = time.monotonic() - started > _SLOW_SECONDS
-        if is_slow and len(result.bindings) <= _MOST_ROWS and not _CHANGING.search(sparql):
-            size = len(sparql) + len(json.dumps(result.json))
+        fits = kept and (kept.row_limit == row_limit or kept.result.is_whole_within(row_limit))
+        return kept.result if kept and fits else None
+
+    def offer(self, sparql: str, row_limit: int, result: Result, work: float) -> None:
+        """`work` is the processor time that the query took."""
+        if work < _SLOW_SECONDS or len(result.bindings) > _MOST_ROWS or _CHANGING.search(sparql):
+            return
+        if (size := len(sparql) + len(json.dumps(result.json))) <= _CHARACTERS:
             with self._lock:
-                if size <= _CHARACTERS:
-                    self._kept[sparql] = _Kept(row_limit, result, size)
-        return result
+                self._kept[sparql] = _Kept(row_limit, result, size)

@@ -122,18 +122,20 @@ class EmbeddedStore:
             admit(sparql, self._service_hosts)
         seconds = timeout if timeout and not work else self._timeout
         run = partial(self._result, sparql, row_limit, seconds, work)
-        if trusted:
-            run = partial(self._costly.get, sparql, row_limit, run)
         return once(sparql, row_limit, work or seconds, run)
 
     def _result(self, sparql: str, row_limit: int, seconds: float, work: float | None) -> Result:
+        if kept := self._costly.get(sparql, row_limit):
+            return kept
         request = {"sparql": sparql, "row_limit": row_limit, "work": work}
         reply = self._slots.run(partial(self._reply, request), seconds)
         if work and "overran" in reply:
             raise QueryTimeoutError.after(work)
         if "error" in reply:
             raise QueryError(reply["error"])
-        return Result(reply["json"], reply["cut"])
+        result = Result(reply["json"], reply["cut"])
+        self._costly.offer(sparql, row_limit, result, reply["work"])
+        return result
 
     def _reply(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         worker = self._take()

@@ -117,7 +117,8 @@ def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
             store, started = opened(), time.process_time()
             with _within(request.pop("work", None)):
                 reply = answer(store.current, **request)
-            _reply(reply)
+            work = time.process_time() - started
+            _reply(reply | {"work": work})
         except SyntaxError as error:
             _reply({"error": f"The query is not valid SPARQL: {error.msg[:300]}"})
         except (OSError, RuntimeError, ValueError) as error:
@@ -125,7 +126,7 @@ def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
         else:
             # A store that cannot be copied is still there on disk.
             with suppress(OSError, RuntimeError):
-                store.go_on(time.process_time() - started, requests.empty)
+                store.go_on(work, requests.empty)
 
 
 @contextmanager

@@ -162,6 +162,8 @@ def test_stop_reaches_a_helper_and_leaves_the_conversation_as_it_was(open_club):
     chat = open_club(timeout=600)
     chat.serve(2)
     chat.wait_until_ready(120)
+    # The server's own worker would start again if it took a turn.
+    chat.knowledge.graph.close()
     chat.ask(TEAM)
     progress = Progress(lambda step: step == "execute" and progress.stop())
     with pytest.raises(Stopped):

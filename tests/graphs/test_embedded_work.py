@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import threading
+from functools import partial
 from random import Random
 
 import pytest
@@ -86,6 +87,20 @@ def test_a_query_ends_when_its_work_is_spent(prepared):
     with pytest.raises(QueryTimeoutError, match=r"0\.1 s"):
         prepared.graph.query(RUNAWAY, trusted=True, work=0.1)
     assert prepared.graph.query("ASK { ?s ?p 3 }", work=5).boolean
+
+
+def test_a_slow_result_is_kept_unless_it_may_change(prepared):
+    def twice(sparql, first_limit=10):
+        run = partial(prepared.graph.query, sparql, trusted=True)
+        return run(row_limit=first_limit), run(row_limit=10)
+
+    slow = "{ ?a ?b ?c . ?d <urn:x:p0> ?f } GROUP BY ?b"
+    first, second = twice(f"SELECT (COUNT(*) AS ?n) {slow}")
+    assert first is second
+    cut, whole = twice(f"SELECT (COUNT(?a) AS ?n) {slow}", first_limit=1)
+    assert cut.cut and not whole.cut
+    first, second = twice(f"SELECT (now() AS ?time) {slow}")
+    assert first != second
 
 
 def test_a_program_gets_its_own_threshold_of_garbage_back():
