@@ -9,13 +9,17 @@ import pytest
 from pyoxigraph import RdfFormat, parse
 
 from lexygen.agent import Chat
-from lexygen.exygen.profiling import GraphOptions, named_graphs, prepare
+from lexygen.agent.knowledge import parts
+from lexygen.agent.serving import watching
+from lexygen.exygen.profiling import GraphOptions, endpoints, named_graphs, prepare
 from lexygen.exygen.profiling.endpoint_state import content_checksum
 from lexygen.kg.endpoint import Endpoint
 from lexygen.kg.errors import EndpointError, QueryError, QueryTimeoutError
 from lexygen.kg.stores.remote import RemoteGraph
+from tests.agent.quick_embedder import TrigramEmbedder
 from tests.graphs.conftest import LIBRARY_GRAPH
 from tests.graphs.mock_endpoint import YES, mock_endpoint
+from tests.programs import until
 from tests.servers import READER, jena, load_jena
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
@@ -182,6 +186,23 @@ def test_a_name_that_changes_while_serving(serve, fresh_home, name_limit):
         assert salary(chat, "Mira Lund") == ["50000"]
         serve(staff("Tom Falk", "Olga Pirner"))
         assert salary(chat, "Olga Pirner") == ["50000"]
+
+
+def test_a_server_switches_to_fresh_names_and_a_fresh_profile(serve, fresh_home, monkeypatch):
+    monkeypatch.setattr(watching, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(endpoints, "_SECONDS_BETWEEN_SCANS", 0)
+    monkeypatch.setattr(parts, "SentenceEmbedder", TrigramEmbedder)
+    with Chat(serve(staff("Anna Berger", "Tom Falk")), llm="none") as chat:
+        chat.serve()
+        before = chat.knowledge
+        assert chat.ask("What is the salary of Tom Falk?").status == "answered"
+        serve(staff("Mira Lund", "Tom Falk") + ":e1 :bonus 900 . :e2 :bonus 400 .")
+        until(lambda: chat.knowledge is not before)
+        # Only the index mends a typo, and only the profile gives words for a property.
+        assert "70,000" in chat.ask("And of Mira Lnud?").text
+        assert "900" in chat.ask("What is the bonus of Mira Lund?").text
+        assert salary(chat, "Anna Berger") == []
+        assert not chat.knowledge.prepared.is_stale()
 
 
 def test_a_change_at_the_same_size_is_indexed_at_the_next_start(serve, tmp_path):

@@ -11,11 +11,11 @@ from tests.programs import free_port
 
 
 class Server:
-    def __init__(self, folder, *arguments, processes=1, **environment):
+    def __init__(self, folder, *arguments, processes=1, llm="none", **environment):
         arguments += ("--processes", str(processes))
         self.folder = folder
         self.url = f"http://127.0.0.1:{(port := free_port())}"
-        self._command = [*COMMAND, "chat", *arguments, "--llm", "none", "--port", str(port)]
+        self._command = [*COMMAND, "chat", *arguments, "--llm", llm, "--port", str(port)]
         self._environment = {**os.environ, **environment}
         self.log = folder.parent / f"chat-{port}.log"
 
