@@ -57,8 +57,10 @@ def links(wordnet: Path, kinds: tuple[str, ...]) -> Senses:
             count, *pointers = rest[2 * int(words, 16) :]
             for at in range(0, 4 * int(count), 4):
                 kind, target, target_letter = pointers[at : at + 3]
-                if kind in kinds:
-                    targets[letter + offset].append(target_letter.replace("s", "a") + target)
+                sense = target_letter.replace("s", "a") + target
+                # Two nouns of one family, such as "pollen" and "pollination", mean two things.
+                if kind in kinds and (kind in BROADER or sense[0] != letter):
+                    targets[letter + offset].append(sense)
     return targets
 
 

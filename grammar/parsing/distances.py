@@ -16,8 +16,8 @@ from .likeness import AKIN, IN_THESAURUS, INSIDE, SAME_STEM, SYNONYM, Vectors, w
 
 # The embedder gives unrelated words about this cosine.
 _UNRELATED = 0.3
-# The mismatches of cosines of about 0.93, 0.85 and 0.78.
-_SURE_TRANSLATION, _TRANSLATION, _LIKELY_TRANSLATION = 0.1, 0.22, 0.32
+# The mismatch of a cosine of about 0.85.
+_TRANSLATION = 0.22
 _ALIEN = 0.7
 
 Cosines = Mapping[str, Mapping[str, float]]
@@ -138,14 +138,19 @@ def _weakest_kinship(typed: Name, name: Name) -> Kinship | None:
 def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
     """To the embedder "herbicide" is as near to "pesticide" as a synonym is.
 
-    So it is trusted alone only for a close translation, and never past a prefix such as "un".
+    So it is trusted alone only for a close translation. Nor is an affix passed over, as in
+    "insolubility" and "pollinator", or a part of a compound, as in "Nebenkosten".
     """
-    if "opposite" in _affixes(typed) - _affixes(mismatch.name) and not mismatch.are_synonyms:
+    name = mismatch.name
+    if _affixes(typed) - _affixes(name) and mismatch.written != IN_THESAURUS:
+        return not mismatch.are_synonyms
+    kin = _weakest_kinship(typed, name)
+    is_split = len(typed.words) > max(len(typed.text.split()), len(name.words))
+    if is_split and kin is not None and kin < Kinship.BROADER:
         return True
-    if mismatch.written >= AKIN or typed.language == mismatch.name.language:
-        return mismatch.written < AKIN
-    is_neighbour = _weakest_kinship(typed, mismatch.name) in (Kinship.SIBLING, Kinship.NARROWER)
-    return mismatch.whole >= (_SURE_TRANSLATION if is_neighbour else _LIKELY_TRANSLATION)
+    is_translation = typed.language != name.language and mismatch.whole < _TRANSLATION
+    is_neighbour = kin in (Kinship.SIBLING, Kinship.NARROWER)
+    return mismatch.written < AKIN and (is_neighbour or not is_translation)
 
 
 def _affixes(name: Name) -> set[str]:

@@ -88,9 +88,13 @@ class OpenVocabulary:
             [t for t in self._terms if t.iri in iris],
         )
         theirs = {(w, name.language) for term in terms for name in term.names for w in name.words}
-        alike = (word_likeness(w, self._language, *other) for w in typed.words for other in theirs)
+        # A compound is as alike as its least alike part.
+        alike = (
+            max((word_likeness(part, self._language, *other) for other in theirs), default=0.0)
+            for part in typed.words
+        )
         cosines = self._cosines([typed], terms).get(typed.text, {})
-        return max(alike, default=0.0), stretched(max(cosines.values(), default=0.0))
+        return min(alike, default=0.0), stretched(max(cosines.values(), default=0.0))
 
     @cached_property
     def _terms(self) -> list[Term]:

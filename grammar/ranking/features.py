@@ -31,6 +31,7 @@ _TELLING = {
     *("comparator", "time_comparator", "common"),
 }
 _BEFORE_AMOUNTS = ("of", "be", "have", "with", "comparator", "number_word")
+_NO_PREFIXES = ("prep", "word", "light", "have", "with")
 _IN_ANY_TREE = {"things", "path", "value", "isa", "related", "iri", "literal", "aggregate"}
 # Beyond this strain, a reading that finds nothing has more likely been misread.
 _FORCED, _FORCED_IF_SPRAWLING, _FORCED_YES_NO = 1.45, 0.25, 1.0
@@ -236,6 +237,14 @@ class _Reading:
         for skip in self._skips:
             if skip.category == LEFT_OUT:
                 yield from self._unaccounted(skip, "word")
+            elif skip.category in _NO_PREFIXES:
+                yield feature("unexplained.compound_part", self._opens_a_compound(skip))
+
+    def _opens_a_compound(self, word: Leaf) -> bool:
+        """The "über" of "Überdosis" is no preposition to pass over."""
+        sentence = self._parse.scan.sentence
+        with_next = sentence.words(word.start, min(word.end + 1, len(sentence.tokens)))
+        return with_next.isalpha() and word.end < len(sentence.tokens)
 
     def _unaccounted(self, word: Leaf, kind: str) -> Iterator[float]:
         """A word with content may go only if it repeats the name of a term that is used."""

@@ -66,6 +66,18 @@ def test_a_near_miss_is_not_answered(grammar, word):
     assert (found.reading, found.words) == (None, (word,))
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who is the decorator of Ada?",
+        "Was ist die Raumporosität von Ada?",
+        "Was ist das Insektizid von Ada?",
+    ],
+)
+def test_a_doer_a_compound_and_a_narrower_word_are_near_misses(grammar, question):
+    assert grammar.understand(question).reading is None
+
+
 def test_a_picked_sense_holds_for_the_chat_and_no_longer(prepared, grammar):
     asked = grammar.understand("What is the herbicide of Ada?")
     assert [choice.question for choice in asked.choices][:1] == ["What is the pesticide of Ada?"]
