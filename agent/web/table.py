@@ -52,7 +52,9 @@ def table_of(results: dict[str, Any] | None, columns: Columns, names: TermNames)
 
 def title_of(variable: str, columns: Columns, names: TermNames) -> str:
     title, unit = names.column(variable), columns.style(variable).unit
-    return f"{title} ({unit})" if unit and "(" not in title else title
+    if not unit or unit in title.partition("(")[2].rstrip(")").split():
+        return title
+    return f"{title[:-1]}, {unit})" if title.endswith(")") else f"{title} ({unit})"
 
 
 def _years_in(cell: Mapping[str, str]) -> float | None:

@@ -243,10 +243,13 @@ class Reader:
         shown = choices if unwanted.sparql is None else []
         shown = shown[:1] + [it for it in choices if it.reading.sparql == unwanted.sparql]
         taken = _meant_by(unwanted.words, (shown or choices)[0]) if choices else set()
+        # Another tree may have the very words of the one that was turned down.
+        paraphrase = self._lexicon.paraphrase or repr
+        turned_down = {(paraphrase(it.reading.meaning), it.entity) for it in shown}
         for choice in choices:
             meant = _meant_by(unwanted.words, choice)
             differs = not unwanted.words or (meant and meant != taken)
-            if differs and all(choice.reading.meaning != it.reading.meaning for it in shown):
+            if differs and (paraphrase(choice.reading.meaning), choice.entity) not in turned_down:
                 yield choice
 
     def _worded(self, choices: Iterable[Choice]) -> list[Choice]:

@@ -60,3 +60,11 @@ def test_the_most_used_thing_is_of_the_kind_asked_for(demo, question):
     turn = demo.ask(question, demo.passing_conversation(question))
     turn = demo.ask(turn.choices[0], demo.passing_conversation(question)) if turn.choices else turn
     assert [label.lower() for label in turn.labels.values()] == ["euro"]
+
+
+def test_no_other_reading_has_the_words_of_the_one_that_was_turned_down(demo):
+    grammar, question = demo.knowledge.grammar, "Average area of countries per continent"
+    shown = grammar.understand(question, "en").reading
+    others = grammar.alternatives(question, "en", shown=shown.sparql).choices
+    assert others
+    assert grammar.paraphrase(shown.meaning, "en") not in [it.question for it in others]

@@ -15,9 +15,9 @@ from lexygen.agent.web.chart import chart_of
 from lexygen.agent.web.class_picture import class_picture
 from lexygen.agent.web.download import result_csv, result_xlsx
 from lexygen.agent.web.sparql_layout import lay_out
-from lexygen.agent.web.table import table_of
+from lexygen.agent.web.table import table_of, title_of
 from lexygen.agent.web.texts import WEB, all_texts
-from lexygen.grammar.induction.numbers import Numbers
+from lexygen.grammar.induction.numbers import Numbers, NumberStyle
 from lexygen.kg.profile.partitions import ClassPartition, Profile, PropertyPartition
 from lexygen.kg.rdf.terms import OWL, XSD
 from lexygen.kg.sparql.tokens import tokenize
@@ -61,6 +61,15 @@ def test_cells_are_local_and_sort_by_value():
     assert number == {"text": "12.345,5", "rank": 12345.5}
     assert date["text"] == "7. November 1867" and 1867.8 < date["rank"] < 1867.9
     assert shown.rows[1] == [{"text": ""}, {"text": ""}]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [("Area", "Area (km²)"), ("Area (mean)", "Area (mean, km²)"), ("Area (km²)", "Area (km²)")],
+)
+def test_a_title_has_its_unit_once(name, title):
+    styled = SimpleNamespace(style=lambda _: NumberStyle(unit="km²"))
+    assert title_of(name, styled, NAMES) == title
 
 
 @pytest.mark.parametrize("value", ["NaN", "INF", "many", "1e999"])

@@ -33,9 +33,13 @@ export function answerCard(card, outer) {
   const shownNote = (each) =>
     !each.warning && card.understood && each.text.includes(card.understood) ? understoodNote(each.text, card, lesson, page) : note(each);
   const isRead = card.route && card.route !== "user" && ["answered", "empty", "clarify"].includes(card.status);
-  return [
+  const said = [
     html("p", { class: `lx-answer lx-${card.status}` }, card.answer),
     card.notes.length > 0 && html("div", { class: "lx-notes" }, card.notes.map(shownNote)),
+  ];
+  return [
+    // Nothing stands between "Did you mean:" and its choices.
+    ...(card.choices.length ? said.reverse() : said),
     questions(card.choices, { ask: askHere }),
     card.chart && chart(card.chart, page),
     card.facts ? factSheet(card.facts, page) : table && table.held * (table.columns.length - Boolean(card.figureSparql)) > 1 && resultTable(card, page),
