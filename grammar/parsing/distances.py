@@ -43,16 +43,23 @@ def distance(
     typed: Name, names: Iterable[Name], cosines: Cosines, *, in_comment: bool = False
 ) -> float:
     """The cost of taking the words for the nearest of a thing's names."""
-    mismatch = min(_mismatch(typed, name, cosines) for name in names)
+    pairs = ((_mismatch(form, name, cosines), form) for name in names for form in _forms(typed))
+    mismatch, typed = min(pairs)
     # Else a word with no likeness at all would hide behind the one beside it.
     is_alien = mismatch.worst_word > _ALIEN and mismatch.whole > _TRANSLATION
-    if len(typed.words) > 1 and is_alien and not in_comment:
+    if " " in typed.text and is_alien and not in_comment:
         return math.inf
     return (
         _with_features(mismatch, typed)
         + feature("open.in_comment", in_comment)
         + feature("unexplained.near_miss", _may_be_near_miss(mismatch, typed) and not in_comment)
     )
+
+
+def _forms(typed: Name) -> set[Name]:
+    """A compound may mean more than its parts: an "Achterbahn" is no eighth track."""
+    is_split = len(typed.words) > 1 and typed.text.isalpha()
+    return {typed, typed._replace(words=(typed.text,))} if is_split else {typed}
 
 
 class _Mismatch(NamedTuple):
@@ -145,12 +152,22 @@ def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
     if _affixes(typed) - _affixes(name) and mismatch.written != IN_THESAURUS:
         return not mismatch.are_synonyms
     kin = _weakest_kinship(typed, name)
-    is_split = len(typed.words) > max(len(typed.text.split()), len(name.words))
-    if is_split and kin is not None and kin < Kinship.BROADER:
+    if _is_part_of_a_compound(name, typed):
         return True
     is_translation = typed.language != name.language and mismatch.whole < _TRANSLATION
     is_neighbour = kin in (Kinship.SIBLING, Kinship.NARROWER)
     return mismatch.written < AKIN and (is_neighbour or not is_translation)
+
+
+def _is_part_of_a_compound(name: Name, typed: Name) -> bool:
+    """Whether the name stands for some of its parts, and not for the whole or the rest."""
+    parts = name_of(typed.text, typed.language).words
+    if len(parts) <= max(len(typed.text.split()), len(name.words)):
+        return False
+    pairs = ([(part, typed.language, word, name.language) for word in name.words] for part in parts)
+    alike = [max(word_likeness(*pair) for pair in row) >= AKIN for row in pairs]
+    as_wholes = kinship(typed.text, typed.language, name.text, name.language)
+    return any(alike) and not all(alike) and as_wholes is not Kinship.SYNONYM
 
 
 def _affixes(name: Name) -> set[str]:
@@ -196,8 +213,10 @@ def name_of(text: str, language: str) -> Name:
 
 
 def _initials(name: Name) -> set[str]:
-    """With and without the small words: "dob" and "db", for "date of birth"."""
-    return {"".join(fold(word)[:1] for word in words) for words in (name.words, name.text.split())}
+    """ "dob" and "db" for "date of birth", and "bdate" for "birth date"."""
+    spellings = (name.words, name.text.split())
+    initials = {"".join(fold(word)[:1] for word in words) for words in spellings}
+    return initials | {fold(name.words[0])[:1] + fold(word) for word in name.words[1:2]}
 
 
 def _head(name: Name) -> int:

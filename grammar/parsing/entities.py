@@ -25,7 +25,7 @@ from ..schema.sorts import Sorts
 from ..understanding import Guess
 from .chart import Leaf
 from .name_checks import NameChecks, Sentence, Span
-from .name_translation import content_words, in_english, individuals, translations
+from .name_translation import content_words, in_english, individuals, translations, with_plurals
 
 _MAX_NAME_WORDS = 16
 _GROUPS_KEPT = 8
@@ -58,7 +58,7 @@ class EntityFinder:
             (match, feature("name.by_thesaurus"))
             for language in LANGUAGES
             if language != own and (nouns := translated_nouns(typed, own, language))
-            for matches in self._world.names.exact(nouns).values()
+            for matches in self._world.names.exact(with_plurals(nouns, language)).values()
             for match in matches
             if language in match.languages
             or (not match.languages and (language == self._world.kinds.language or typed.istitle()))

@@ -6,7 +6,7 @@ from functools import cache
 from ...kg.support.folding import fold
 from ..costs import feature
 from ..language.concepts import INDIVIDUALS, concept_index
-from ..language.entry import Form, Frame
+from ..language.entry import Form, Frame, Word
 from ..language.inflection import inflector
 from ..language.pack import LANGUAGES, pack
 from ..language.vocabulary import vocabulary
@@ -33,6 +33,11 @@ def translations(concept: str, *languages: str) -> Iterator[tuple[str, float]]:
                     (fold(form), feature("name.translated_plural"))
                     for form in forms.get(Form.PLURAL, ())[:1]
                 )
+
+
+def with_plurals(nouns: list[str], language: str) -> list[str]:
+    forms = (inflector(language).forms(Word(noun), Frame.CLASS_NOUN) for noun in nouns)
+    return [*nouns, *(plural for found in forms for plural in found.get(Form.PLURAL, ()))]
 
 
 def in_english(word: str, language: str) -> str | None:

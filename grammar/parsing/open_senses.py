@@ -96,6 +96,13 @@ class OpenVocabulary:
         cosines = self._cosines([typed], terms).get(typed.text, {})
         return min(alike, default=0.0), stretched(max(cosines.values(), default=0.0))
 
+    def is_in_a_name(self, word: str) -> bool:
+        return word.lower() in self._name_words
+
+    @cached_property
+    def _name_words(self) -> set[str]:
+        return {word for term in self._terms for name in term.names for word in name.words}
+
     @cached_property
     def _terms(self) -> list[Term]:
         own = {e.word.lemma for e in self._analysis.own if e.doubt < _WHOLE_NAME}

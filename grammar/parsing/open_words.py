@@ -152,7 +152,7 @@ class OpenWords:
             return True
         if evoked:
             return self._is_individual(position)
-        if not token.capitalised or not position:
+        if not token.capitalised or not position or self._vocabulary.is_in_a_name(token.text):
             return False
         as_noun = any(k.end == position and k.category in _BEFORE_NOUNS for k in self._scan.leaves)
         if self._pack.capitalises_nouns:

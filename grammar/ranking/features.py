@@ -28,7 +28,7 @@ from .answer_fit import AnswerFit
 _TELLING = {
     *("how_many", "number_of", "each", "per", "sort", "direction", "function", "distinct"),
     *("not", "no", "without", "and", "or", "most", "greatest", "superlative", "which", "wh"),
-    *("comparator", "time_comparator", "common"),
+    *("comparator", "time_comparator", "common", "request"),
 }
 _BEFORE_AMOUNTS = ("of", "be", "have", "with", "comparator", "number_word")
 _NO_PREFIXES = ("prep", "word", "light", "have", "with")

@@ -37,6 +37,8 @@ _MANY_ROWS = 8
 # a right one. A "no" tells less, and a guess that finds nothing was seen right once in 28 times.
 _FINDS_NOTHING, _SAYS_NO, _GUESS_FINDS_NOTHING = 1.4, 0.4, 3.3
 _GUESSES = ("guess.", "open.", "unexplained.")
+# No guesses, but an empty result through these is nearly always a misreading.
+_LOOSE = ("sense.loose", "noun.of_linked_thing")
 
 
 class Finding(NamedTuple):
@@ -88,6 +90,10 @@ def rests_on_a_guess(features: Features) -> bool:
     return any(name.startswith(_GUESSES) for name in features)
 
 
+def _is_doubtful_if_empty(features: Features) -> bool:
+    return rests_on_a_guess(features) or any(name.startswith(_LOOSE) for name in features)
+
+
 def is_plain(features: Features) -> bool:
     """Whether it has a usual construction, and no guess but a typing slip or a known formula."""
     guesses = {name for name in features if name.startswith(_GUESSES)}
@@ -103,7 +109,7 @@ def is_unexplained(features: Features) -> bool:
 def emptiness(features: Features, finding: Finding | None) -> float:
     if finding is None or not finding.nothing:
         return 0.0
-    if rests_on_a_guess(features):
+    if _is_doubtful_if_empty(features):
         return _GUESS_FINDS_NOTHING
     return _SAYS_NO if "shape.whether" in features else _FINDS_NOTHING
 
@@ -124,7 +130,7 @@ def rivals_in_reach(
     """
     ranked = sorted((weights.cost(features), at) for at, features in enumerate(readings))
     near = [at for cost, at in ranked if cost < ranked[0][0] + _OUT_OF_REACH]
-    if len(near) == 1 and not rests_on_a_guess(readings[near[0]]):
+    if len(near) == 1 and not _is_doubtful_if_empty(readings[near[0]]):
         return [Rival(near[0], readings[near[0]], None, ranked[0][0])]
     rivals: list[Rival] = []
     for cost, at in ranked[:_MAX_PROBES]:
@@ -198,7 +204,7 @@ def _is_unconfirmed(rival: Rival, rivals: Sequence[Rival]) -> bool:
         return False
     before_probing = (it.cost - emptiness(it.features, it.finding) for it in rivals)
     overtook = min(before_probing) < rival.cost
-    if rests_on_a_guess(rival.features):
+    if _is_doubtful_if_empty(rival.features):
         # A mistyped Iceland does not become Ireland because it has no neighbours.
         other_mending = overtook and "guess.typo" in rival.features
         return rival.finding.nothing or rival.finding.failed or other_mending
@@ -208,7 +214,7 @@ def _is_unconfirmed(rival: Rival, rivals: Sequence[Rival]) -> bool:
 def _rating(rival: Rival, rivals: Sequence[Rival], weights: Weights) -> Rating:
     features, found = rival.features, evidence(rival, rivals)
     log_odds = weights.log_odds(found)
-    if rests_on_a_guess(features):
+    if _is_doubtful_if_empty(features):
         log_odds -= emptiness(features, rival.finding)
     confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
     needed = _SURE_IF_PLAIN if is_plain(features) and _leads_clearly(found) else SURE

@@ -11,7 +11,7 @@ CLINIC = f"""@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-sch
 :ada a :patients_data ; rdfs:label "Ada" ; :HRValue 61 ; :q7 4 ; :pesticide "Zorbal" ;
     :porosity 0.2 ; :solubility 8 ; :archaeologist :bo ; :decor "teal" ; :ailment "Blister" .
 :bo a :patients_data ; rdfs:label "Bo" ; :ailment "Sneezing", "Blister" ;
-    :HRValue 75 ; :q7 9 ; :porosity 0.4 ; :solubility 3 .
+    :HRValue 75 ; :btype "AB" ; :q7 9 ; :porosity 0.4 ; :solubility 3 .
 :q7 rdfs:comment "How bad the itching is, on a scale from one to ten." .
 """
 
@@ -40,6 +40,8 @@ def best_answer(prepared, grammar, question):
     [
         ("How many patients are there?", {"2"}),
         ("What is the heart rate of Bo?", {"75"}),
+        ("What is the HR value of Bo?", {"75"}),
+        ("What is the blood type of Bo?", {"AB"}),
         ("What is the itching of Ada?", {"4"}),
         ("What is the decoration of Ada?", {"teal"}),
     ],
