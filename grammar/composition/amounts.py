@@ -110,13 +110,26 @@ def lasting(c: Composer, length: Literal, operator: str = "=") -> Made:
 
 @action
 def between(c: Composer, low: Decimal | int | date, high: Decimal | int | date) -> Made:
+    if isinstance(low, Decimal) and isinstance(high, Decimal) and low > high:
+        low, high = high, low
     sorts = c.schema.numbers | c.schema.years if isinstance(low, Decimal) else c.schema.times
     yield amount(sorts, (">=", literal(low)), ("<=", literal(high))), 0.0
 
 
 @action
-def tested(c: Composer, attribute: Attribute, test: Phrase, counting: str = "") -> Made:
-    yield Constraint(attribute, test=test, counting=bool(counting)), 0.0
+def tested(
+    c: Composer, attribute: Attribute, test: Phrase, counting: str = "", negated: str = ""
+) -> Made:
+    yield Constraint(attribute, test=test, counting=bool(counting), negated=bool(negated)), 0.0
+
+
+@action
+def valued(c: Composer, attribute: Attribute, value: Phrase, negated: str = "") -> Made:
+    """The genre Drama; the Drama genre. Beside a thing's name, a noun is an apposition."""
+    usages = attribute.noun.usages if attribute.noun and not attribute.function else ()
+    fits = any(u.relation.steps and c.schema.range(u.relation) & value.sorts for u in usages)
+    if fits and value.links is None and not attribute.formula:
+        yield Constraint(attribute, value=value, negated=bool(negated)), 0.0
 
 
 @action
@@ -169,7 +182,8 @@ def absent(c: Composer, attribute: Attribute) -> Made:
 
 
 def column_to(c: Composer, relation: Path, things: Phrase) -> Found:
-    target = things.things if things.open in (relation, inverse(relation)) else things.closed
+    is_owned = things.is_reached_by(relation) or things.open == inverse(relation)
+    target = things.things if is_owned else things.closed
     return Found(Value(narrowed(relation, target)), things.sorts, 0.0)
 
 

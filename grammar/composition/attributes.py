@@ -79,7 +79,7 @@ def aggregated(c: Composer, function: str, attribute: Attribute) -> Made:
 
 @action
 def aggregated_count(c: Composer, function: str, attribute: Attribute) -> Made:
-    """Il numero medio di libri."""
+    """Il numero medio di libri; die Gesamtzahl der Seiten."""
     for count, _ in counted(c, attribute):
         yield from aggregated(c, function, count)
 
@@ -192,6 +192,8 @@ def bridged_relations(c: Composer, owner: Phrase, relation: Path) -> Iterator[tu
             path[0].inverse and not owner.named and not paths.is_single_valued(route)
         ):
             yield chain(route, relation), cost + feature("noun.of_linked_thing")
+        elif paths.is_single_valued(route) and not owner.named:
+            yield chain(route, relation), cost + feature("unexplained.quantity_of_other")
 
 
 def _adds_up(c: Composer, whole: Phrase, path: Path) -> bool:
@@ -321,6 +323,8 @@ def _linked_columns(c: Composer, things: Phrase, head: Phrase) -> Iterator[Found
 
 def _target(c: Composer, route: Path, head: Phrase, things: Phrase) -> Things:
     """The things, without a class that the route already makes sure of."""
+    if things.open and things.is_reached_by(route) and not things.ranking:
+        return things.things
     if c.reach(route, head.sorts) & ~things.sorts or things.ranking:
         return things.closed
     return things.keeping(lambda condition: not isinstance(condition, IsA)).closed

@@ -196,7 +196,7 @@ class Composer:
     def related(self, head: Phrase, relation: Path, target: Phrase) -> Phrase:
         """The head, narrowed to what the relation leads from to the target."""
         back = inverse(relation)
-        owned = head.open == back
+        owned = head.is_reached_by(back)
         head = replace(head, open=NO_PATH) if owned else head
         if relation == SELF:
             return self.add(head, target.closed, sorts=target.sorts)
@@ -204,7 +204,7 @@ class Composer:
         is_one = owned or not target.parts or self.world.paths.is_single_valued(relation)
         ends = (target,) if is_one else target.parts
         for end in ends:
-            things = end.things if end.open == relation and not end.ranking else end.closed
+            things = end.things if end.is_reached_by(relation) and not end.ranking else end.closed
             head = self.add(head, Related(relation, things), sorts=self.reach(back, end.sorts))
         return head
 

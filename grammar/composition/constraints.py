@@ -54,6 +54,12 @@ def constrain_column(c: Composer, head: Phrase, constraint: Constraint, found: F
     if column.path == SELF:
         return
     sorts = c.schema.domain(column.path)
+
+    def said(*conditions: Condition) -> Phrase:
+        if constraint.negated:
+            conditions = (Not(Things(conditions)),)
+        return c.add(head, *conditions, sorts=sorts)
+
     if constraint.degree is not None:
         for condition, cost in _extremes(c, head, constraint.degree, found):
             if not head.ranking:
@@ -61,7 +67,10 @@ def constrain_column(c: Composer, head: Phrase, constraint: Constraint, found: F
     elif constraint.test is not None:
         if measure := _tested_measure(c, head, constraint, constraint.test, found):
             for conditions in put_test(c, constraint.test, measure.column, head):
-                yield c.add(head, *conditions, sorts=sorts), measure.cost
+                yield said(*conditions), measure.cost
+    elif constraint.value is not None:
+        if isinstance(column, Value) and c.fits(constraint.value, inverse(column.path)):
+            yield said(reaching(column, constraint.value.things)), found.cost
     elif isinstance(column, Value):
         yield c.add(head, Not(Things((reaching(column),)))), found.cost
 

@@ -19,7 +19,7 @@ from .edits import is_one, last_question, substituted
 from .nominals import is_count
 from .phrases import Attribute, Attributes, Constraint, Degree, Made, Phrase, Sort
 from .registry import action
-from .tables import ordered
+from .sorting import ordered
 
 _TIMES = (XSD + "gYear", XSD + "date")
 
@@ -52,7 +52,9 @@ def new_key(c: Composer, key: Attribute, direction: str = "") -> Made:
     """No, by price. It replaces what the things were sorted or ranked by."""
     for last in last_question(c):
         if last.order:
-            descending = direction == "descending" if direction else last.order[0].descending
+            descending = (
+                direction in ("descending", "z_to_a") if direction else last.order[0].descending
+            )
             for table, cost in ordered(c, last, Sort(key, descending)):
                 if (first := last.head.ranking) and first.measure == last.order[0].column:
                     first = replace(first, measure=table.order[0].column, highest=descending)

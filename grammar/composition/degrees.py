@@ -26,15 +26,15 @@ from ..meaning.nodes import (
     split,
 )
 from ..meaning.paths import SELF, Path, chain, inverse
-from .amounts import test_against
+from .amounts import compared_in, test_against
 from .attributes import age_of, bridged_relations, sole_quantity, totalled
 from .composer import Composer
 from .conjunction import after_first_step
-from .constraints import put_test
+from .constraints import constrain, put_test
 from .facts import at_last
 from .links import time_relations
 from .nominals import is_count
-from .phrases import Degree, Lexeme, Made, Modifier, Phrase, Phrases
+from .phrases import Attribute, Degree, Lexeme, Made, Modifier, Phrase, Phrases
 from .registry import action
 
 
@@ -167,8 +167,20 @@ def comparison(
     scale: Lexeme,
     other: Phrase | Decimal | Literal | Value | At | str,
     operator: str = ">",
+    inclusive: str = "",
 ) -> Made:
-    yield Modifier(_compare, (scale, other, operator == ">")), 0.0
+    """Older than 30; or, if `inclusive`, 30 or older."""
+    yield Modifier(_compare, (scale, other, operator == ">", bool(inclusive))), 0.0
+
+
+@action
+def comparison_by(
+    c: Composer, scale: Lexeme, other: Phrase, key: Attribute, operator: str = ">"
+) -> Made:
+    """Larger than Peru by area."""
+    more = scale.usages[0].entry.sense.covariant == (operator == ">")
+    for constraint, _ in compared_in(c, ">" if more else "<", key, other):
+        yield Modifier(constrain, (constraint,)), 0.0
 
 
 def _compare(
@@ -177,6 +189,7 @@ def _compare(
     scale: Lexeme,
     other: Phrase | Decimal | Literal | Value | At | str,
     more: bool,
+    inclusive: bool,
 ) -> Phrases:
     for relation, covariant, cost in scales(c, scale, head):
         measure = totalled(c, head, relation)
@@ -191,7 +204,7 @@ def _compare(
                 continue
             measure, covariant = age_of(c, head, relation), not covariant
             cost += feature("amount.age_from_date")
-        for test, _ in test_against(c, ">" if more == covariant else "<", other):
+        for test, _ in test_against(c, "<>"[more == covariant] + "=" * inclusive, other):
             for conditions in put_test(c, test, measure, head):
                 unlike = (
                     isinstance(other, Phrase)

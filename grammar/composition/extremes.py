@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..language.vocabulary import bundles
 from ..meaning.nodes import (
+    ANYTHING,
     COUNT,
     ITSELF,
     Among,
@@ -104,12 +105,14 @@ def _is_about(c: Composer, attribute: Attribute, table: Table, measure: Expressi
 @action
 def bundle(c: Composer, concept: str) -> Made:
     """The dimensions are the length, width, height and depth, as far as the graph has them."""
-    known = [k for k in bundles()[concept] if c.words.quantity(k, c.schema, c.schema.nodes)]
-    paths = {c.words.quantity(k, c.schema, c.schema.nodes): k for k in known}
+    anything = Phrase(ANYTHING, c.schema.nodes)
+    paths = {k.column: part for part in bundles()[concept] for k in _part(c, anything, part)}
     if len(paths) > 1:
         yield tuple(Attribute(formula=Formula(_part, (k,))) for k in paths.values()), 0.0
 
 
 def _part(c: Composer, head: Phrase, concept: str) -> Founds:
-    if path := c.words.quantity(concept, c.schema, head.sorts):
+    sure = (usage.relation for usage in c.words.of_concept(concept, "nouns") if usage.is_sure)
+    values = (k for k in sure if k.steps and c.schema.follow(k, head.sorts) & ~c.schema.nodes)
+    if path := next(values, None):
         yield Found(Value(path), c.schema.range(path), 0.0)

@@ -76,7 +76,7 @@ def negated_gap(c: Composer, gap: Gap) -> Made:
 
 
 def is_absence(value: object) -> bool:
-    return isinstance(value, Constraint) and value.test is None and value.degree is None
+    return isinstance(value, Constraint) and value.is_absence
 
 
 def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:

@@ -49,17 +49,24 @@ def shape(c: Composer, table: Table, each: bool) -> Iterator[Table]:
         yield from _best_beside_each(c, table)
     elif not figures or not (simple or each):
         yield table
-    elif not any(_is_own(c, column) for column in figures):
+    elif not any(is_own(c, column) for column in figures):
         keys = () if simple else (ITSELF,)
         yield replace(table, columns=keys + table.columns, grouped=True)
     elif 0 < len(simple) <= _MOST_KEYS and all(key.path != SELF for key in simple):
         yield from regroup(c, replace(table, columns=figures), *simple)
 
 
-def _is_own(c: Composer, figure: Expression) -> bool:
+def is_own(c: Composer, figure: Expression) -> bool:
     """Whether a thing has just one value to aggregate, so that the figure must be about many."""
     is_nested = isinstance(figure, Aggregate) and isinstance(figure.of, Aggregate)
     return is_nested or c.world.paths.is_single_valued(figure.path)
+
+
+def is_amount(c: Composer, column: Expression) -> bool:
+    """Whether its values are numbers that can be added up."""
+    if not isinstance(column, Value) or column.path == SELF or column.path in c.world.kinds.ages:
+        return False
+    return is_quantity(c, c.schema.range(column.path))
 
 
 def regroup(c: Composer, table: Table, key: Expression, *others: Expression) -> Iterator[Table]:
@@ -205,6 +212,8 @@ def grouped(c: Composer, table: Table, key: Attribute | Attributes) -> Made:
         return
     if isinstance(key, Attribute) and (found := list(_grouped_already(c, table, key))):
         yield from found
+    elif not table.head.ranking and all(is_amount(c, column) for column in table.columns):
+        yield from _implied_figures(c, table, key)
     elif not table.grouped and (
         table.aggregates or table.head.ranking or _is_both_ends(table.head)
     ):
@@ -215,6 +224,21 @@ def grouped(c: Composer, table: Table, key: Attribute | Attributes) -> Made:
             if len(columns) == len(several):
                 made = grouped_by(c, table, columns)
                 yield from ((_with_empty_groups(c, one, several[0]), cost) for one in made)
+
+
+def _implied_figures(c: Composer, table: Table, key: Attribute | Attributes) -> Tables:
+    """In "the revenue by country", no word says whether the values are added up or averaged."""
+    is_itself = isinstance(key, Attribute) and key.things and key.things.sorts & table.head.sorts
+    if is_itself or not table.columns or is_single(c, table.head.closed):
+        return
+    for function, name in ((Function.SUM, "total"), (Function.AVERAGE, "average")):
+        figures = tuple(applying(function, column) for column in table.columns)
+        for made, cost in grouped(c, replace(table, columns=figures), key):
+            # A group of one thing needs no figure.
+            if not any(
+                c.world.paths.is_single_valued(k.path) for k in made.columns[1:] if not made.keys
+            ):
+                yield made, cost + feature(f"guess.implied_{name}")
 
 
 def _with_empty_groups(c: Composer, table: Table, key: Attribute) -> Table:
@@ -272,6 +296,11 @@ def grouped_by_verb(
     if not table.aggregates or table.grouped or key.named or key.each or is_test(key):
         return
     subject, complement = (key, table.head) if role else (table.head, key)
-    for relation, cost, _ in senses(c, verb, subject, complement, preposition):
+    found = senses(c, verb, subject, complement, preposition)
+    if not found and verb.vague != "unknown":
+        doubt = feature("verb.light" if verb.vague else "guess.verb_as_link")
+        for made, cost in grouped(c, table, Attribute(things=key, each=True)):
+            yield made, cost + doubt
+    for relation, cost, _ in found:
         column = column_to(c, inverse(relation) if role else relation, key).column
         yield from ((made, cost) for made in regroup(c, table, column))

@@ -108,6 +108,12 @@ class Phrase:
             return self.things
         return Things((Related(inverse(self.open)), *self.things.conditions), self.ranking)
 
+    def is_reached_by(self, relation: Path) -> bool:
+        """Whether the relation ends with the noun's own, and so supplies its owner."""
+        if relation == self.open or not self.open or self.open.is_choice or relation.is_choice:
+            return relation == self.open
+        return relation.legs[-len(self.open.legs) :] == self.open.legs
+
     @property
     def is_bare(self) -> bool:
         return not self.ranking and all(isinstance(k, IsA) for k in self.things.conditions)
@@ -185,6 +191,8 @@ class Attribute:
     formula: Formula | None = None
     # As a key, whether every member of its class is a group, even one with nothing in it.
     each: bool = False
+    # It says something only of things that were named before it: "the books they wrote".
+    refers: bool = False
 
     def parts(self) -> Iterator[Attribute]:
         """The attribute itself, or those that it is computed from."""
@@ -198,13 +206,28 @@ Attributes = tuple[Attribute, ...]
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
-    """An attribute that passes a test, is extreme, or (with neither) is absent."""
+    """An attribute that passes a test, is extreme, has a value, or else is absent."""
 
     attribute: Attribute
     test: Phrase | None = None
     degree: Degree | None = None
     # The test comes first, as in "two rivers", so it may count.
     counting: bool = False
+    value: Phrase | None = None
+    negated: bool = False
+
+    @property
+    def is_absence(self) -> bool:
+        return self.test is None and self.degree is None and self.value is None
+
+
+@dataclass(frozen=True, slots=True)
+class Backlink:
+    """A clause that ties a column to its row: "(the books) they wrote", "(the towns) in it"."""
+
+    verb: Lexeme | None = None
+    preposition: str = ""
+    each: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +250,9 @@ class Sort:
     descending: bool
     # In "cheapest first", a superlative gives the key and the direction.
     degree: Degree | None = None
+    alphabetical: bool = False
+    # What decides between rows that tie.
+    then: Sort | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,10 @@ from ..meaning.nodes import (
     ANYTHING,
     AnyOf,
     Compare,
-    Contains,
     Not,
     OneOf,
     Operator,
-    Position,
     Related,
-    Things,
     Value,
 )
 from ..meaning.paths import SELF, Path, inverse
@@ -23,7 +20,7 @@ from .amounts import column_to, compared
 from .attributes import columns_for, noun_relations, sole_quantity
 from .composer import Composer
 from .conjunction import scoped
-from .constraints import constrain, constrain_column, put_test, reaching
+from .constraints import constrain, constrain_column, put_test
 from .dates import ages
 from .gaps import is_absence
 from .links import added_by, link, negate
@@ -119,9 +116,10 @@ def _amount_to(c: Composer, head: Phrase, test: Phrase) -> Phrases:
 
 
 @action
-def aged(c: Composer, test: Phrase) -> Made:
-    """People over sixty."""
-    if any(isinstance(k, Compare) and k.operator != Operator.EQUAL for k in test.things.conditions):
+def aged(c: Composer, test: Phrase, said: str = "") -> Made:
+    """People over sixty. A plain number is an age only if that is `said`."""
+    tests = test.things.conditions
+    if said or any(isinstance(k, Compare) and k.operator != Operator.EQUAL for k in tests):
         yield Modifier(_be_aged, (test,)), 0.0
 
 
@@ -179,6 +177,12 @@ def _called(c: Composer, head: Phrase, name: Phrase) -> Phrases:
 
 
 @action
+def outside(c: Composer, object: Phrase) -> Made:
+    if not object.each and not is_test(object):
+        yield Modifier(negate, (Modifier(link, (object, c.words.pack.locative, False)),)), 0.0
+
+
+@action
 def excepting(c: Composer, object: Phrase) -> Made:
     yield Modifier(_other_than, (object,)), 0.0
 
@@ -186,26 +190,6 @@ def excepting(c: Composer, object: Phrase) -> Made:
 def _other_than(c: Composer, head: Phrase, other: Phrase) -> Phrases:
     if head.sorts & other.sorts:
         yield c.add(head, Not(other.closed)), 0.0
-
-
-@action
-def containing(
-    c: Composer, text: str, position: str = "anywhere", attribute: Attribute | None = None
-) -> Made:
-    yield Modifier(_contain, (Contains(text, Position(position)), attribute)), 0.0
-
-
-def _contain(c: Composer, head: Phrase, test: Contains, attribute: Attribute | None) -> Phrases:
-    if attribute:
-        for column, sorts, cost in columns_for(c, attribute, head):
-            if column.path == SELF:
-                yield from _contain(c, head, test, None)
-            elif sorts & c.schema.texts and isinstance(column, Value):
-                yield c.add(head, reaching(column, Things((test,)))), cost
-    elif not head.sorts & c.schema.nodes:
-        yield c.add(head, test), 0.0
-    elif naming := c.world.paths.naming(head.sorts):
-        yield c.add(head, Related(naming, Things((test,)))), feature("modifier.text_of_name")
 
 
 @action
@@ -242,13 +226,24 @@ def negated(c: Composer, modifier: Modifier) -> Made:
 
 
 @action
-def all_of(c: Composer, left: Modifier, right: Modifier) -> Made:
-    yield Modifier(in_turn, (left, right), left.finite), 0.0
+def all_of(c: Composer, left: Modifier, right: Modifier | Constraint) -> Made:
+    for second in _continuing(left, right):
+        yield Modifier(in_turn, (left, second), left.finite), 0.0
 
 
 @action
-def any_of(c: Composer, left: Modifier, right: Modifier) -> Made:
-    yield Modifier(_one_of, (left, right), left.finite), 0.0
+def any_of(c: Composer, left: Modifier, right: Modifier | Constraint) -> Made:
+    for second in _continuing(left, right):
+        yield Modifier(_one_of, (left, second), left.finite), 0.0
+
+
+def _continuing(left: Modifier, right: Modifier | Constraint) -> list[Modifier]:
+    """In "with genre Drama and price over 5", the one "with" serves both."""
+    if isinstance(right, Modifier):
+        return [right]
+    last = left.arguments[-1] if left.function in (in_turn, _one_of) else left
+    is_having = isinstance(last, Modifier) and last.function in (constrain, _valued, link)
+    return [Modifier(constrain, (right,))] * is_having
 
 
 def _one_of(c: Composer, head: Phrase, left: Modifier, right: Modifier) -> Phrases:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..costs import feature
 from ..meaning.nodes import (
     ANYTHING,
+    ITSELF,
     Aggregate,
     AnyOf,
     Condition,
@@ -14,18 +15,20 @@ from ..meaning.nodes import (
     RelatedOnlyTo,
     RelatedToAll,
     Things,
+    Value,
     binds,
 )
-from ..meaning.paths import inverse
+from ..meaning.paths import SELF, inverse
 from ..meaning.trees import find, substitute
 from .amounts import compared_to
 from .attributes import is_single
 from .composer import Composer
+from .conjunction import conjoin
 from .links import added_by, link, negate
 from .phrases import Lexeme, Made, Modifier, Phrase, Phrases, Table, is_test
 from .predicates import be
 from .registry import action
-from .verbs import act, in_turn
+from .verbs import act, acting, in_turn
 
 _TURNED = {Function.MAXIMUM: Function.MINIMUM, Function.MINIMUM: Function.MAXIMUM}
 
@@ -68,6 +71,13 @@ def one_not_other(
         )
         both = (Modifier(negate, (one,)) if neither else one, Modifier(negate, (other,)))
         yield Modifier(in_turn, both, verb is None or verb.finite), 0.0
+
+
+@action
+def undone(c: Composer, verb: Lexeme) -> Made:
+    """Which books has nobody bought?"""
+    for done, cost in acting(c, verb, "object") if not verb.finite else ():
+        yield Modifier(negate, (done,), True), cost
 
 
 def _quantify(c: Composer, head: Phrase, modifier: Modifier, quantifier: str) -> Phrases:
@@ -131,28 +141,43 @@ def compared_to_some(c: Composer, operator: str, other: Phrase) -> Made:
 
 def either_way(things: Things) -> tuple[Things, ...]:
     """If the things hold one choice between two: the things with the one, and with the other."""
-    several = [k for k in find(things, OneOf) if len(k.terms) > 1]
-    choices: list[tuple[Condition, list[Condition]]] = [
-        (k, [OneOf((term,)) for term in k.terms]) for k in several
+    choices: list[tuple[Condition, tuple[Things, ...]]] = [
+        (k, tuple(Things((OneOf((term,)),)) for term in k.terms))
+        for k in find(things, OneOf)
+        if len(k.terms) > 1
     ]
-    for either in find(things, AnyOf):
-        options = [option.only for option in either.options]
-        choices.append((either, [k for k in options if k] if all(options) else []))
+    choices += [(either, either.options) for either in find(things, AnyOf)]
     if len(choices) != 1 or len(choices[0][1]) != 2:
         return ()
-    [(old, new)] = choices
-    return tuple(substitute(things, old, one) for one in new)
+    [(choice, options)] = choices
+    holder = next(k for k in find(things, Things) if choice in k.conditions)
+    rest = holder.keeping(lambda condition: condition != choice)
+    return tuple(substitute(things, holder, conjoin(rest, k.as_conditions)) for k in options)
 
 
-def in_both(c: Composer, table: Table) -> Table:
-    """To have books of both 2010 and 2020 is to have one of each, as no book is of both years."""
+def in_both(c: Composer, table: Table, *, of_values: bool) -> Table:
+    """To have books of both 2010 and 2020 is to have one of each, as no book is of both years.
+
+    With `of_values`, the same holds for a column: the genres that have such books.
+    """
+    [column, *others] = table.columns or (ITSELF,)
+    head = table.head
+    things = _with_one_of_each(c, head.things)
+    is_values = isinstance(column, Value) and column.path != SELF and not (others or head.ranking)
+    if things == head.things and of_values and is_values:
+        values = Things((Related(inverse(column.path), head.closed),))
+        if (shared := _with_one_of_each(c, values)) != values:
+            return Table(Phrase(shared, c.reach(column.path, head.sorts)))
+    return replace(table, head=replace(head, things=things))
+
+
+def _with_one_of_each(c: Composer, things: Things) -> Things:
     conditions: list[Condition] = []
-    for condition in table.head.things.conditions:
+    for condition in things.conditions:
         each: tuple[Condition, ...] = ()
         if isinstance(condition, Related) and not c.world.paths.is_single_valued(
             condition.relation
         ):
             each = tuple(Related(condition.relation, k) for k in either_way(condition.target))
         conditions += each or (condition,)
-    things = Things(tuple(conditions), table.head.ranking)
-    return replace(table, head=replace(table.head, things=things))
+    return Things(tuple(conditions), things.ranking)

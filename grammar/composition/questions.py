@@ -12,7 +12,7 @@ from .conjunction import scoped
 from .constraints import constrain
 from .degrees import scales
 from .gaps import fill_gap, stranded
-from .links import having
+from .links import having, link
 from .phrases import (
     Attribute,
     Constraint,
@@ -233,3 +233,22 @@ def asked_owner(c: Composer, head: Phrase, subject: Phrase, noun: Lexeme) -> Mad
     """Of which country is Lima the capital?"""
     if head.asked:
         yield from fill_gap(c, head, Gap(subject, noun=noun))
+
+
+@action
+def asked_whose(c: Composer, attribute: Attribute, value: Phrase) -> Made:
+    """Whose book is Night Ferry? Whose price is over 20?"""
+    if attribute.function or attribute.owner:
+        return
+    who = Phrase(ANYTHING, c.world.kinds.possible_agents, wildcard="who", asked=True)
+    if attribute.things and attribute.things.sorts & value.sorts:
+        yield from link(c, who, value)
+    elif attribute.noun and not (
+        value.named and value.links is not None and attribute.noun.names_class
+    ):
+        said = (
+            Constraint(attribute, test=value)
+            if is_test(value)
+            else Constraint(attribute, value=value)
+        )
+        yield from constrain(c, Phrase(ANYTHING, c.schema.nodes, asked=True), said)

@@ -36,7 +36,8 @@ from .phrases import (
     Table,
 )
 from .registry import action
-from .tables import listing, ordered, tabulate, widened
+from .sorting import ordered
+from .tables import listing, tabulate, widened
 
 
 @action

@@ -9,7 +9,7 @@ from ..meaning.nodes import (
     ANYTHING,
     COUNT,
     ITSELF,
-    Expression,
+    Aggregate,
     Function,
     Related,
     Value,
@@ -17,25 +17,21 @@ from ..meaning.nodes import (
     applying,
     is_computed,
     plain,
-    split,
 )
-from ..meaning.paths import SELF, chain, inverse
-from ..meaning.questions import Order
+from ..meaning.paths import SELF, inverse
 from ..meaning.trees import find
-from .attributes import Found, aggregated, as_measure, columns_for, is_quantity, is_single, totalled
+from .attributes import Found, aggregated, columns_for, is_quantity, is_single, totalled
 from .composer import Composer
-from .degrees import rank
 from .facts import qualified
-from .grouping import shape
+from .grouping import is_amount, is_own, shape
 from .links import link
+from .nominals import bare_noun, noun_of
 from .phrases import (
     Attribute,
     Attributes,
-    Degree,
     Made,
     Modifier,
     Phrase,
-    Sort,
     Table,
     Tables,
     is_test,
@@ -69,6 +65,9 @@ def listing(c: Composer, head: Phrase) -> Made:
         yield from ((made, 0.0) for made in shape(c, table, each))
     elif not bound.counted:
         yield table, feature("table.ownerless", ownerless)
+        if _may_be_a_total(c, head, table):
+            summed = applying(Function.SUM, table.columns[0])
+            yield replace(table, columns=(summed,)), feature("guess.implied_total")
     elif (
         table.columns != (ITSELF,)
         and is_quantity(c, head.sorts)
@@ -98,6 +97,14 @@ def listing(c: Composer, head: Phrase) -> Made:
         )
 
 
+def _may_be_a_total(c: Composer, values: Phrase, table: Table) -> bool:
+    """In "the revenue in 2023", a singular stands for many values, whose owners go unnamed."""
+    owners = table.head
+    is_one = values.plural or values.ranking or is_single(c, owners.closed)
+    is_narrowed = owners.things.conditions and not owners.classes
+    return bool(is_narrowed and not is_one and is_amount(c, table.columns[0]))
+
+
 def _counts_something(c: Composer, values: Phrase) -> bool:
     """Whether the values are whole numbers of things, and no measure such as a price or an age."""
     prop, kinds = values.open.last.property, c.world.kinds
@@ -123,13 +130,39 @@ def _by_owner(c: Composer, head: Phrase) -> Table:
 
 @action
 def functions(c: Composer, first: str | tuple[str, ...], last: str) -> Made:
-    yield (*((first,) if isinstance(first, str) else first), last), 0.0
+    """The average and the maximum; the average and the highest."""
+    said = (*((first,) if isinstance(first, str) else first), last)
+    yield tuple({"more": "max", "less": "min"}.get(word, word) for word in said), 0.0
 
 
 @action
-def columns(c: Composer, last: Attribute, first: Attributes = ()) -> Made:
-    if len(first) < _MAX_COLUMNS and last not in first:
-        yield (*first, last), 0.0
+def columns(
+    c: Composer, last: Attribute | Attributes, first: Attributes = (), loosely: str = ""
+) -> Made:
+    """With nothing between them (`loosely`), a noun after a figure is no key to group it by."""
+    added = last if isinstance(last, tuple) else (last,)
+    is_key = loosely and any(column.function for column in first) and not added[0].function
+    if len(first) < _MAX_COLUMNS and added[0] not in first and not is_key:
+        yield (*first, *added), 0.0
+
+
+@action
+def function_of_each(c: Composer, function: str | tuple[str, ...], columns: Attributes) -> Made:
+    """The average price and weight."""
+    functions = (function,) if isinstance(function, str) else function
+    if columns[1:] and all(k.noun and not (k.function or k.formula) for k in columns):
+        yield tuple(replace(k, function=Function(f)) for k in columns for f in functions), 0.0
+
+
+@action
+def function_of_table(c: Composer, function: str, table: Table) -> Made:
+    """On average, how heavy are the books?"""
+    if table.yes_no or table.grouped or table.order or is_single(c, table.head.closed):
+        return
+    values = [plain(k) if k.function is Function.SUM else k for k in table.columns]
+    are_figures = (is_computed(k) or is_quantity(c, c.schema.range(k.path)) for k in values)
+    if values and ITSELF not in values and all(are_figures) and not any(map(aggregates, values)):
+        yield replace(table, columns=tuple(Aggregate(Function(function), k) for k in values)), 0.0
 
 
 @action
@@ -142,6 +175,8 @@ def several_functions(c: Composer, functions: tuple[str, ...], attribute: Attrib
 @action
 def table(c: Composer, columns: Attributes, owner: Phrase | None = None) -> Made:
     if len(columns) == 1 and columns[0].things and not columns[0].function:
+        return
+    if columns[0].refers and not (owner and columns[1:]):
         return
     for head, cost in [(owner, 0.0)] if owner else _implied_owners(c, columns):
         if not is_test(head) and not head.wildcard:
@@ -177,11 +212,11 @@ def tabulate(c: Composer, owner: Phrase, attributes: Attributes) -> Tables:
     if all(senses):
         best = [found[0] for found in senses]
         # A whole's total from its parts is its own figure, as much as any value is.
-        is_own = any(
+        is_total = any(
             k.column.function and not (a.function or a.formula)
             for k, a in zip(best, attributes, strict=True)
         )
-        if is_own and not is_single(c, owner.closed):
+        if (is_total or any(a.each for a in attributes)) and not is_single(c, owner.closed):
             owner = replace(owner, each=True)
         yield from _tabulated(c, owner, best)
         for at, found in enumerate(senses):
@@ -203,14 +238,24 @@ def _tabulated(c: Composer, owner: Phrase, found: list[Found]) -> Tables:
         return
     # Several columns are evidence for one another.
     cost = sum(one.cost for one in found) / len(found) ** 0.5
+    # Nobody groups by a price: "the average weight and price" are two averages.
+    by_amount = any(aggregates(k.column) and is_own(c, k.column) for k in found) and any(
+        not aggregates(k.column) and is_quantity(c, k.sorts) for k in found
+    )
     for shaped in shape(c, Table(head, made), owner.each):
-        yield shaped, cost
+        yield shaped, cost + feature("table.key_is_quantity", by_amount)
 
 
 @action
 def table_for_each(c: Composer, key: Attribute, columns: Attributes) -> Made:
     if key.things:
         yield from tabulate(c, replace(key.things, each=True), columns)
+    elif key.noun and not key.function and any(column.refers for column in columns):
+        # The pronoun stands for each of the key's values.
+        values = noun_of(c, key.noun, key.owner) if key.owner else bare_noun(c, key.noun)
+        for head, cost in sorted(values, key=lambda made: made[1])[:2]:
+            for made, more in tabulate(c, replace(head, each=True), columns):
+                yield made, cost + more
 
 
 @action
@@ -227,6 +272,13 @@ def figure_of(c: Composer, attribute: Attribute, owner: Phrase, function: str) -
     said = replace(attribute, function=Function.COUNT) if of_things else attribute
     for computed, _ in (*aggregated(c, function, attribute), *aggregated(c, function, said))[:1]:
         yield from tabulate(c, owner, (computed,))
+
+
+@action
+def computed_for(c: Composer, attribute: Attribute, owner: Phrase) -> Made:
+    """How many pages per euro does it have?"""
+    if attribute.formula and not attribute.refers:
+        yield from tabulate(c, owner, (attribute,))
 
 
 @action
@@ -261,78 +313,6 @@ def _splits_groups(c: Composer, table: Table, added: list[Found]) -> bool:
     """Beside a figure for each genre, its several publishers would each get the genre's figure."""
     plain_values = (one.column.path for one in added if not aggregates(one.column))
     return table.grouped and not all(map(c.world.paths.is_mostly_single, plain_values))
-
-
-@action
-def sort(c: Composer, key: Attribute | None = None, direction: str = "ascending") -> Made:
-    yield Sort(key, direction == "descending"), 0.0
-
-
-@action
-def best_first(c: Composer, degree: Degree, key: Attribute | None = None) -> Made:
-    if degree.count is None:
-        yield Sort(key, degree.more, degree), 0.0
-
-
-@action
-def ordered(c: Composer, table: Table, sort: Sort) -> Made:
-    if table.yes_no or (table.aggregates and not table.grouped):
-        return
-    if sort.degree and not sort.key:
-        extreme = table.head.ranking
-        for head, cost in rank(c, table.head.unranked(), sort.degree):
-            if (best := head.ranking) and (not extreme or extreme.measure == best.measure):
-                yield replace(table, order=(Order(best.measure, best.highest),)), cost
-        if sort.degree.kind in ("scale", "time"):
-            return
-    for column, cost in _sort_keys(c, table, sort.key):
-        descending = sort.descending
-        if table.keys and not (column in table.keys or aggregates(column)):
-            continue
-        if sort.degree and not (
-            not isinstance(column, Value) or c.schema.range(column.path) & c.schema.ordered
-        ):
-            continue
-        if sort.degree and sort.degree.scale:
-            measures = (
-                u
-                for u in sort.degree.scale.usages
-                if u.relation.last_steps & column.path.last_steps
-            )
-            if (usage := next(measures, None)) is None:
-                continue
-            descending = descending == usage.entry.sense.covariant
-        yield replace(table, order=(Order(column, descending),)), cost
-
-
-def _sort_keys(
-    c: Composer, table: Table, key: Attribute | None
-) -> Iterator[tuple[Expression, float]]:
-    def by_name(column: Expression) -> Expression:
-        naming = c.world.paths.naming(c.reach(column.path, table.head.sorts))
-        is_named = naming and isinstance(column, Value) and split(column.path)[2] == SELF
-        is_named = is_named and column not in table.keys
-        return Value(chain(column.path, naming.options[0])) if is_named else column
-
-    if key is None:
-        figures = [column for column in table.columns if column.function or is_computed(column)]
-        figures += [table.ranking.measure] if table.ranking else []
-        shown = [column for column in table.columns if column.path != SELF]
-        ranked = [table.head.ranking.measure] if table.head.ranking else []
-        numeric = [column for column in shown if c.schema.range(column.path) & c.schema.ordered]
-        earlier = [order.column for order in table.order if order.column not in table.keys]
-        likely = earlier or figures or ranked or (numeric if len(numeric) == 1 else shown)
-        yield by_name((likely or table.columns)[0]), feature("table.implied_sort_key")
-        return
-    for found in columns_for(c, key, table.head):
-        yield by_name((as_measure(c, found, table.head) or found).column), found.cost
-
-
-@action
-def reordered(
-    c: Composer, table: Table, sort_by: Sort | None = None, key: Attribute | None = None
-) -> Made:
-    yield from ordered(c, table, sort_by or Sort(key, False))
 
 
 @action

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 
 from ...kg.profile.partitions import UNTYPED
 from ..costs import feature
 from ..meaning.nodes import ANYTHING, Function, IsA, Related, Things, Value
 from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import substitute
-from .amounts import column_to, compared
-from .attributes import Found
+from .amounts import column_to
+from .attributes import Found, bridged_relations
 from .composer import Composer
 from .constraints import constrain, constrain_column, put_test
 from .links import link, negate
@@ -104,6 +103,12 @@ def senses(
             for usage, base in stretched[:10]
             for relation, cost in _stretch(c, usage.relation, subject, complement)
         ]
+    if not exact and not c.schema.is_sprawling:
+        exact = [
+            (relation, base + cost, usage)
+            for usage, base in stretched[:4]
+            for relation, cost in _by_way_of(c, verb, usage, subject, complement)
+        ]
     return sorted(exact, key=lambda found: found[1])[:5]
 
 
@@ -124,6 +129,25 @@ def _never_joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> boo
     typed = schema.nodes & ~schema.untyped
     reached = schema.follow(relation, start.sorts)
     return bool(reached) and not (start.sorts | end.sorts) & ~typed and not reached & end.sorts
+
+
+def _by_way_of(
+    c: Composer, verb: Lexeme, usage: Usage, subject: Phrase, complement: Phrase
+) -> Iterator[tuple[Path, float]]:
+    """The verb's sense is stated of something else, as "enrol" is by the date of an enrolment."""
+    if subject is _ANYTHING or subject.wildcard or not usage.is_sure:
+        return
+    if complement is _ANYTHING or c.fit(complement, inverse(usage.relation)) is not None:
+        yield from bridged_relations(c, subject, usage.relation)
+    elif c.schema.range(usage.relation) & c.schema.times and not complement.wildcard:
+        # It tells of an event, whose parties are the things that the event links.
+        events = c.schema.domain(usage.relation)
+        for route, cost in c.routes(subject, complement)[:2] if not is_test(complement) else ():
+            passed = (c.schema.range(route.start(n)) for n in range(1, route.length + 1))
+            is_party = subject.sorts & events or any(sorts & events for sorts in passed)
+            if is_party and route.length <= 2 and _joins(c, route, subject, complement):
+                c.guessed[route] = verb.text
+                yield route, cost * 0.5 + feature("guess.verb_as_link")
 
 
 def _joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:
@@ -159,18 +183,6 @@ def _stretch(
 
 def _is_personal(c: Composer, relation: Path) -> bool:
     return bool(c.schema.domain(relation) & c.world.kinds.persons)
-
-
-def _bearers(c: Composer, title: Phrase, verb: Lexeme) -> Phrases:
-    """A prize stands for its winners, if the verb can only be said of people."""
-    persons = Phrase(ANYTHING, c.world.kinds.persons, asked=title.asked, counted=title.counted)
-    if title.named or title.wildcard or title.open or title.sorts & c.world.kinds.possible_agents:
-        return
-    if title.sorts & c.world.kinds.awards and all(
-        c.fit(title, u.relation) is None for u in verb.usages
-    ):
-        for route, cost in c.routes(persons, title)[:1]:
-            yield c.related(persons, route, title), cost * 0.6 + feature("verb.prize_for_winners")
 
 
 def _repeating_type(c: Composer, phrase: Phrase, relation: Path, usage: Usage) -> Phrase:
@@ -212,19 +224,15 @@ def act(
     if verb.vague:
         yield from _act_vaguely(c, head, verb, other, preposition if as_subject else "")
         return
-    for bearers, more in _bearers(c, head, verb) if as_subject else ():
-        for phrase, cost in act(c, bearers, verb, other, preposition, True):
-            yield phrase, cost + more
-    for bearers, more in () if as_subject else _bearers(c, other, verb):
-        for phrase, cost in act(c, head, verb, bearers, preposition, False):
-            yield phrase, cost + more
     subject, complement = (head, other) if as_subject else (other, head)
     found = senses(c, verb, subject, complement, preposition)
     if not found and as_subject and is_test(other):
         yield from _guess_time(c, head, verb, other)
-    elif not found and other is not _ANYTHING and not any(u.is_sure for u in verb.usages):
-        # It has only far-fetched senses, and none of them fits.
-        yield from _act_vaguely(c, head, replace(verb, vague="unknown"), other, "")
+    elif not found and other is not _ANYTHING:
+        # None of its senses fits. If one is sure, it has hardly a second.
+        doubt = feature("unexplained.known_verb", any(usage.is_sure for usage in verb.usages))
+        for phrase, cost in _act_vaguely(c, head, replace(verb, vague="unknown"), other, ""):
+            yield phrase, cost + doubt
     for relation, cost, usage in found:
         relation = relation if as_subject else inverse(relation)
         for phrase, _ in _join(c, _repeating_type(c, head, relation, usage), relation, other):
@@ -248,7 +256,7 @@ def _act_vaguely(
             yield phrase, cost + feature("verb.light")
     elif is_test(other):
         yield from _guess_time(c, head, verb, other)
-    elif not head.wildcard and not head.open and not other.wildcard:
+    elif not head.wildcard and not other.wildcard:
         for route, cost in c.routes(head, other)[:2]:
             # A guess that the entity cannot even bear out is not worth making.
             if route.length <= 2 and _joins(c, route, head, other):
@@ -281,18 +289,17 @@ def _act_on_constraint(
             for phrase, cost in constrain(c, head, constraint):
                 yield phrase, cost + feature("verb.light" if known else "guess.verb")
         return
-    counted = list(_counted_things(c, constraint.attribute))
-    counted += [
-        (b, cost + more)
-        for things, cost in counted
-        for b, more in _bearers(c, things, verb)
-        if not as_subject
-    ]
-    for things, extra in counted:
+    columns = []
+    for things, extra in _counted_things(c, constraint.attribute):
         subject, complement = (head, things) if as_subject else (things, head)
         for relation, cost, _ in senses(c, verb, subject, complement, preposition):
             found = column_to(c, relation if as_subject else inverse(relation), things)
-            yield from constrain_column(c, head, constraint, found._replace(cost=cost + extra))
+            columns.append(found._replace(cost=cost + extra))
+    for found in columns:
+        yield from constrain_column(c, head, constraint, found)
+    if not columns and not head.wildcard:
+        doubt = feature("guess.verb") + feature("unexplained.known_verb")
+        yield from ((phrase, cost + doubt) for phrase, cost in constrain(c, head, constraint))
 
 
 def _counted_things(c: Composer, attribute: Attribute) -> Phrases:
@@ -378,27 +385,14 @@ def acting(c: Composer, verb: Lexeme, role: str = "") -> Made:
 
 
 @action
-def repeatedly(c: Composer, verb: Lexeme, test: Phrase | str) -> Made:
-    if isinstance(test, str):
-        [(test, _)] = compared(c, Decimal(test[1:]), test[0])
-    yield Modifier(_how_much, (verb, test, None), verb.finite), 0.0
-
-
-@action
 def verb_most(c: Composer, verb: Lexeme, degree: Degree) -> Made:
     if degree.kind != "frequency":
-        yield Modifier(_how_much, (verb, None, degree), verb.finite), 0.0
+        yield Modifier(_how_much, (verb, degree), verb.finite), 0.0
 
 
-def _how_much(
-    c: Composer, head: Phrase, verb: Lexeme, test: Phrase | None, degree: Degree | None
-) -> Phrases:
-    constraint = Constraint(Attribute(), test, degree, counting=True)
-    end = (
-        Phrase(ANYTHING, c.schema.times, wildcard="when")
-        if degree and degree.kind == "time"
-        else _ANYTHING
-    )
+def _how_much(c: Composer, head: Phrase, verb: Lexeme, degree: Degree) -> Phrases:
+    constraint = Constraint(Attribute(), degree=degree, counting=True)
+    end = Phrase(ANYTHING, c.schema.times, wildcard="when") if degree.kind == "time" else _ANYTHING
     for relation, cost, _ in senses(c, verb, head, end, ""):
         found = Found(Value(relation), c.reach(relation, head.sorts), cost)
         yield from constrain_column(c, head, constraint, found)

@@ -40,10 +40,13 @@ class Compounds:
         """A compound that no entry lists, as its known parts."""
         if not self._pack.compound_links or len(token.key) < 7 or self._is_word(token.key):
             return [token]
-        if self._names.exact([token.key]) or concept_index(self._pack.language).evoked(token.text):
-            return [token]
-        cuts = self._cuts(token.text, 3)
+        cuts = [] if self._names.exact([token.key]) else self._cuts(token.text, 3)
         if not cuts:
+            return [token]
+        # A general word stays whole, unless it is a function of a term, as "Gesamtbetrag" is.
+        first = self._whole_word(token.text[: cuts[0][1]]) or ""
+        is_figure = self._pack.value(first, "function") is not None
+        if not is_figure and concept_index(self._pack.language).evoked(token.text):
             return [token]
         parts = [(token.text[a:b], token.start + a, token.start + b) for a, b in cuts]
         return [

@@ -44,6 +44,8 @@ class EntityFinder:
         self._whole_names()
         if self._pack.language != LANGUAGES[0]:
             self._word_for_word()
+        for span in [span for span in self._found if span[1] - span[0] == 1]:
+            self._sharing_the_word(span)
         for span in self._unexplained():
             self._parts_and_typos(span)
             if span[1] - span[0] == 1 and not self._found.get(span):
@@ -108,6 +110,20 @@ class EntityFinder:
                     for match in matches
                     if not self._checks.is_false_friend(span, match)
                 ]
+
+    def _sharing_the_word(self, span: Span) -> None:
+        """ "Pound" translates to the code GBP, but is also in the names of many other pounds."""
+        found, typed = self._found[span], self._sentence.words(*span)
+        is_code = [
+            m.property and m.name.isupper() and fold(m.name) != fold(typed) for m, _ in found
+        ]
+        if not found or not all(is_code):
+            return
+        english = in_english(typed, self._pack.language) or typed
+        named = [m for m in self._world.names.partial(english.split()[0]) if not m.property]
+        if len(named) > 1:
+            codes = [(m, cost + feature("name.code_of_shared_word")) for m, cost in found]
+            self._found[span] = [*codes, *((match, 0.0) for match in named)]
 
     def _word_for_word(self) -> None:
         """Names whose ordinary words were translated: "lago de Como" for "Lake Como"."""

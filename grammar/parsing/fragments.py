@@ -8,13 +8,14 @@ from ..composition.composer import Composer
 from ..composition.grouping import grouped
 from ..composition.links import link
 from ..composition.phrases import Attribute, Modifier, Phrase, Phrases, Table, Tables
-from ..composition.tables import listing, ordered, table, tabulate, widened
+from ..composition.sorting import ordered
+from ..composition.tables import listing, table, tabulate, widened
 from ..costs import feature
 from .chart import Chart, Item, Leaf, gaps_over
 
 _PIECES = ("Wh", "Mod", "Time", "Columns", "Each", "Sort", "Table")
 # Words that only tie phrases together, and say nothing that the types do not.
-_TIES = ("of", "prep", "with", "and", "have", "be", "do", "light", "results")
+_TIES = ("of", "prep", "with", "and", "have", "be", "do", "light", "results", "one")
 _MAX_PIECES = 4
 _MAX_COST = 3.4
 _KEPT = 5

@@ -44,6 +44,11 @@ def quantity_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
 
 def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     token = tokens[start]
+    if pack.value(token.key, "half_of") is not None:
+        rest = (at for at in (start + 1, start + 2) if at < len(tokens))
+        at = next((at for at in rest if pack.value(tokens[at].key, "article") is None), start)
+        if magnitude := _magnitude(tokens[at], pack):
+            yield Leaf(start, at + 1, "number", Decimal(magnitude) / 2)
     spelled = pack.value(token.key, "cardinal") or _magnitude(token, pack)
     number = Decimal(spelled) if spelled else read_number(token.text, pack.decimal_mark)
     # "In millions" is no number.
@@ -65,7 +70,9 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
     for size in (1, 2, 3):
         if pack.value(" ".join(t.key for t in tokens[end : end + size]), "half") is not None:
             scaled = end + size < len(tokens) and pack.value(tokens[end + size].key, "magnitude")
-            number = (number + Decimal("0.5")) * Decimal(scaled or 1)
+            # In "a million and a half", the half is of a million.
+            unit = Decimal(_magnitude(tokens[end - 1], pack) or 1)
+            number = (number + unit / 2) * Decimal(scaled or 1)
             end = min(len(tokens), end + size + bool(scaled))
             break
     # "Un" and "ein" are mostly articles, unless something is compared with them.

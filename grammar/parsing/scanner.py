@@ -21,11 +21,13 @@ from .compounds import Compounds
 from .definites import definite_nouns
 from .entities import EntityFinder
 from .implied import implied_leaves
+from .marked_words import echoes, glosses, unquoted_texts
 from .name_checks import Sentence
 from .name_lists import with_name_lists
 from .periods import duration_leaves, period_leaves
 from .quantities import quantity_leaves
 from .renaming import renamed_leaves
+from .shared_heads import completed_terms
 from .skipping import points_back, skippable
 from .units import unit_leaves
 
@@ -36,7 +38,7 @@ _OPEN_CLASSES = {
     *("month", "decade", "century", "scope", "count_noun", "contains", "latest", "sort"),
     *("greatest", "times", "ordinal", "number_of", "number_word", "people", "breakdown"),
     *("period_word", "periodic", "operation_noun", "share_word", "time_span", "passed", "change"),
-    *("accounts_for", "levels", "era", "own"),
+    *("accounts_for", "levels", "era", "own", "bare_count", "bundle", "aged", "outside"),
 }
 _QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
 
@@ -71,7 +73,7 @@ class Scanner:
         function = self._unshadowed(list(self._function_words()))
         functional = _covered([k for k in function if k.category not in _OPEN_CLASSES], len(tokens))
         content = [*self._content_words(functional), *quantity_leaves(tokens, self._pack)]
-        content += period_leaves(tokens, self._pack)
+        content += [*period_leaves(tokens, self._pack), *self._cut_short()]
         particles = list(self._split_verbs(content))
         quoted = [Leaf(q.first, q.last, "quoted", q.text) for q in quotations(self._text, tokens)]
         words = [leaf for leaf in content if leaf.category != "name"]
@@ -100,11 +102,12 @@ class Scanner:
             i for i, flag in enumerate(_covered(leaves + particles, len(tokens))) if not flag
         ]
         leaves += self._guessed_verbs(unknown)
+        leaves += [*unquoted_texts(sentence, leaves), *echoes(leaves)]
         leaves = with_name_lists(leaves)
         leaves += definite_nouns(leaves, len(tokens)) if self._composer.last else []
         terms = {(k.start, k.end) for k in leaves if isinstance(k, WordLeaf) and k.is_sure}
         skips = skippable(tokens, leaves, terms, self._pack, follows=bool(self._composer.last))
-        return Scan(sentence, leaves, [*skips, *particles], unknown)
+        return Scan(sentence, leaves, [*skips, *particles, *glosses(sentence, leaves)], unknown)
 
     def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
         keys = [token.key for token in self._tokens]
@@ -192,7 +195,7 @@ class Scanner:
             spellings = {" ".join(keys)}
             if not functional[start] and not functional[end - 1] and len(keys) > 1:
                 spellings |= {self._pack.plain(keys), "".join(keys)}
-                if spellings.isdisjoint(self._words.forms):
+                if self._words.forms.keys().isdisjoint(spellings):
                     spellings.add(" ".join(singulars[start:end]))
             for key in sorted(spellings):
                 if key in self._words and self._pack.value(key, "no") is None:
@@ -202,6 +205,12 @@ class Scanner:
                     yield from self._word_leaves(
                         start, end, key, feature("word.number_of_as_term", counts)
                     )
+
+    def _cut_short(self) -> Iterator[Leaf]:
+        for start, end, key in sorted({*completed_terms(self._text, self._tokens, self._pack)}):
+            if key in self._words:
+                leaves = self._word_leaves(start, end, key, feature("word.shared_head"))
+                yield from (leaf for leaf in leaves if leaf.category in ("class", "noun"))
 
     def _counts_times(self, position: int) -> bool:
         """In "ten times", no property called time is meant."""

@@ -16,6 +16,8 @@ from .scanner import Scan
 # These bound the search, in units of the priors. They say nothing of whether a reading is right.
 _NARROW, _WIDE = 0.85, 2.5
 _FOR_AN_UNKNOWN_WORD = 0.9
+# A long sentence with many vague links is dear even where it is read rightly.
+_LAST_RESORT_PER_WORD = 0.12
 # Past this many words a sentence is seldom plain throughout; past the second, too long to loosen.
 _LONG_SENTENCE, _VERY_LONG_SENTENCE = 25, 35
 # How much dearer a reading may be than the best, and still be weighed against it.
@@ -107,9 +109,9 @@ def parse_sentence(
     open_positions = {skip.start for skip in scan.skips if skip.category == LEFT_OUT}
     hard = [_FOR_AN_UNKNOWN_WORD * (at in open_positions) for at in range(length)]
 
-    def search(slack: float) -> tuple[Chart, list[Candidate]]:
-        trie = composer.words.pack.trie
-        chart = Chart(trie, scan.leaves, scan.skips, length, runner, slack, idle, hard)
+    def search(slack: float, per_word: float = 0.0) -> tuple[Chart, list[Candidate]]:
+        trie, allowed = composer.words.pack.trie, [it + per_word for it in hard]
+        chart = Chart(trie, scan.leaves, scan.skips, length, runner, slack, idle, allowed)
         return chart, _candidates(
             composer, chart.spanning("Question"), chart.spanning("Edit"), continues
         )
@@ -122,7 +124,7 @@ def parse_sentence(
     is_strained = not found or found[0].strain > _STRAINED + sum(hard)
     if (length <= _VERY_LONG_SENTENCE and (thorough or is_strained)) or not found:
         if open_words and length <= _VERY_LONG_SENTENCE and open_words.add_ill_fitting():
-            chart, looser = search(_WIDE)
+            chart, looser = search(_WIDE, 0.0 if found else _LAST_RESORT_PER_WORD)
             found += looser
         between = ties(scan.leaves)
         joined = join_fragments(composer, chart, [*scan.skips, *between], sum(hard))

@@ -96,7 +96,12 @@ class _Layout:
             return owner and bool(self._starting[leaf.end] & {"class", "noun"})
         if leaf.category == "prep":
             # "Of what?" and "... die of?" ask about the preposition's object.
-            return leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]
+            # So does "Who is in ...?".
+            asks = leaf.start == 2 and "wh" in self._over[0, 1] and "be" in self._over[1, 2]
+            return asks or leaf.end == len(self._tokens) or "wh" in self._starting[leaf.end]
+        if leaf.category == "request":
+            # "Gibt" asks for a list, but "gibt es" whether there is any.
+            return leaf.end == leaf.start + 1 and "exists" in self._over[leaf.start, leaf.end + 1]
         if leaf.category == "filler":
             # "Exactly" is idle, but not in "exactly five".
             compares = "comparator" in self._over[leaf.start, leaf.end]
@@ -105,7 +110,7 @@ class _Layout:
             return points_back(leaf, self._leaves)
         if leaf.category == "request_particle":
             # It is idle only where it closes a request, as in "list them out".
-            last = all(token.text == "," for token in self._tokens[leaf.end : leaf.end + 1])
+            last = leaf.end == len(self._tokens) or self._starting[leaf.end] & {"comma", "and"}
             return not (last and any("request" in self._starting[start] for start in range(3)))
         return False
 

@@ -21,6 +21,7 @@ from ..meaning.nodes import (
     Value,
     split,
 )
+from ..meaning.paths import Repeat
 from ..meaning.trees import find
 from ..parsing.chart import Leaf
 from ..parsing.entities import MOST_NAMESAKES
@@ -42,9 +43,11 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
     table: Table | None = candidate.table
     for word in skipped:
         if table and word.category == "levels" and _is_longest(word, skipped):
-            table = at_levels(c, table, word.value)
+            table = at_levels(c, table, word.value) or (
+                table if _is_idle(word, candidate) else None
+            )
     if table and not candidate.follow_up and _says_both(parse, candidate.item.leaves):
-        table = in_both(c, table)
+        table = in_both(c, table, of_values=not _asks_of_both(parse))
     table = table and _with_all_namesakes(c, table)
     table = table and in_stated_units(
         c.world, settled(c, on_one_node(c, table)), (*candidate.item.leaves, *skipped)
@@ -66,11 +69,24 @@ def _says_both(parse: Parse, words: tuple[Leaf, ...]) -> bool:
     return not has_choice and any(nouns.isdisjoint((end, end + 1)) for end in ends)
 
 
+def _asks_of_both(parse: Parse) -> bool:
+    """The names "of both the authors and the publishers" are all their names."""
+    starts = {leaf.start for leaf in parse.scan.leaves if leaf.category == "both_of"}
+    return any(leaf.category == "of" and leaf.end in starts for leaf in parse.scan.leaves)
+
+
 def _drops_all(parse: Parse, words: tuple[Leaf, ...]) -> bool:
     """ "Are all books thrillers?" does not ask whether some are."""
     classes = {word.start for word in words if word.category == "class"}
     used = {word.end for word in words if word.category in ("all", "each")}
     return any(k.category == "all" and k.end in classes - used for k in parse.scan.leaves)
+
+
+def _is_idle(levels: Leaf, candidate: Candidate) -> bool:
+    """Beside a verb that has no levels, "directly" says what the verb says anyway."""
+    verbs = (k for k in candidate.item.leaves if k.category in ("verb", "participle", "light"))
+    beside = any(k.end == levels.start or k.start == levels.end for k in verbs)
+    return beside and levels.value == "direct" and not find(candidate.table.meaning, Repeat)
 
 
 def _is_longest(word: Leaf, words: list[Leaf]) -> bool:

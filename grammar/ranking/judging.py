@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ...kg.profile.partitions import UNTYPED
 from ..compiler.query import compile_meaning
+from ..composition.counts import without_empty
 from ..composition.phrases import Table
 from ..composition.world import World
 from ..costs import feature
@@ -60,6 +61,10 @@ class Judge:
 
     def _variants(self, candidate: Candidate) -> Iterator[Candidate]:
         yield candidate
+        for table, cost in without_empty(self._parse.composer, candidate.table):
+            yield replace(
+                candidate, item=candidate.item._replace(value=table), extra=candidate.extra + cost
+            )
         if self._world.schema.has_gaps_in_types and (lenient := self._admitting_untyped(candidate)):
             # An entity's own values are few, and the class word only says what to expect of them.
             own = _asks_own_values(candidate.table, self._world.schema.profile.mutual)

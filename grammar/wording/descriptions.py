@@ -159,7 +159,8 @@ class Describer:
         else:
             rest[:] = [c for c in rest if not self._is_true_of(c, group)]
             phrase = self.names(group.terms, "and" if rest or ranked else "or", within)
-        if not rest and not ranked:
+        is_one_name = isinstance(group, OneOf) and len(group.terms) == 1
+        if not ranked and (is_one_name or not rest):
             return Description(phrase, sorts, kind="name", definite=True)
         kind = self.class_phrase(sorts) or self.book.noun("thing")
         head = replace(kind, plural=phrase.several).followed_by(

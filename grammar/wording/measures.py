@@ -101,10 +101,15 @@ class Measures:
             noun = words.noun_or_label(relation.first.property, sorts)
         if noun:
             target = describer.beyond(relation, sorts, target)
-        elif relation != SELF and not self._predicates.is_obvious(relation, sorts, ends):
+        elif relation != SELF and not self._goes_without_saying(relation, sorts, ends):
             target = target.plus(Related(inverse(relation), THAT_ONE))
         phrase = describer.phrase(target, ends, "bare", noun)
         return replace(phrase, plural=not single and bool(ends & ~self._schema.ordered))
+
+    def _goes_without_saying(self, relation: Path, start: Sorts, ends: Sorts) -> bool:
+        """The books of a genre are those that have it."""
+        is_holder = relation.length == 1 and not start & self._schema.nodes
+        return is_holder or self._predicates.is_obvious(relation, start, ends)
 
     def _holders(self, target: Things, reached: Sorts, value: Path) -> Things:
         """Where the way leads to several classes, the one that has the value."""
@@ -160,6 +165,11 @@ class Measures:
             return self._at_time(measure.of, month, sorts)
         if self._is_time(measure, sorts) or compare.value.datatype in (XSD + "date", XSD + "gYear"):
             return self._dated(measure, operator, compare.value, sorts)
+        if operator is Operator.EQUAL and self._is_identifier(measure, sorts):
+            head = replace(self.column(measure, sorts), plural=False)
+            if not head.tail:
+                number = verbatim(compare.value.value)
+                return self._predicates.having(head.having("the").followed_by(number))
         amount = values.number(book, compare.value.value)
         if measure.function is Function.COUNT:
             quantity = book.fill(f"quantity.{operator}", value=amount)
@@ -360,6 +370,10 @@ class Measures:
         if verb and is_intransitive and self._book.classified("event", verb.word.lemma):
             return Clause(verb.word, time, dates=True)
         return self._tested(measure, time, sorts)
+
+    def _is_identifier(self, measure: Expression, sorts: Sorts) -> bool:
+        ends = self._schema.follow(measure.path, sorts) if isinstance(measure, Value) else 0
+        return measure != ITSELF and bool(ends & self._describer.world.kinds.identifiers)
 
     def _is_time(self, measure: Expression, sorts: Sorts) -> bool:
         ends = 0 if is_computed(plain(measure)) else self._schema.follow(measure.path, sorts)

@@ -49,6 +49,10 @@ class Nouns:
         language = self._book.language
         forms = inflector(source).forms(word, Frame.CLASS_NOUN)
         texts = [word.lemma, forms.get(Form.PLURAL, (word.lemma,))[0]]
+        last = word.lemma.rpartition(" ")[2]
+        # A name such as "award received" has no plural.
+        if " " in word.lemma and pack(source).naming["head_last"] and _is_participle(last, source):
+            texts[1] = texts[0]
         if pack(language).capitalises_nouns:
             texts = [text.title() if text.islower() else text for text in texts]
         gender = inflector(language).gender(word) or self._book.default_gender
@@ -75,6 +79,10 @@ class Nouns:
         spelled = {word.lower(): word for label in labels for word in label.value.split()}
         words, index = entry.word.lemma.split(), concept_index(entry.language)
 
+        # Induction takes a compound apart, and the label has it whole.
+        if pack(entry.language).compound_links and (whole := spelled.get("".join(words))):
+            return whole
+
         def cased(word: str) -> str:
             found = spelled.get(word, word)
             is_acronym = found.isupper() and 1 < len(found) < 5
@@ -89,6 +97,10 @@ class Nouns:
             if sum(lemma[:cut] + link + lemma[cut:] in synonyms for link in links) > 1:
                 return replace(word, lemma=self._book.rewritten("seam", lemma[:cut]) + lemma[cut:])
         return word
+
+
+def _is_participle(word: str, language: str) -> bool:
+    return inflector(language).is_participle(word) and not concept_index(language).has_lemma(word)
 
 
 def _term(sense: Sense) -> str:

@@ -125,6 +125,9 @@ class Predicates:
         match named(target):
             case (Literal() as value,) if ends & self._schema.times:
                 return describer.measures.timed(relation, Operator.EQUAL, value, sorts)
+            case (Literal() as value,) if ends & self._schema.flags and not quantifier:
+                if entry := self._words.best(Frame.ADJECTIVE, relation, sorts, ends, value):
+                    return self.being(self._book.rewritten("predicative", entry.word.lemma))
         noun = self._words.noun(relation, sorts)
         certain = not quantifier and bool(named(target) or target == THAT_ONE)
         says_nothing = target == ANYTHING and not (quantifier and describer.class_phrase(ends))

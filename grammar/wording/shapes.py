@@ -1,8 +1,9 @@
 """Facts about meaning trees and types that decide how they are best said."""
 
+from collections.abc import Iterator
 from itertools import islice
 
-from ...kg.rdf.terms import Term
+from ...kg.rdf.terms import Literal, Term
 from ..meaning.nodes import (
     ANYTHING,
     ITSELF,
@@ -11,13 +12,15 @@ from ..meaning.nodes import (
     Compare,
     Condition,
     Expression,
+    Function,
     OneOf,
+    Operator,
     Related,
     Things,
     Value,
     split,
 )
-from ..meaning.paths import SELF, inverse, unchecked
+from ..meaning.paths import SELF, Path, inverse, unchecked
 from ..schema.sorts import Schema, Sorts
 
 # Stands for the thing that a column starts from: "the rivers that flow through that state".
@@ -43,11 +46,24 @@ def simplified(things: Things) -> Things:
         if things.ranking and measured
         else conditions
     )
+    known += tuple(Related(path, THAT_ONE) for path in _counted_above_none(things))
     conditions = tuple(c for c in conditions if not _is_implied(c, known))
     match conditions:
         case (Among(only),) if not (only.ranking and things.ranking):
             return simplified(only.ranked(only.ranking or things.ranking))
     return Things(conditions, things.ranking)
+
+
+def _counted_above_none(things: Things) -> Iterator[Path]:
+    """To have the most books, or more than two, is to have a book."""
+    measures = [things.ranking.measure] if things.ranking and things.ranking.highest else []
+    for condition in things.conditions:
+        match condition:
+            case Compare(measure, Operator.GREATER, Literal()):
+                measures.append(measure)
+    for measure in measures:
+        if measure.function is Function.COUNT and measure.path.steps:
+            yield unchecked(measure.path)
 
 
 def _is_implied(condition: Condition, conditions: tuple[Condition, ...]) -> bool:
