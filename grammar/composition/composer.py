@@ -371,7 +371,7 @@ class Composer:
     def onward(self, relation: Path, end: Phrase) -> Relations:
         """The relation, carried on to a wider thing: born in a town, and so in its country."""
         middle = Phrase(ANYTHING, self.schema.range(relation) & self.schema.nodes)
-        if not middle.sorts or end.wildcard in ("who", "what"):
+        if not (middle.sorts and relation.steps) or end.wildcard in ("who", "what"):
             return []
         return [
             (chain(relation, route), cost + feature("link.carried_on"))
