@@ -382,7 +382,7 @@ class Composer:
 
     def _passes_on(self, relation: Path, route: Path) -> bool:
         """What feeds a box feeds the zone that the box feeds, and the rooms of that zone."""
-        if not self.schema.profile.chained.issuperset(s.property for s in relation.steps):
+        if not relation.is_step or relation.first.property not in self.schema.profile.chained:
             return False
         return all(step == relation.last or self.schema.nests(step) for step in route.steps)
 
