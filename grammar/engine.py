@@ -29,9 +29,9 @@ from .lexicon.formulas import formulas_in, with_formulas
 from .lexicon.rules import rules_of
 from .lexicon.translation import translations
 from .meaning.questions import Meaning
-from .parsing.likeness import Vectors
 from .parsing.open_senses import OpenVocabulary
 from .parsing.open_values import OpenValues
+from .parsing.vectors import Vectors
 from .ranking.explanations import explanation
 from .ranking.judging import sparql_of
 from .schema.neighbours import Neighbours

@@ -12,11 +12,10 @@ from ..language.inflection import inflector
 from ..language.pack import pack
 from ..language.thesaurus import Kinship, kinship
 from .compounds import parts_of
-from .likeness import AKIN, IN_THESAURUS, INSIDE, SAME_STEM, SYNONYM, Vectors, word_likeness
+from .likeness import AKIN, IN_THESAURUS, INSIDE, SAME_STEM, SYNONYM, word_likeness
+from .vectors import Vectors
 
-# The embedder gives unrelated words about this cosine.
-_UNRELATED = 0.3
-# The mismatch of a cosine of about 0.85.
+# The mismatch up to which the embedder takes a word for a translation.
 _TRANSLATION = 0.22
 _ALIEN = 0.7
 
@@ -33,10 +32,28 @@ class Name(NamedTuple):
 def cosines_of(vectors: Vectors, typed: Iterable[Name], names: Iterable[Name]) -> Cosines:
     """Of the phrases as wholes, and of their words."""
 
-    def texts(phrases: Iterable[Name]) -> list[str]:
-        return [text for phrase in phrases for text in (phrase.text, *phrase.words)]
+    ours, theirs = _spellings(typed), _spellings(names)
+    found = vectors.cosines(ours.values(), theirs.values())
+    return {
+        text: {other: found[spelled][its] for other, its in theirs.items()}
+        for text, spelled in (ours.items() if found else ())
+    }
 
-    return vectors.cosines(texts(typed), texts(names))
+
+def _spellings(names: Iterable[Name]) -> dict[str, str]:
+    """The embedder knows a German noun far better with its capital."""
+    return {
+        text: _with_capitals(text, name.language)
+        for name in names
+        for text in (name.text, *name.words)
+    }
+
+
+def _with_capitals(text: str, language: str) -> str:
+    own = pack(language)
+    if not own.capitalises_nouns:
+        return text
+    return " ".join(w if fold(w) in own.function_words else w.capitalize() for w in text.split())
 
 
 def distance(
@@ -102,7 +119,7 @@ def _mismatch(typed: Name, name: Name, cosines: Cosines) -> _Mismatch:
     alike = (
         [
             [
-                max(likeness, stretched(cosines[ours][theirs]))
+                max(likeness, cosines[ours][theirs])
                 for theirs, likeness in zip(name.words, row, strict=True)
             ]
             for ours, row in zip(typed.words, written, strict=True)
@@ -114,7 +131,7 @@ def _mismatch(typed: Name, name: Name, cosines: Cosines) -> _Mismatch:
     name_words = 1 - fmean(map(max, zip(*alike, strict=True)))
     whole = min(1.0, (typed_words / len(alike) + name_words) / 2)
     if cosines and not initials:
-        whole = 1 - stretched(cosines[typed.text][name.text])
+        whole = 1 - cosines[typed.text][name.text]
     spelling = 1 - fmean(map(max, written))
     head = 1 - alike[_head(typed)][_head(name)]
     worst_word = 1 - min(map(max, alike))
@@ -222,7 +239,3 @@ def _initials(name: Name) -> set[str]:
 def _head(name: Name) -> int:
     is_compound = len(name.words) >= len(name.text.split())
     return -1 if is_compound and pack(name.language).naming["head_last"] else 0
-
-
-def stretched(cosine: float) -> float:
-    return min(1.0, max(0.0, (cosine - _UNRELATED) / (1 - _UNRELATED)))

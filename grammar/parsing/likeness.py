@@ -1,17 +1,10 @@
-"""How alike two words are: by spelling, the vocabulary, the thesaurus and the embedder."""
+"""How alike two words are: by spelling, by the general vocabulary and by the thesaurus."""
 
-import logging
-import threading
-import time
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from cachetools import LRUCache
 from rapidfuzz.distance import OSA, Indel, Prefix
 
-from ...kg.embedder import Embedder, StillLoadingError
-from ...kg.errors import LexygenError
 from ...kg.support.folding import fold
 from ..language.concepts import ancestry, concept_index
 from ..language.dictionary import is_real_word
@@ -21,18 +14,11 @@ from ..language.pack import pack
 from ..language.thesaurus import Kinship, kinship
 from ..language.vocabulary import near
 
-if TYPE_CHECKING:
-    from numpy import float32
-    from numpy.typing import NDArray
-
 # These grade the evidence. What each grade is worth, the ranker learns.
 SAME, SYNONYM, SAME_STEM, IN_THESAURUS, AKIN, INSIDE = 1.0, 0.9, 0.8, 0.75, 0.65, 0.6
 _STEM = 4
 _LONGEST_ENDING = 3
 _COGNATE = 0.8
-_SECONDS_TO_RETRY = 600.0
-
-_log = logging.getLogger("lexygen")
 
 
 class _Word(NamedTuple):
@@ -92,49 +78,3 @@ def word_likeness(typed: str, language: str, named: str, name_language: str) -> 
         return INSIDE
     cognate = len(shorter) > _STEM and Indel.normalized_similarity(shorter, longer) >= _COGNATE
     return INSIDE if cognate and language != name_language and not distinct else 0.0
-
-
-class Vectors:
-    """The embedder's vectors of short texts, each computed once."""
-
-    def __init__(self, embedder: Embedder | None) -> None:
-        self._embedder = embedder
-        self._known: LRUCache[str, NDArray[float32]] = LRUCache(20_000)
-        self._lock = threading.Lock()
-        self._retry_at = 0.0
-
-    def cosines(self, texts: Iterable[str], others: Iterable[str]) -> dict[str, dict[str, float]]:
-        """For each text, its cosine with each other. Empty if there is no embedder to be had."""
-        rows, columns = list(dict.fromkeys(texts)), list(dict.fromkeys(others))
-        if not (rows and columns and (found := self._vectors([*rows, *columns]))):
-            return {}
-        import numpy
-
-        table = numpy.array([found[t] for t in rows]) @ numpy.array([found[t] for t in columns]).T
-        # A vector's last digits depend on the texts that it was computed with.
-        return {
-            text: dict(zip(columns, row, strict=True))
-            for text, row in zip(rows, table.astype(float).round(2).tolist(), strict=True)
-        }
-
-    def _vectors(self, texts: list[str]) -> "dict[str, NDArray[float32]]":
-        if self._embedder is None:
-            return {}
-        import numpy
-
-        with self._lock:
-            found = {text: self._known[text] for text in texts if text in self._known}
-            if missing := [text for text in dict.fromkeys(texts) if text not in found]:
-                if time.monotonic() < self._retry_at:
-                    return {}
-                try:
-                    vectors = numpy.array(self._embedder.embed(missing), dtype=numpy.float32)
-                except StillLoadingError:
-                    return {}
-                except LexygenError as error:
-                    _log.warning("Unknown words are matched by their spelling alone. %s", error)
-                    self._retry_at = time.monotonic() + _SECONDS_TO_RETRY
-                    return {}
-                found |= zip(missing, vectors, strict=True)
-                self._known.update(found)
-            return found

@@ -14,9 +14,10 @@ from ..language.entry import Entry, Frame, Sense
 from ..language.pack import LANGUAGES
 from ..meaning.paths import Step
 from ..schema.sorts import Sorts
-from .distances import Cosines, Name, cosines_of, distance, name_of, stretched
-from .likeness import Vectors, word_likeness
+from .distances import Cosines, Name, cosines_of, distance, name_of
+from .likeness import word_likeness
 from .open_values import OpenValues
+from .vectors import Vectors
 
 # Induction doubts a part of a name more than this, and a whole name less.
 _WHOLE_NAME = 0.2
@@ -94,7 +95,7 @@ class OpenVocabulary:
             for part in typed.words
         )
         cosines = self._cosines([typed], terms).get(typed.text, {})
-        return min(alike, default=0.0), stretched(max(cosines.values(), default=0.0))
+        return min(alike, default=0.0), max(cosines.values(), default=0.0)
 
     def is_in_a_name(self, word: str) -> bool:
         return word.lower() in self._name_words

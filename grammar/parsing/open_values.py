@@ -20,7 +20,7 @@ from ..meaning.nodes import IsA, OneOf, Things
 from ..meaning.questions import Rows
 from ..schema.sorts import Sorts
 from .distances import Name, cosines_of, distance, name_of
-from .likeness import Vectors
+from .vectors import Vectors
 
 _SHORT_LIST = 15
 _MAX_CLASSES = 12
