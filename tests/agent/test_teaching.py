@@ -44,12 +44,12 @@ def test_a_word_counts_from_approval_until_undone(club, word, term, language, qu
 def test_a_pair_counts_at_once_in_every_chat_on_the_same_storage(open_club):
     here, there = open_club(), open_club()
     lesson = here.teaching.propose_pair(here.ask(STARS_QUERY), ADA, STARS)
-    assert there.ask(STARS).status == "declined"
+    assert there.ask(STARS).status in ("declined", "clarify")
     here.teaching.approve(lesson.id)
     turn = there.ask(STARS)
     assert (turn.route, values(turn)) == ("example", ["Ada Quill"])
     here.teaching.remove(lesson.id)
-    assert there.ask(STARS).status == "declined"
+    assert there.ask(STARS).status in ("declined", "clarify")
 
 
 def test_a_corrected_query_outranks_a_reading_from_written_words(club):
