@@ -115,8 +115,9 @@ def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
         request = json.loads(requests.get())
         try:
             store, started = opened(), time.process_time()
-            with _within(request.pop("work", None)):
-                reply = answer(store.current, **request)
+            # Only probes have such a limit. Samples and typed queries rely on the disk's order.
+            with _within(limit := request.pop("work", None)):
+                reply = answer(store.quickest if limit else store.on_disk, **request)
             work = time.process_time() - started
             _reply(reply | {"work": work})
         except SyntaxError as error:
@@ -126,7 +127,7 @@ def _serve(folder: str, requests: SimpleQueue[bytes]) -> None:
         else:
             # A store that cannot be copied is still there on disk.
             with suppress(OSError, RuntimeError):
-                store.go_on(work, requests.empty)
+                store.go_on(work if limit else 0, requests.empty)
 
 
 @contextmanager

@@ -57,19 +57,25 @@ def on_disk(tmp_path_factory):
 def test_the_copy_in_memory_gives_the_same_rows_in_the_same_order(on_disk, pattern):
     copied, sparql = CopiedStore(on_disk), f"PREFIX : <urn:x:> SELECT * {pattern}"
     copied.go_on(1, lambda: True)
-    assert copied.current is not on_disk and len(copied.current) == len(on_disk)
+    assert copied.quickest is not on_disk and len(copied.quickest) == len(on_disk)
     rows = answer(on_disk, sparql, 1000)
     assert rows["json"]["results"]["bindings"]
-    assert answer(copied.current, sparql, 1000) == rows
+    assert answer(copied.quickest, sparql, 1000) == rows
 
 
-def test_a_store_that_is_large_or_hardly_used_stays_on_disk(on_disk, monkeypatch):
+def test_a_store_that_is_not_probed_or_never_idle_is_not_copied(on_disk):
     copied = CopiedStore(on_disk)
-    copied.go_on(0.001, lambda: True)
-    assert copied.current is on_disk
-    monkeypatch.setattr(memory_copy, "_MOST_QUADS", 300)
+    copied.go_on(0, lambda: True)
+    copied.go_on(1, lambda: False)
+    assert copied.quickest is on_disk
+
+
+@pytest.mark.parametrize("limit", ["_MOST_QUADS", "_MOST_STEPS"])
+def test_a_store_that_is_large_or_has_large_subjects_is_not_copied(on_disk, monkeypatch, limit):
+    monkeypatch.setattr(memory_copy, limit, 300)
+    copied = CopiedStore(on_disk)
     copied.go_on(1, lambda: True)
-    assert copied.current is on_disk
+    assert copied.quickest is on_disk
 
 
 def test_a_rival_is_judged_the_same_while_the_store_gets_no_processor(prepared):
