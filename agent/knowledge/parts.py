@@ -207,7 +207,8 @@ class Knowledge:
 
     def embed_terms(self) -> None:
         """Store the vectors of the schema's names, which the first unknown word would wait for."""
-        self.grammar.senses("thing", self.settings.lang or LANGUAGES[0])
+        for language in [self.settings.lang] if self.settings.lang else LANGUAGES:
+            self.grammar.senses("thing", language)
 
     def successor(self, *, refresh: bool) -> "Knowledge":
         """For the graph and its files as they are now. The models stay loaded."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ...kg.support.folding import fold
+from .dictionary import is_real_word
 from .pack import LANGUAGES, pack
 from .tokens import tokenize
 
@@ -23,7 +24,8 @@ def foreign_language(text: str, taken_for: str, known_words: Iterable[str]) -> s
     strange = [it for it in words if it.key not in known and not it.key.isdigit()]
     # The detector takes most of a second to load, which a few unknown content words are not worth.
     foreign_function_word = any(len(it.key) <= _SHORT_WORD for it in strange)
-    if not foreign_function_word and len(strange) <= _LEAST_STRANGE_SHARE * len(words):
+    unlisted = sum(not is_real_word(it.text, taken_for) for it in strange)
+    if not foreign_function_word and unlisted <= _LEAST_STRANGE_SHARE * len(words):
         return None
     import py3langid  # type: ignore[import-untyped]
 
