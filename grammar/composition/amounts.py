@@ -140,7 +140,7 @@ def tested_or_more(c: Composer, number: Decimal, attribute: Attribute, operator:
 
 @action
 def compared_in(
-    c: Composer, operator: str, attribute: Attribute, other: Phrase | Decimal | Value
+    c: Composer, operator: str, attribute: Attribute, other: Phrase | Decimal | Value | str
 ) -> Made:
     for test, _ in test_against(c, operator, other):
         yield Constraint(attribute, test=test, counting=True), feature("amount.compared_count")
@@ -164,7 +164,9 @@ def test_against(
 
 
 @action
-def extreme(c: Composer, degree: Degree, attribute: Attribute) -> Made:
+def extreme(c: Composer, degree: Degree, attribute: Attribute, counting: str = "") -> Made:
+    if counting and degree.kind == "size":
+        degree = replace(degree, kind="count")
     if degree.kind != "frequency":
         yield Constraint(attribute, degree=degree), 0.0
 

@@ -62,6 +62,14 @@ def attribute(c: Composer, noun: Lexeme | None = None, things: Phrase | None = N
 
 
 @action
+def measured(c: Composer, noun: Lexeme) -> Made:
+    """Beside a noun for a quantity, "count" or "value" adds nothing: "the page count"."""
+    usages = tuple(u for u in noun.usages if is_quantity(c, c.schema.range(u.relation)))
+    if usages := tuple(usage for usage in usages if usage.relation != SELF):
+        yield Attribute(noun=replace(noun, usages=usages)), 0.0
+
+
+@action
 def owned(c: Composer, noun: Lexeme, owner: Phrase) -> Made:
     if not owner.open and not owner.parts and (found := noun_relations(c, noun, owner)):
         yield Attribute(noun=noun, owner=owner), min(cost for _, cost in found) * _FORETASTE

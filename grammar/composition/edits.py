@@ -16,6 +16,7 @@ from ..meaning.nodes import (
     Compare,
     Condition,
     Expression,
+    Function,
     IsA,
     Not,
     OneOf,
@@ -29,7 +30,7 @@ from ..meaning.nodes import (
     aggregates,
     is_computed,
 )
-from ..meaning.paths import SELF
+from ..meaning.paths import SELF, chain, unchecked
 from ..meaning.trees import find, substitute, walk
 from .amounts import compared
 from .attributes import is_quantity, is_single
@@ -91,9 +92,33 @@ def refine(
         if is_one(last.head) or last.yes_no or word in ("where", "when", "amount"):
             return
         for head, cost in c.apply(modifier, last.head):
+            head = _testing_figures(head, last)
             overall = listed and last.aggregates and not last.grouped
             overall = overall or (word in ("who", "whom") and not _shows_names(c, last))
             yield Table(head) if overall else replace(last, head=head), cost
+
+
+def _testing_figures(head: Phrase, last: Table) -> Phrase:
+    """After each one's total cost, "which cost over 500?" tests that total, and no single cost."""
+    figures = {
+        unchecked(k.path): k
+        for k in last.columns
+        if last.grouped and not last.keys and k.function not in (None, Function.COUNT)
+    }
+
+    def tests(condition: Condition) -> list[Condition]:
+        is_new = condition not in last.head.things.conditions
+        if is_new and isinstance(condition, Related):
+            path, target = condition.relation, condition.target
+            while isinstance(onward := target.only, Related):
+                path, target = chain(path, onward.relation), onward.target
+            figure, own = figures.get(path), target.conditions
+            if figure and own and all(isinstance(k, Compare) for k in own):
+                return [replace(k, measure=figure) for k in own if isinstance(k, Compare)]
+        return [condition]
+
+    conditions = tuple(test for condition in head.things.conditions for test in tests(condition))
+    return replace(head, things=Things(conditions, head.ranking))
 
 
 @action

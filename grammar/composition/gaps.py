@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..costs import feature
+from ..meaning.nodes import ITSELF, Ranking, Related
 from ..meaning.paths import NO_PATH, SELF, inverse
 from .attributes import noun_relations
 from .composer import Composer
@@ -10,6 +11,7 @@ from .facts import statement_times
 from .links import link, negate
 from .phrases import (
     Constraint,
+    Degree,
     Gap,
     Lexeme,
     Made,
@@ -31,6 +33,13 @@ def clause(
 ) -> Made:
     if can_complete(c, subject) and not (object and object.each):
         yield Gap(subject, verb, object=object, negated=bool(negated)), 0.0
+
+
+@action
+def clause_in_time(c: Composer, subject: Phrase, verb: Lexeme, degree: Degree) -> Made:
+    """(When) it was last updated; (at which stage) it first appears."""
+    if degree.kind == "time" and not (degree.count or verb.vague or subject.each):
+        yield Gap(subject, verb, degree=degree), 0.0
 
 
 @action
@@ -82,6 +91,8 @@ def is_absence(value: object) -> bool:
 def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:
     if gap.negated:
         yield from negate(c, head, Modifier(fill_gap, (replace(gap, negated=False),)))
+    elif gap.degree:
+        yield from _first_or_last(c, head, gap, gap.degree)
     elif isinstance(gap.subject, Constraint):
         if gap.verb and not gap.object:
             yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
@@ -97,6 +108,19 @@ def fill_gap(c: Composer, head: Phrase, gap: Gap) -> Phrases:
         yield from _whereabouts(c, head, gap.subject, gap.preposition)
     else:
         yield from act(c, head, gap.verb, gap.subject, gap.preposition, False)
+
+
+def _first_or_last(c: Composer, head: Phrase, gap: Gap, degree: Degree) -> Phrases:
+    """Of what happens once, the adverb says nothing. Of several dates, it picks one."""
+    is_time = head.wildcard == "when" or not head.sorts & ~c.schema.times
+    for phrase, cost in (
+        fill_gap(c, head, replace(gap, degree=None)) if is_time or gap.preposition else ()
+    ):
+        links = (k.relation for k in phrase.things.conditions if isinstance(k, Related))
+        if all(c.world.paths.is_mostly_single(inverse(way)) for way in links):
+            yield phrase, cost + feature("verb.idle_adverb")
+        elif is_time and not phrase.ranking:
+            yield c.add(phrase, Ranking(ITSELF, degree.more)), cost
 
 
 def _whereabouts(c: Composer, head: Phrase, subject: Phrase, preposition: str) -> Phrases:

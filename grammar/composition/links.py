@@ -184,8 +184,12 @@ def _having(c: Composer, head: Phrase, relation: Path, other: Phrase) -> Phrase:
 
 @action
 def linked(c: Composer, object: Phrase, preposition: str = "", having: str = "") -> Made:
+    # "Rooms by floor" are grouped. They are not those that have some floor.
+    pack = c.words.pack
+    groups = preposition != pack.locative and pack.value(preposition, "by") is not None
+    is_key = groups and object.is_bare and not (object.named or object.plural)
     if not object.each:
-        yield Modifier(link, (object, preposition, bool(having))), 0.0
+        yield Modifier(link, (object, preposition, bool(having))), feature("link.to_a_key", is_key)
 
 
 @action

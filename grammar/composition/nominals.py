@@ -99,13 +99,16 @@ def apposition(c: Composer, kind: Phrase, name: Phrase) -> Made:
 
 
 @action
-def keyed(c: Composer, kind: Phrase, number: Decimal) -> Made:
-    """Invoice 1042."""
-    if not kind.classes or not kind.is_bare or kind.plural or number != int(number):
+def keyed(c: Composer, kind: Phrase, number: Decimal, other: Decimal | None = None) -> Made:
+    """Invoice 1042; the invoices 1042 and 1043."""
+    numbers = (number,) if other is None else (number, other)
+    is_whole = all(one == int(one) for one in numbers)
+    if not (kind.classes and kind.is_bare and is_whole) or (kind.plural and other is None):
         return
     for step in c.world.paths.keys(kind.sorts):
         if c.schema.values_of(step.property) & c.world.kinds.identifiers:
-            test = Things((Compare(ITSELF, Operator.EQUAL, literal(number)),))
+            tests = tuple(Things((Compare(ITSELF, Operator.EQUAL, literal(n)),)) for n in numbers)
+            test = tests[0] if other is None else Things((AnyOf(tests),))
             yield c.add(kind, Related(Path.of(step), test)), 0.0
 
 

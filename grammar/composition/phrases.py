@@ -242,6 +242,8 @@ class Gap:
     negated: bool = False
     # A third argument of the verb, as in "(what) she lent to Bob".
     third: Modifier | None = None
+    # The "last" of "(when) she last ordered".
+    degree: Degree | None = None
 
 
 @dataclass(frozen=True, slots=True)

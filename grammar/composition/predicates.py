@@ -177,9 +177,11 @@ def _called(c: Composer, head: Phrase, name: Phrase) -> Phrases:
 
 
 @action
-def outside(c: Composer, object: Phrase) -> Made:
+def inside(c: Composer, object: Phrase, negated: str = "") -> Made:
+    """What makes up a thing is in it; what is outside it is not."""
     if not object.each and not is_test(object):
-        yield Modifier(negate, (Modifier(link, (object, c.words.pack.locative, False)),)), 0.0
+        within = Modifier(link, (object, c.words.pack.locative, False), not negated)
+        yield Modifier(negate, (within,)) if negated else within, 0.0
 
 
 @action
@@ -242,7 +244,7 @@ def _continuing(left: Modifier, right: Modifier | Constraint) -> list[Modifier]:
     if isinstance(right, Modifier):
         return [right]
     last = left.arguments[-1] if left.function in (in_turn, _one_of) else left
-    is_having = isinstance(last, Modifier) and last.function in (constrain, _valued, link)
+    is_having = isinstance(last, Modifier) and last.function in (constrain, _valued, _called, link)
     return [Modifier(constrain, (right,))] * is_having
 
 
@@ -256,3 +258,18 @@ def _one_of(c: Composer, head: Phrase, left: Modifier, right: Modifier) -> Phras
             c.add(head, AnyOf((first[0].things, second[0].things)), sorts=sorts),
             first[1] + second[1],
         )
+
+
+@action
+def done_once(
+    c: Composer, degree: Degree, verb: Lexeme, time: Phrase, preposition: str = ""
+) -> Made:
+    """Was last updated in May; first came out in 2020."""
+    if degree.kind == "time" and not (degree.count or verb.vague):
+        yield Modifier(_done_at, (verb, time, preposition), verb.finite), 0.0
+
+
+def _done_at(c: Composer, head: Phrase, verb: Lexeme, time: Phrase, preposition: str) -> Phrases:
+    for said, cost in added_by(c, head, Modifier(act, (verb, time, preposition, True))):
+        if all(c.world.paths.is_mostly_single(k.relation) for k in find(said.things, Related)):
+            yield c.add(head, said.things, sorts=said.sorts), cost + feature("verb.idle_adverb")

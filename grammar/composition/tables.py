@@ -11,6 +11,7 @@ from ..meaning.nodes import (
     ITSELF,
     Aggregate,
     Function,
+    Ranking,
     Related,
     Value,
     aggregates,
@@ -58,6 +59,12 @@ def listing(c: Composer, head: Phrase) -> Made:
     if (bound := c.bound(head)) is None:
         return
     head = replace(bound, asked=False, counted=False, each=False, wildcard="", parts=())
+    if (best := head.ranking) and best == Ranking(ITSELF, best.highest) and not bound.counted:
+        # The latest of some dates is their maximum.
+        table = _by_owner(c, head.unranked())
+        end = Function.MAXIMUM if best.highest else Function.MINIMUM
+        yield replace(table, columns=(applying(end, table.columns[0]),)), 0.0
+        return
     table = _by_owner(c, head)
     ownerless = bool(head.open) and head.is_bare and not head.sorts & c.schema.nodes
     if table.columns[0].function:

@@ -1,4 +1,4 @@
-"""Words whose place tells what they are: a text with no quotes, an echo, a gloss in brackets."""
+"""Words whose place tells what they are: a text with no quotes, an echo, a gloss."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,8 @@ def unquoted_texts(sentence: Sentence, leaves: list[Leaf]) -> Iterator[Leaf]:
             continue
         token = sentence.tokens[at]
         is_letter = len(token.key) == 1 and token.key.isalpha()
-        if token.key and (is_letter or not sentence.functional[at]):
+        is_part = at > 0 and sentence.text[token.start - 1].isalpha()
+        if token.key and not is_part and (is_letter or not sentence.functional[at]):
             doubt = feature("name.unquoted") + feature("name.unquoted_term", at in terms)
             if at in sure:
                 yield Leaf(at, at + 1, "quoted", token.text, doubt)
@@ -58,6 +59,31 @@ def echoes(leaves: list[Leaf]) -> Iterator[Leaf]:
 
 def _entry(noun: Leaf) -> object:
     return next((usage.entry.sense for usage in getattr(noun, "usages", ())), noun)
+
+
+def the_whole(sentence: Sentence, leaves: list[Leaf]) -> Iterator[Leaf]:
+    """A word for the graph itself narrows nothing: "in the thesaurus".
+
+    "In the museum" may mean the same, or a place that the graph knows nothing of.
+    """
+
+    def starts(end: int, *categories: str) -> set[int]:
+        return {k.start for k in leaves if k.end == end and k.category in categories}
+
+    for word in (leaf for leaf in leaves if leaf.category == "whole"):
+        terms = (k for k in leaves if k.category in ("class", "noun", "name") and not k.guess)
+        if any(
+            k.start <= word.start < k.end and getattr(k, "is_sure", k.cost < 0.3) for k in terms
+        ):
+            continue
+        definite = starts(word.start, "article", "those") - starts(word.start, "indefinite")
+        openings = {at for end in (*definite, word.start) for at in starts(end, "prep", "of")}
+        owning = (k.end for k in leaves if k.category == "possessive" and k.start == word.end)
+        cost = feature("skip.the_whole") + feature("unexplained.place", word.value == "place")
+        for end in (word.end, *owning):
+            for start in openings | definite:
+                guess = Guess("aside", sentence.words(start, end), "")
+                yield Leaf(start, end, "gloss", None, cost, guess)
 
 
 def glosses(sentence: Sentence, leaves: list[Leaf]) -> Iterator[Leaf]:

@@ -40,6 +40,8 @@ def quantity_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
             yield Leaf(start, start + 1, "rank", rank)
         if found := _date(tokens, start, pack):
             yield Leaf(start, found[1], "date", found[0])
+        elif first := _first_of_range(tokens, start, pack):
+            yield Leaf(start, start + 1, "date", first)
 
 
 def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
@@ -126,6 +128,17 @@ def _date(tokens: list[Token], start: int, pack: Pack) -> tuple[date, int] | Non
             day, month = month, day
         return _checked(int(found[4]), month, day, start + 1)
     return _spelled_date(tokens, start, pack)
+
+
+def _first_of_range(tokens: list[Token], start: int, pack: Pack) -> date | None:
+    """The first day in "from 1 to 7 July 2024"."""
+    if start + 2 >= len(tokens) or not re.fullmatch("[0-9]{1,2}", tokens[start].text):
+        return None
+    joins = any(pack.value(tokens[start + 1].key, word) is not None for word in ("to", "and"))
+    after = start + 2 + (pack.value(tokens[start + 2].key, "article") is not None)
+    last = _spelled_date(tokens, after, pack) if joins else None
+    day = int(tokens[start].text)
+    return last[0].replace(day=day) if last and 0 < day < last[0].day else None
 
 
 def _spelled_date(tokens: list[Token], start: int, pack: Pack) -> tuple[date, int] | None:

@@ -21,7 +21,7 @@ from .compounds import Compounds
 from .definites import definite_nouns
 from .entities import EntityFinder
 from .implied import implied_leaves
-from .marked_words import echoes, glosses, unquoted_texts
+from .marked_words import echoes, glosses, the_whole, unquoted_texts
 from .name_checks import Sentence
 from .name_lists import with_name_lists
 from .periods import duration_leaves, period_leaves
@@ -29,7 +29,7 @@ from .quantities import quantity_leaves
 from .renaming import renamed_leaves
 from .shared_heads import completed_terms
 from .skipping import points_back, skippable
-from .units import unit_leaves
+from .units import amounts_asked, unit_leaves
 
 _MAX_WORDS = 7
 # Function words that are also ordinary words, and so may be part of a term's name.
@@ -39,7 +39,9 @@ _OPEN_CLASSES = {
     *("greatest", "times", "ordinal", "number_of", "number_word", "people", "breakdown"),
     *("period_word", "periodic", "operation_noun", "share_word", "time_span", "passed", "change"),
     *("accounts_for", "levels", "era", "own", "bare_count", "bundle", "aged", "outside"),
+    *("measure_word", "amount_of", "whole", "make_up", "half_of"),
 }
+_ALSO_OPEN = ("whole", "measure_word", "bare_count", "bundle")
 _QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
 
 
@@ -77,7 +79,7 @@ class Scanner:
         particles = list(self._split_verbs(content))
         quoted = [Leaf(q.first, q.last, "quoted", q.text) for q in quotations(self._text, tokens)]
         words = [leaf for leaf in content if leaf.category != "name"]
-        known = _covered(function + words + particles, len(tokens))
+        known = _covered(_meant(function) + words + particles, len(tokens))
         sentence = Sentence(
             self._text, tokens, functional, known, {(q.start, q.end) for q in quoted}
         )
@@ -92,14 +94,16 @@ class Scanner:
             *implied_leaves(self._composer, sentence),
         ]
         leaves += [*renamed_leaves(self._composer, sentence, leaves)]
-        leaves += [*duration_leaves(leaves), *self._possessors(leaves)]
+        leaves += [*duration_leaves(leaves), *self._possessors(leaves), *amounts_asked(leaves)]
         leaves += either_value(leaves)
         leaves = _respecting_quotes(leaves, quoted)
         explained = _covered([leaf for leaf in leaves + particles if not leaf.guess], len(tokens))
         for position in (i for i, flag in enumerate(explained) if not flag):
             leaves += self._mended(position)
         unknown = [
-            i for i, flag in enumerate(_covered(leaves + particles, len(tokens))) if not flag
+            i
+            for i, flag in enumerate(_covered(_meant(leaves) + particles, len(tokens)))
+            if not flag
         ]
         leaves += self._guessed_verbs(unknown)
         leaves += [*unquoted_texts(sentence, leaves), *echoes(leaves)]
@@ -107,7 +111,8 @@ class Scanner:
         leaves += definite_nouns(leaves, len(tokens)) if self._composer.last else []
         terms = {(k.start, k.end) for k in leaves if isinstance(k, WordLeaf) and k.is_sure}
         skips = skippable(tokens, leaves, terms, self._pack, follows=bool(self._composer.last))
-        return Scan(sentence, leaves, [*skips, *particles, *glosses(sentence, leaves)], unknown)
+        asides = [*glosses(sentence, leaves), *the_whole(sentence, leaves)]
+        return Scan(sentence, leaves, [*skips, *particles, *asides], unknown)
 
     def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
         keys = [token.key for token in self._tokens]
@@ -361,6 +366,11 @@ def _respecting_quotes(leaves: list[Leaf], quoted: list[Leaf]) -> list[Leaf]:
         if ((leaf.start, leaf.end) in whole and leaf.category in _QUOTABLE)
         or not any(leaf.start < end and start < leaf.end for start, end in whole)
     ]
+
+
+def _meant(leaves: list[Leaf]) -> list[Leaf]:
+    """An ordinary noun may still mean a term, though some template has a use for it."""
+    return [leaf for leaf in leaves if leaf.category not in _ALSO_OPEN]
 
 
 def _covered(leaves: list[Leaf], length: int) -> list[bool]:

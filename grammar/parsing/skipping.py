@@ -106,6 +106,10 @@ class _Layout:
             # "Exactly" is idle, but not in "exactly five".
             compares = "comparator" in self._over[leaf.start, leaf.end]
             return compares and "number" in self._starting[leaf.end]
+        if leaf.category == "distinct":
+            # Without it, "how many different grades" could add them up.
+            counts = (k for k in self._leaves if k.category in ("how_many", "number_of"))
+            return any(k.end == leaf.start for k in counts)
         if leaf.category == "their":
             return points_back(leaf, self._leaves)
         if leaf.category == "request_particle":

@@ -8,10 +8,11 @@ from .chart import Leaf
 from .name_checks import Sentence
 
 _MAX_WORDS = 3
+_SIGNS = ("€", "$", "£")
 
 
 def unit_leaves(sentence: Sentence, pack: Pack) -> Iterator[Leaf]:
-    """A unit after a number, "how many", "per", "millions of" or "in"."""
+    """A unit after a number, "how many", "per", "millions of" or "in"; a sign before a number."""
     index, tokens = concept_index(pack.language), sentence.tokens
 
     def ends_with(position: int, category: str) -> bool:
@@ -24,6 +25,7 @@ def unit_leaves(sentence: Sentence, pack: Pack) -> Iterator[Leaf]:
             ends_with(start, category)
             for category in ("magnitude", "cardinal", "half", "how_many", "per")
         )
+        counted = counted or (tokens[start].text in _SIGNS and start + 1 < len(tokens))
         introduced = pack.value(before.key, "prep") == pack.locative or (
             ends_with(start, "of") and ends_with(start - 1, "magnitude")
         )
@@ -37,3 +39,11 @@ def unit_leaves(sentence: Sentence, pack: Pack) -> Iterator[Leaf]:
                 for evoked in found:
                     if is_kind(evoked.concept, "unit"):
                         yield Leaf(start - (not counted), end, "unit", evoked.concept)
+
+
+def amounts_asked(leaves: list[Leaf]) -> Iterator[Leaf]:
+    """ "How many metres" is "how much", in metres."""
+    units = {leaf.start for leaf in leaves if leaf.category == "unit"}
+    for word in (k for k in leaves if k.category == "how_many" and k.end in units):
+        yield Leaf(word.start, word.end, "how_much", "")
+        yield Leaf(word.start, word.end, "wh", "amount")

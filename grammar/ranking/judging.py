@@ -104,7 +104,9 @@ class Judge:
         schema = self._world.schema
         last = self._parse.composer.last
         asked_so = candidate.follow_up and last and last.yes_no
-        if asked_so or any(leaf.category == "same" for leaf in candidate.item.leaves):
+        if asked_so or any(
+            leaf.category in ("same", "in_common") for leaf in candidate.item.leaves
+        ):
             return False
         links = find(candidate.table.meaning, Related)
         for things in find(candidate.table.meaning, Things):

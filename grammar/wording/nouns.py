@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...kg.rdf.local_names import readable_name
 from ..composition.world import World
 from ..language.concepts import concept_index
 from ..language.entry import Entry, Form, Frame, Sense, Word
@@ -35,7 +36,22 @@ class Nouns:
         if is_foreign_phrase and entry.frame is Frame.NOUN_PP and quoted:
             text = book.fill("phrase.quoted", text=verbatim(word.lemma))
             return Noun(text, text, book.default_gender, declines=False)
-        return self._inflected(word, entry.language)
+        noun = self._inflected(word, entry.language)
+        return self._in_plural(noun) if self._is_named_in_plural(entry) else noun
+
+    def _is_named_in_plural(self, entry: Entry) -> bool:
+        """A book's "pages" are a number, and no page."""
+        schema, relation = self._world.schema, entry.sense.relation
+        if entry.source or entry.frame is not Frame.NOUN_PP or not relation.is_step:
+            return False
+        forms = inflector(entry.language).forms(entry.word, Frame.CLASS_NOUN)
+        name = readable_name(relation.first.property).lower()
+        is_plural = name != entry.word.lemma and name in forms.get(Form.PLURAL, ())
+        return is_plural and bool(schema.range(relation) & schema.numbers)
+
+    @staticmethod
+    def _in_plural(noun: Noun) -> Noun:
+        return replace(noun, singular=noun.plural, is_plural=True)
 
     def of_label(self, iri: str, quoted: bool) -> Noun:
         text = verbatim(self._world.names.labels([iri], self._book.language)[iri])

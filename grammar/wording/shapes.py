@@ -13,6 +13,7 @@ from ..meaning.nodes import (
     Condition,
     Expression,
     Function,
+    IsA,
     OneOf,
     Operator,
     Related,
@@ -46,7 +47,8 @@ def simplified(things: Things) -> Things:
         if things.ranking and measured
         else conditions
     )
-    known += tuple(Related(path, THAT_ONE) for path in _counted_above_none(things))
+    if any(isinstance(condition, IsA) for condition in conditions):
+        known += tuple(Related(path, THAT_ONE) for path in _counted_above_none(things))
     conditions = tuple(c for c in conditions if not _is_implied(c, known))
     match conditions:
         case (Among(only),) if not (only.ranking and things.ranking):
