@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from ...grammar.meaning.nodes import ITSELF, Among, Expression, OneOf, Things, Value
+from ...grammar.meaning.nodes import ITSELF, Among, Expression, OneOf, Related, Things, Value
+from ...grammar.meaning.paths import inverse
 from ...grammar.meaning.questions import Meaning, Rows
 from ...kg.errors import QueryError
 from ...kg.rdf.terms import XSD, Iri
@@ -49,6 +50,13 @@ def styles_of(
     if figure and (ranked := _ranked_by(meaning)):
         columns[figure["variable"]] = ranked[0]
     computed = {name: k for name, k in columns.items() if not isinstance(k, Value)}
+    # The query of a derived property, such as a year taken from an IRI, hides it too.
+    link = meaning.things.only
+    own = Value(inverse(link.relation)) if isinstance(link, Related) else ITSELF
+    values = {name: own if k == ITSELF else k for name, k in columns.items()}
+    derived = knowledge.view.definitions
+    paths = {name: k for name, k in values.items() if k.path.steps}
+    computed |= {name: k for name, k in paths.items() if k.path.last.property in derived}
     styles = {name: knowledge.numbers.of_column(k, language) for name, k in computed.items()}
     return {name: asdict(style) for name, style in styles.items() if style}
 

@@ -28,7 +28,7 @@ from ..meaning.nodes import (
 )
 from ..meaning.paths import SELF, Leg, Path, Step, chain, inverse, repeated
 from ..meaning.questions import Groups, Meaning, Rows, Totals, Whether
-from ..meaning.trees import find, rewrite
+from ..meaning.trees import find, rewrite, substitute
 from .rewriting import TESTS
 
 _MOST_YEARS = 30
@@ -210,6 +210,10 @@ def _only_of(meaning: Meaning, measure: str, observations: Things) -> Meaning:
     return rewrite(meaning, change)
 
 
+def _is_one_to_one(years: dict[str, int]) -> bool:
+    return 0 < len(years) == len(set(years.values()))
+
+
 def _shown_as_stored(meaning: Meaning, view: View) -> Meaning:
     """ "12 kg" is compared as 12, and shown as "12 kg"."""
 
@@ -222,8 +226,8 @@ def _shown_as_stored(meaning: Meaning, view: View) -> Meaning:
     def shown(column: Expression) -> Expression:
         if isinstance(column, DatePart) and column.period is Period.YEAR and column.path.steps:
             # The year of a year is itself. That of a quarter is not.
-            years = view.years.get(column.path.last.property, {}).values()
-            column = column.of if 0 < len(years) == len(set(years)) else column
+            years = view.years.get(column.path.last.property, {})
+            column = column.of if _is_one_to_one(years) else column
         return Value(stored(column.path)) if isinstance(column, Value) else column
 
     match meaning:
@@ -232,6 +236,25 @@ def _shown_as_stored(meaning: Meaning, view: View) -> Meaning:
         ):
             owned = Related(inverse(stored(inverse(relation))), owners)
             return replace(meaning, things=Things((owned,)))
+        case Rows(Things((Related(relation, owners),), Ranking() as best), columns, (), _) if (
+            columns == (ITSELF,)
+            and best.measure.path.last_steps == inverse(relation).last_steps
+            and not (best.measure.function or best.count or best.per or owners.ranking)
+            and stored(inverse(relation)) != inverse(relation)
+        ):
+            # The first of the years is that of the first of their owners.
+            value = Value(inverse(relation))
+            return Rows(owners.ranked(replace(best, measure=value, count=1)), (shown(value),))
+        case Rows(Things((Related(relation, _),), None), (first, *figures), (), _) if (
+            first == ITSELF
+            and relation.is_step
+            and _is_one_to_one(view.years.get(relation.first.property, {}))
+            and all(figure.path.first_steps == relation.first_steps for figure in figures)
+            and not any(find(figure, Compare) for figure in (*figures, meaning.things))
+        ):
+            # The years with their figures.
+            step = relation.first
+            return substitute(meaning, step, step._replace(property=step.property + AS_STORED))
         case Rows(_, columns):
             return replace(meaning, columns=tuple(map(shown, columns)))
         case Groups(_, keys, _, _, _, order):

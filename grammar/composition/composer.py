@@ -107,7 +107,7 @@ class Composer:
     def fit(self, phrase: Phrase, relation: Path) -> float | None:
         """What it costs for the relation to start at the phrase, or None if it cannot."""
         match self._fitting(phrase, relation):
-            case Fit.EXACT if phrase.classes and phrase.links is None and relation.steps:
+            case Fit.EXACT if phrase.links is None and relation.steps:
                 return feature("guess.stray", self.schema.is_stray(relation.first, phrase.sorts))
             case Fit.EXACT:
                 return 0.0
@@ -376,15 +376,18 @@ class Composer:
         return [
             (chain(relation, route), cost + feature("link.carried_on"))
             for route, cost in self.routes(middle, end)
-            if (route.length <= 2 and self._leads_outward(route.options[0]))
-            or self._passes_on(relation, route)
+            if route.length <= 2 and self._leads_outward(route.options[0])
         ][:2]
 
-    def _passes_on(self, relation: Path, route: Path) -> bool:
-        """What feeds a box feeds the zone that the box feeds, and the rooms of that zone."""
+    def passed_on(self, relation: Path, start: Phrase, end: Phrase) -> Path | None:
+        """What feeds a box feeds the zone that the box feeds, its rooms, and their floor."""
         if not relation.is_step or relation.first.property not in self.schema.profile.chained:
-            return False
-        return all(step == relation.last or self.schema.nests(step) for step in route.steps)
+            return None
+        again = repeated(relation)
+        parts = list(map(Path.of, self.schema.to_parts))
+        tails = [SELF, *parts, *(chain(down, inverse(down)) for down in parts)]
+        ways = (way for tail in tails for way in (chain(again, tail), chain(inverse(tail), again)))
+        return next((way for way in ways if self.schema.follow(way, start.sorts) & end.sorts), None)
 
     def _leads_outward(self, path: Path) -> bool:
         """Along the links, or back only into a node that joins two things, as an order's line."""

@@ -1,4 +1,4 @@
-"""A thing over time: how its figure changed, when it peaked, and how long it lasted."""
+"""A thing over time: how its figure changed, and how long it lasted."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -11,19 +11,16 @@ from ..meaning.nodes import (
     Function,
     Operation,
     Period,
-    Ranking,
-    Related,
-    Things,
     Value,
     Where,
     applying,
 )
-from ..meaning.paths import Path, inverse
+from ..meaning.paths import Path
 from ..meaning.trees import find
 from .amounts import compared
-from .attributes import Founds, columns_for, figure, is_quantity, is_single
+from .attributes import Founds, columns_for, figure, is_quantity
 from .composer import Composer
-from .dates import dates_of, unit_of_time
+from .dates import unit_of_time
 from .facts import qualified
 from .links import having, link
 from .phrases import Attribute, Constraint, Degree, Formula, Made, Phrase, Table, is_test
@@ -84,30 +81,6 @@ def changed_at_all(
         yield from (
             (Constraint(change, test), 0.0) for test, _ in compared(c, Decimal(0), operator)
         )
-
-
-@action
-def peak(c: Composer, table: Table, degree: Degree, key: Attribute | None = None) -> Made:
-    """In which year was the revenue of A highest? With no key, when."""
-    [column, *others] = table.columns
-    if others or not isinstance(column, Value) or degree.kind != "size" or table.head.ranking:
-        return
-    path, owner = column.path, table.head
-    if path.is_choice or not path.steps or not is_quantity(c, c.schema.range(path)):
-        return
-    if path.length > 1:
-        back = Related(inverse(path.start(-1)), owner.closed)
-        owner, path = Phrase(Things((back,)), c.reach(path.start(-1), owner.sorts)), path.after(-1)
-    elif is_single(c, owner.closed):
-        return
-    best = c.add(owner, Ranking(Value(path), degree.more, degree.count, degree.skip))
-    if key:
-        times = [
-            (k, cost) for k, sorts, cost in columns_for(c, key, owner) if sorts & c.schema.times
-        ]
-    else:
-        times = [(Value(way), cost) for way, cost in dates_of(c, owner)]
-    yield from ((Table(best, (time,)), cost) for time, cost in times[:2])
 
 
 @action

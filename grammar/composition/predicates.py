@@ -22,6 +22,7 @@ from .composer import Composer
 from .conjunction import scoped
 from .constraints import constrain, constrain_column, put_test
 from .dates import ages
+from .facts import sole_measure
 from .gaps import is_absence
 from .links import added_by, link, negate
 from .phrases import (
@@ -110,7 +111,7 @@ def amounting(c: Composer, test: Phrase) -> Made:
 
 
 def _amount_to(c: Composer, head: Phrase, test: Phrase) -> Phrases:
-    if column := sole_quantity(c, head):
+    if column := sole_quantity(c, head) or sole_measure(c, head):
         for conditions in put_test(c, test, column, head):
             yield c.add(head, *conditions), 0.0
 
@@ -129,7 +130,9 @@ def _be_aged(c: Composer, head: Phrase, test: Phrase) -> Phrases:
             for conditions in put_test(c, test, Value(relation), head):
                 yield c.add(head, *conditions), 0.0
             return
-    if head.sorts & c.world.kinds.persons and not head.sorts & ~c.schema.nodes:
+    if measure := sole_measure(c, head):
+        yield from ((c.add(head, *tests), 0.0) for tests in put_test(c, test, measure, head))
+    elif head.sorts & c.world.kinds.persons and not head.sorts & ~c.schema.nodes:
         for age, _, cost in columns_for(c, Attribute(formula=Formula(ages, (None,))), head):
             yield from ((c.add(head, *tests), cost) for tests in put_test(c, test, age, head))
 

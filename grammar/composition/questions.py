@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...kg.rdf.terms import Iri
+from ...kg.view.vocabulary import has_role
 from ..costs import feature
 from ..meaning.nodes import ANYTHING, OneOf, Ranking, Related, Things, Value
 from ..meaning.paths import Path, inverse
@@ -11,6 +12,7 @@ from .composer import Composer
 from .conjunction import scoped
 from .constraints import constrain
 from .degrees import scales
+from .facts import is_spread, source_of
 from .gaps import fill_gap, stranded
 from .links import having, link
 from .phrases import (
@@ -78,7 +80,12 @@ def asked_fronted(c: Composer, gap: Gap, preposition: str = "", head: Phrase | N
 
 @action
 def asked_often(c: Composer, gap: Gap) -> Made:
-    if gap.verb and not gap.verb.vague:
+    stated = (it for it in (gap.verb.usages if gap.verb else ()) if it.relation.is_step)
+    if usage := next((k for k in stated if has_role(k.relation.first.property, "frequency")), None):
+        if isinstance(owner := gap.subject, Phrase) and c.fit(owner, usage.relation) is not None:
+            things = Things((Related(inverse(usage.relation), owner.closed),))
+            yield Phrase(things, c.schema.range(usage.relation), asked=True), usage.cost
+    elif gap.verb and not gap.verb.vague:
         anything = Phrase(ANYTHING, c.schema.nodes, asked=True, counted=True)
         head = replace(gap.object, counted=True) if gap.object else anything
         yield from fill_gap(c, head, replace(gap, object=None))
@@ -147,6 +154,9 @@ def whether(c: Composer, subject: Phrase, modifier: Modifier, statement: str = "
         return
     if is_test(subject) or subject.each or subject.parts:
         return
+    if (source := source_of(c, subject)) and is_spread(c, source[0], source[1].things):
+        # What is said of a budget's total is not said of one of its items.
+        return
     start = replace(subject, things=scoped(subject.things))
     for phrase, cost in c.apply(modifier, start):
         if not phrase.ranking:
@@ -201,6 +211,11 @@ def whether_any(c: Composer, things: Phrase) -> Made:
 
 @action
 def about(c: Composer, thing: Phrase, word: str = "") -> Made:
+    codes = [prop for prop in c.schema.terms(thing.sorts) if prop in c.schema.profile.codes]
+    if word == "what" and thing.links is None and len(codes) == 1 and not thing.open:
+        # "What is A02?" asks what has that code.
+        coded = Path.along(codes[0])
+        yield Table(Phrase(Things((Related(coded, thing.things),)), c.schema.domain(coded))), 0.0
     if (
         word in ("", "who", "what")
         and thing.links is not None

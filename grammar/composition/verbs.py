@@ -77,6 +77,10 @@ def senses(
         ends = _fit_ends(c, relation, subject, complement)
         if c.is_slip(relation, subject, complement):
             continue
+        is_apart = ends is None or _never_joins(c, relation, subject, complement)
+        if is_apart and (further := c.passed_on(relation, subject, complement)):
+            exact.append((further, base + feature("link.passed_on"), usage))
+            continue
         if ends is not None:
             classes = c.mismatch(subject, sense.start_classes) + c.mismatch(
                 complement, sense.end_classes

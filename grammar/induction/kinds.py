@@ -39,7 +39,6 @@ class Kinds:
     # All that is not known to be something else.
     possible_agents: Sorts
     places: Sorts
-    awards: Sorts
     identifiers: Sorts
     # Properties whose values name a kind of thing.
     categories: tuple[Step, ...]
@@ -91,8 +90,6 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
             )
         if idea.concept == "gender" and idea.relation:
             genders.append(idea.relation.first)
-        if "award" in ancestry(idea.concept) and not idea.only:
-            sorts["award"] |= reached
         if "name" in ancestry(idea.concept):
             sorts["name"] |= reached & ~schema.nodes
         sorts["known"] |= reached
@@ -118,7 +115,6 @@ def find_kinds(schema: Schema, analysis: Analysis) -> Kinds:
         | schema.untyped
         | (schema.nodes | schema.texts) & ~sorts["known"],
         places=sorts["place"] & ~schema.ordered,
-        awards=sorts["award"],
         identifiers=sorts["identifier"],
         categories=tuple(
             s

@@ -38,6 +38,7 @@ class Pack:
         self.templates = [
             *read_templates(shared["templates"]),
             *read_templates(_read("figure_templates.toml")["templates"]),
+            *read_templates(_read("observation_templates.toml")["templates"]),
             *read_templates(own.get("templates", {})),
         ]
         self.drops_subjects = any(t.action == "dropped_subject" for t in self.templates)

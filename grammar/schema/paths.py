@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from ...kg.profile.partitions import ClassPartition
 from ...kg.profile.standard_terms import LABELS
 from ...kg.rdf.terms import SKOS, local_name
 from ..meaning.paths import NO_PATH, Path, Step, either, inverse
@@ -21,7 +22,7 @@ _CO_OCCURRENCE_COST = 0.25
 _MAX_STEPS = 4
 _BRANCHING = (400, 24, 12, 0)
 _KEPT = 40
-_MOSTLY = 1.3
+_MOSTLY, _FEW = 1.3, 0.01
 # Beside a count or a bound, this is the number that a node stands for.
 _HELD_VALUE = re.compile("value$|amount$", re.IGNORECASE)
 
@@ -29,6 +30,11 @@ _HELD_VALUE = re.compile("value$|amount$", re.IGNORECASE)
 class Route(NamedTuple):
     cost: float
     path: Path
+
+
+def _usual_labels(class_: ClassPartition) -> list[str]:
+    used = ((prop, class_.properties.get(prop)) for prop in LABELS)
+    return [prop for prop, it in used if it and it.distinct_subjects >= _FEW * class_.entities]
 
 
 class Paths:
@@ -72,9 +78,7 @@ class Paths:
         present = (
             classes[c] for c in self._schema.terms(sorts & self._schema.nodes) if c in classes
         )
-        naming = (
-            p for c in present for p in c.naming or [p for p in LABELS if p in c.properties][:1]
-        )
+        naming = (p for c in present for p in c.naming or _usual_labels(c)[:1])
         return either(map(Path.along, naming))
 
     def _held_number(self, sorts: Sorts) -> Path:

@@ -12,6 +12,7 @@ from ...kg.profile.partitions import UNTYPED, Profile
 from ...kg.rdf.terms import RDF_TYPE
 from ...kg.view.view import View
 from ...kg.view.view import is_builtin as is_builtin
+from ...kg.view.vocabulary import has_role
 from ..meaning.nodes import IsA, Where
 from ..meaning.paths import Check, Path, Repeat, Step, inverse
 from .hierarchy import Hierarchy
@@ -78,6 +79,12 @@ class Schema:
         self.edges = self._edges()
         self.sources = {step: sum(targets) for step, targets in self.edges.items()}
         self.upward = [step for step in map(Step._make, profile.upward) if step in self.edges]
+        shown = filter(self.is_shown, profile.properties if profile.chained else ())
+        self.to_parts = [
+            Step(prop, has_role(prop, "part_of"))
+            for prop in shown
+            if has_role(prop, "part_of") or has_role(prop, "has_part")
+        ]
         self.is_stray = lru_cache(_CACHE_SIZE)(self._is_stray)
         self.is_outnumbered = lru_cache(_CACHE_SIZE)(self._is_outnumbered)
         self.follow = lru_cache(_CACHE_SIZE)(self._follow)

@@ -28,7 +28,7 @@ from ..meaning.nodes import (
     plain,
     split,
 )
-from ..meaning.paths import SELF, Path, inverse, unchecked
+from ..meaning.paths import SELF, Path, chain, inverse, unchecked
 from ..meaning.questions import (
     Groups,
     InCommon,
@@ -161,6 +161,15 @@ class Questions:
         measure = groups.ranking.measure
         if measure == COUNT:
             measure = Aggregate(Function.COUNT, Value(narrowed(SELF, groups.things)))
+        elif (
+            isinstance(measure, Aggregate)
+            and isinstance(measure.of, Value)
+            and any(
+                isinstance(it, Related) and it.target != ANYTHING for it in groups.things.conditions
+            )
+        ):
+            members = chain(narrowed(SELF, groups.things), measure.path)
+            measure = replace(measure, of=Value(members))
         return replace(groups.ranking, measure=measure)
 
     def _whether_same(self, things: Things) -> str:
@@ -392,6 +401,12 @@ class Questions:
     def _whether(self, things: Things) -> str:
         book, describer = self._book, self._describer
         conditions = list(things.conditions)
+        match conditions[-1:]:
+            case [Compare(Summary() as one, sign, Summary() as other)] if sign in ("<", ">"):
+                sorts = describer.world.sorts(things)
+                left, right = (one, other) if sign is Operator.GREATER else (other, one)
+                more, less = (self._measures.column(side, sorts) for side in (left, right))
+                return book.fill("question.exceeds", left=more, right=less)
         given = next((c for c in conditions if isinstance(c, OneOf)), None) or next(
             (c for c in conditions if isinstance(c, Among)), None
         )

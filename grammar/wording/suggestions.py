@@ -42,6 +42,7 @@ _TRIES_A_SHAPE = 4
 _MOST_TIES = 3
 _MOST_FIGURES = 100
 _LONGEST = 90
+_RARE = 0.05
 
 # Alternatives for one suggestion: the first that works is taken.
 _Slot = Iterator[Meaning | None]
@@ -135,11 +136,12 @@ class Suggestions:
             *(drawer.value_of, drawer.best, drawer.counted, drawer.most, drawer.linked_to),
             *(drawer.best_among, drawer.summarised, drawer.top, drawer.compared, drawer.grouped),
         )
-        classes = list(self._facts.edges)[:_MAIN_CLASSES]
+        main = self._world.schema.profile.main_classes()
+        classes = [iri for iri in main if self._typical(iri)][:_MAIN_CLASSES]
 
         def slot(shape: Callable[[Edge], Meaning], turn: int) -> _Slot:
             for iri in classes[turn % 2 :] + classes[: turn % 2]:
-                for edge in self._telling(iri):
+                for edge in self._typical(iri):
                     if edge.step.property not in used and (made := drawer.attempt(shape, edge)):
                         used.add(edge.step.property)
                         yield made
@@ -150,7 +152,7 @@ class Suggestions:
             for turn, shape in enumerate(shapes):
                 yield islice(slot(shape, turn), _TRIES_A_SHAPE)
             used.clear()
-        for iri in classes:
+        for iri in main[:_MAIN_CLASSES]:
             yield iter([Rows(members(iri))])
 
     def _figures(self) -> _Slot:
@@ -205,12 +207,21 @@ class Suggestions:
         edges = self._facts.edges.get(iri, ())
         names = self._world.names.labels([iri, *(edge.step.property for edge in edges)], "en")
         apt = (
-            e for e in edges if e.end != iri or names[e.step.property].lower() != names[iri].lower()
+            e
+            for e in edges
+            if e.step.inverse or names[e.step.property].lower() != names[iri].lower()
         )
         # Nobody asks which observation is the latest, or who has the most of them.
         observed = schema.domain(either(map(Path.along, schema.profile.measures)))
         plain = (e for e in apt if not (schema.sort_of(iri) | e.sorts) & observed)
         return sorted(plain, key=interest)
+
+    def _typical(self, iri: str) -> list[Edge]:
+        """A first question is not about "membership 2135", or about what hardly anything has."""
+        schema = self._world.schema
+        nameless, least = schema.profile.nameless, _RARE * schema.size(iri)
+        edges = [] if iri in nameless else self._telling(iri)
+        return [e for e in edges if e.end not in nameless and (e.step.inverse or e.triples > least)]
 
     def _near(self, mentions: Sequence[Mention]) -> Iterator[_Slot]:
         """Questions with the same names, properties and classes; several of them together first."""

@@ -10,6 +10,8 @@ VALUE_LENGTH_LIMIT = 200
 NAMING = "*"
 
 _QUALIFIED = re.compile(r"(.+?)(?: \([^()]+\)|, [^,]+(?:, [^,]+)?)")
+# OBO ontologies put this before the label of a term that they give up.
+_OBSOLETE = "obsolete "
 _CODED = re.compile(r"[A-Z]*[\d.-]*\d\w*[ .:)–-]+([^\W\d_]{2}.*)")
 _NOT_TEXT = re.compile(r"\s*(?:[\W\d_]*|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+|\w+://\S+)\s*")
 LONGEST_CODE = 24
@@ -21,6 +23,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def unqualified(name: str) -> str | None:
     """ "Paris" for "Paris, Texas" and for "Paris (band)"."""
+    if name.startswith(_OBSOLETE):
+        return name.removeprefix(_OBSOLETE)
     match = _QUALIFIED.fullmatch(name) if "(" in name or "," in name else None
     return match[1] if match else None
 

@@ -9,6 +9,8 @@ from ..rdf.terms import Iri, Literal, Term
 IS_IRI, IS_REPRESENTATIVE = "iri", "representative"
 # As the property of a test: the text starts with the test's one value.
 STARTS_WITH = "starts with"
+# As the property of a test: the node itself is one of the test's values.
+IS_ONE_OF = "one of"
 # As the property of a test: the text is in the language whose tag is the test's one value.
 IN_LANGUAGE = "in language"
 

@@ -59,6 +59,7 @@ _RULES: tuple[Callable[[Draft], None], ...] = (
     events.dependent_nodes,
     statements.qualified_links,
     entailment.same_things,
+    ontologies.classes_as_types,
     names.translations,
     words.classes_from_concepts,
     words.nameless_classes,

@@ -8,6 +8,7 @@ from ..rdf.terms import OWL, RDF_TYPE, XSD, Iri, Term, local_name, write_term
 from .definitions import (
     IN_LANGUAGE,
     IS_IRI,
+    IS_ONE_OF,
     IS_REPRESENTATIVE,
     STARTS_WITH,
     Condition,
@@ -132,6 +133,13 @@ class PatternWriter:
 
     def _triple(self, here: str, hops: list[Hop], there: str) -> str:
         [hop, *others] = hops
+        once = hop._replace(conditions=(), repeated=False)
+        if sorted(it._replace(conditions=()) for it in hops) == [
+            once,
+            once._replace(repeated=True),
+        ]:
+            # Stores walk "p+" back from a constant, but try "p/p*" from every link.
+            return f"{here} {self._step(once)}+ {there} ."
         if others or hop.repeated or hop.both_ways:
             return f"{here} {'/'.join(map(self._step, hops))} {there} ."
         subject, value = (there, here) if hop.inverse else (here, there)
@@ -147,6 +155,8 @@ class PatternWriter:
             return [f"FILTER(isIRI({node}))"]
         if condition.property == STARTS_WITH:
             return [f"FILTER(STRSTARTS(STR({node}), {values[0]}))"]
+        if condition.property == IS_ONE_OF:
+            return [f"FILTER({node} {'NOT ' * condition.negated}IN ({', '.join(values)}))"]
         if condition.property == IN_LANGUAGE:
             return [f"FILTER(LANGMATCHES(LANG({node}), {values[0]}))"]
         if condition.property == IS_REPRESENTATIVE:

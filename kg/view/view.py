@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
 from ..profile.partitions import UNTYPED, Profile
-from ..rdf.terms import OWL, RDF, RDF_TYPE, RDFS
+from ..rdf.terms import OWL, RDF, RDF_TYPE, RDFS, SKOS, local_name
 from .definitions import (
     Definition,
     Route,
@@ -85,6 +85,8 @@ class View(Profile):
     transitive: set[str] = field(default_factory=set)
     # The measures of observations, each with its dimensions.
     measures: dict[str, list[str]] = field(default_factory=dict)
+    # For a measure: dimensions that say the same, as a sensor and its station do.
+    parallel: dict[str, list[str]] = field(default_factory=dict)
     # The measures that may be added up, as amounts may and rates may not.
     additive: set[str] = field(default_factory=set)
     # For a measure and a dimension: the values that are totals of others, and the total of all.
@@ -124,6 +126,16 @@ class View(Profile):
             links = sum(p.triples**0.25 for prop, p in used.items() if self.is_shown(prop))
             # Nodes with no names, such as memberships, mostly join the things that have them.
             is_minor = iri in self.nameless and self.additive.isdisjoint(used)
+            class_ = self.classes[iri]
+            # Beside a museum's objects, its artists say more than its sculptures do.
+            is_minor |= iri in self.definitions and any(
+                shared == class_.entities < self.classes[other].entities and self.is_shown(other)
+                for other, shared in class_.overlaps.items()
+                if other in self.classes and "w3.org/" not in other
+            )
+            # So do a thesaurus's places and people, beside the concepts that they all are.
+            own = (n for c, n in class_.overlaps.items() if c not in self.definitions)
+            is_minor |= iri == SKOS + "Concept" and 2 * sum(own) > class_.entities
             return float(links + self.classes[iri].entities ** 0.25) * (0.4 if is_minor else 1)
 
         shown = (iri for iri, class_ in self.classes.items() if class_.entities)
@@ -133,7 +145,9 @@ class View(Profile):
         ):
             class_ = self.classes[iri]
             # Of two classes with the same members, one will do.
-            if not any(main.get(c) == n == class_.entities for c, n in class_.overlaps.items()):
+            twins = (c for c, n in class_.overlaps.items() if c in main and n == class_.entities)
+            name = local_name(iri)
+            if not any(main[c] == class_.entities or local_name(c) == name for c in twins):
                 main[iri] = class_.entities
         return list(main)
 

@@ -9,7 +9,16 @@ import pyoxigraph as ox
 
 from ..rdf.terms import OWL, RDF_TYPE, Iri, Term
 from ..rdf.triple_table import Numbers, TripleTable, distinct, stored_literal
-from .definitions import IN_LANGUAGE, IS_IRI, IS_REPRESENTATIVE, STARTS_WITH, Condition, Hop, Route
+from .definitions import (
+    IN_LANGUAGE,
+    IS_IRI,
+    IS_ONE_OF,
+    IS_REPRESENTATIVE,
+    STARTS_WITH,
+    Condition,
+    Hop,
+    Route,
+)
 
 _SHIFT = 32
 _DEEPEST = 200
@@ -145,6 +154,8 @@ class Walker:
         if condition.property == STARTS_WITH:
             start = condition.values[0].value
             return np.array([terms[n].value.startswith(start) for n in nodes.tolist()], bool)
+        if condition.property == IS_ONE_OF:
+            return np.isin(nodes, [*map(self._number, condition.values)], invert=condition.negated)
         if condition.property == IN_LANGUAGE:
             tags = (getattr(terms[n], "language", None) or "" for n in nodes.tolist())
             return np.array([it.split("-")[0] == condition.values[0].value for it in tags], bool)

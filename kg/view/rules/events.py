@@ -92,6 +92,9 @@ def dependent_nodes(draft: Draft) -> None:
         details = [p for p, share in shares.items() if share > _FEW]
         if not lends and (len(details) > _MOST_DETAILS or _are_things(draft, nodes)):
             continue
+        if is_private:
+            classes = draft.classes_of(nodes).items()
+            draft.view.nameless.update(c for c, n in classes if n == len(draft.instances(c)))
         borne = (p for p in draft.shown_properties() if draft.share(owners, p) > _FEW)
         taken = set(map(draft.english, borne))
         for detail in details:

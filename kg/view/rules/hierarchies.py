@@ -14,6 +14,7 @@ from ..walking import NO_PAIRS, Pairs
 # Of a property's values, so many must be in the hierarchy.
 _LEAST_SHARE = 0.3
 _MOST_UNPLACED = 0.3
+_ROUNDING = 0.001
 _MOST_TYPES, _MOST_ASPECTS = 100, 12
 _UPWARD = ("broader", "within", "part_of")
 
@@ -22,7 +23,7 @@ def nestings(draft: Draft) -> None:
     """The properties that lead to a broader concept, or to a whole of the same kind."""
     published = {prop for role in _UPWARD for prop in draft.with_role(role)}
     downward = draft.with_role("has_part")
-    for prop in draft.link_properties():
+    for prop in dict.fromkeys([*draft.link_properties(), *draft.with_role("broader")]):
         inverse = prop in downward
         pairs = draft.pairs(prop).turned() if inverse else draft.pairs(prop)
         is_known = prop in published or inverse
@@ -126,7 +127,8 @@ def totals(draft: Draft) -> None:
         for dimension in dimensions:
             codes = distinct(draft.pairs(dimension).from_(observations).ends)
             found, grand = _above_others(draft, dimension, codes)
-            if named := [code for code in codes.tolist() if _is_called_total(draft, code)]:
+            named = [code for code in codes.tolist() if _is_called_total(draft, code)]
+            if named := named or ([] if grand else _sum_of_the_rest(draft, measure, dimension)):
                 found, grand = [*found, *named], named
             if found:
                 view.totals.setdefault(measure, {})[dimension] = [
@@ -147,6 +149,23 @@ def _above_others(draft: Draft, dimension: str, codes: Numbers) -> tuple[list[in
     return found.tolist(), found[below == len(codes) - 1].tolist()
 
 
+def _sum_of_the_rest(draft: Draft, measure: str, dimension: str) -> list[int]:
+    """A code whose figures are those of all the others together, whatever its name."""
+    figures, cases = draft.pairs(measure), draft.pairs(dimension)
+    cases = cases.from_(figures.starts)
+    codes, positions = np.unique(cases.ends, return_inverse=True)
+    if measure not in draft.view.additive or len(codes) < 3 or draft.literal_share(codes):
+        return []
+    terms = draft.table.terms
+    try:
+        values = figures.ends[np.searchsorted(figures.starts, cases.starts)].tolist()
+        sums = np.bincount(positions, [float(terms[value].value) for value in values])
+    except (ValueError, IndexError):
+        return []
+    is_total = sums.max() > 0 and abs(sums.sum() / sums.max() - 2) < _ROUNDING
+    return [int(codes[sums.argmax()])] * bool(is_total)
+
+
 def _unplaced(draft: Draft, dimension: str, codes: Numbers) -> list[int]:
     """Where most codes have a place in a hierarchy, the others are such as "World" or "EU"."""
     tree = draft.pairs(draft.view.broader.get(dimension, ""))
@@ -157,4 +176,6 @@ def _unplaced(draft: Draft, dimension: str, codes: Numbers) -> list[int]:
 def _is_called_total(draft: Draft, code: int) -> bool:
     names = {word.value.lower() for word in own_words("total")}
     iri = draft.table.iris.get(code)
-    return iri is not None and any(label.value.lower() in names for label in draft.labels(iri))
+    labels = draft.labels(iri) if iri else []
+    # Also "Total - all activities" and "Total (15 and over)".
+    return any(re.split(r" [-–(]|[,:]", label.value.lower())[0] in names for label in labels)

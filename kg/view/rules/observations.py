@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...rdf.triple_table import Numbers, distinct
 from ..definitions import Hop, Route, Routes, along, backwards, having, joined
 from ..draft import MOSTLY, Draft
 from ..view import Shortcut
-from ..vocabulary import own_words, short_name, vocabularies
+from ..vocabulary import own_words, short_name, vocabularies, words_for
 from ..walking import merged
 from .events import is_dependent
 from .quantities import name_unit
@@ -57,7 +58,9 @@ def cubes(draft: Draft) -> None:
         named = _named_measures(draft, measure, indicators if is_told else [], _CUBE, is_alone)
         for iri in [measure, *named]:
             _add_measure(draft, iri, varying)
-            if not _is_rate(draft, iri) and not (named and iri == measure):
+            # Figures in several units, or of several indicators, do not add up.
+            is_mixed = any(_is_kind_of_figure(draft, p) for p in draft.view.measures[iri])
+            if not (_is_rate(draft, iri) or is_mixed or (named and iri == measure)):
                 draft.view.additive.add(iri)
         draft.view.redundant.update([measure] * bool(named))
         # What all observations are about, such as one town, has the figures as its own.
@@ -92,6 +95,7 @@ def sensor_readings(draft: Draft) -> None:
         results = draft.walker.pairs(map(along, draft.known.iris("sosa:hasResult")))
         name_unit(draft, iri, results.from_(draft.pairs(iri).starts).ends)
         _add_measure(draft, iri, [p for p in dimensions if p != measure])
+        _parallel(draft, iri)
 
 
 def time_series(draft: Draft) -> None:
@@ -125,6 +129,18 @@ def _add_measure(draft: Draft, measure: str, dimensions: list[str]) -> None:
         for prop, found in values.items()
         if len(found) > 1 or (len(found) and draft.literal_share(found))
     ]
+
+
+def _parallel(draft: Draft, measure: str) -> None:
+    """For one quantity, a place mostly has one sensor on one platform."""
+    observations = distinct(draft.pairs(measure).starts)
+    links = {p: draft.pairs(p).from_(observations) for p in draft.view.measures[measure]}
+    links = {p: pairs for p, pairs in links.items() if not draft.literal_share(pairs.ends)}
+    for first, second in combinations(links, 2):
+        together = links[first].turned().then(links[second])
+        if together.size == len(distinct(together.starts)) == len(distinct(together.ends)):
+            alike = draft.view.parallel.setdefault(measure, [first])
+            alike += [second] * (first in alike and second not in alike)
 
 
 def _is_rate(draft: Draft, measure: str) -> bool:
@@ -223,6 +239,10 @@ def _class_of_values(draft: Draft, dimension: str) -> None:
     collections = draft.view.idioms.get("collections", ())
     for iri, members in draft.members.items():
         if np.isin(codes, members).mean() > 0.5 and iri not in collections:
+            # Its vocabulary's other words, such as "region", may be those of another level.
+            usual = draft.describe(dimension)
+            general = words_for(dimension)
+            usual.alternative_labels = [it for it in usual.alternative_labels if it not in general]
             draft.name(dimension, draft.labels(iri))
             return
     own = [iri for iri in draft.classes_of(codes) if not str(short_name(iri)).startswith("skos:")]
@@ -283,6 +303,10 @@ def _is_indicator(draft: Draft, dimension: str) -> bool:
     """Whether the dimension says what is measured."""
     names = {word.value.lower() for word in own_words("indicator")}
     return any(label.value.lower() in names for label in draft.labels(dimension))
+
+
+def _is_kind_of_figure(draft: Draft, dimension: str) -> bool:
+    return _is_indicator(draft, dimension) or bool(called(draft, (dimension,), "unit"))
 
 
 def _is_bare(draft: Draft, measure: str) -> bool:

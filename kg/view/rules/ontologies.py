@@ -6,20 +6,24 @@ from dataclasses import replace
 import numpy as np
 import pyoxigraph as ox
 
-from ...rdf.terms import OWL, RDF_TYPE, RDFS, Literal
+from ...profile.partitions import UNTYPED
+from ...rdf.terms import OWL, RDF_TYPE, RDFS, Iri, Literal
 from ...rdf.triple_table import distinct
 from ...support.languages import LANGUAGES
-from ..definitions import IS_IRI, STARTS_WITH, Condition, Hop, Route, along, having
+from ..definitions import IS_IRI, IS_ONE_OF, STARTS_WITH, Condition, Hop, Route, along, having
 from ..draft import Draft
 from ..view import is_builtin
 from ..vocabulary import own_words, words_for
 from .entailment import declared
+from .statements import called
 
 _IDIOM = "classes as things"
 _SUBCLASS_OF = RDFS + "subClassOf"
 _IS_NAMED = Condition(IS_IRI)
 _MOST_CLASSES, _LEAST_MEMBERS = 40, 30
 _MOST_SOURCES = 20
+# An encyclopedia's things have too many types for one to be the answer.
+_MOST_PROPERTIES = 300
 
 
 def classes_as_things(draft: Draft) -> None:
@@ -49,6 +53,31 @@ def classes_as_things(draft: Draft) -> None:
     _restrictions(draft)
     draft.view.transitive.update(declared(draft, "TransitiveProperty"))
     _cross_references(draft)
+
+
+def classes_as_types(draft: Draft) -> None:
+    """Where a class has several below it, people ask of what type its members are."""
+    view, classes = draft.view, draft.profile.classes
+    leaves = [iri for iri in classes if view.is_shown(iri) and iri in view.descriptions]
+    parents = Counter(it for iri in leaves for it in view.descriptions[iri].parents)
+    shown = draft.shown_properties()
+    if len(shown) > _MOST_PROPERTIES or called(draft, tuple(shown), "type"):
+        return
+    if max((n for iri, n in parents.items() if view.is_shown(iri)), default=0) > 1:
+        # Of the classes that a member states, the wider ones say less.
+        wide = [iri for iri in leaves if iri in parents and _is_covered(draft, iri)]
+        hidden = [*wide, *(iri for iri in classes if not view.is_shown(iri) and iri != UNTYPED)]
+        route = along(RDF_TYPE).where(Condition(IS_ONE_OF, tuple(map(Iri, hidden)), negated=True))
+        if iri := draft.derive(own_words("type"), (route if hidden else along(RDF_TYPE),), "types"):
+            view.redundant.add(iri)
+
+
+def _is_covered(draft: Draft, iri: str) -> bool:
+    """Whether each member of the class also states a narrower one."""
+    classes = draft.profile.classes
+    size, overlaps = classes[iri].entities, classes[iri].overlaps.items()
+    members = [draft.instances(c) for c, shared in overlaps if shared == classes[c].entities < size]
+    return bool(members) and bool(np.isin(draft.instances(iri), np.concatenate(members)).all())
 
 
 def _are_the_subject_matter(draft: Draft) -> bool:

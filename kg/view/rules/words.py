@@ -14,6 +14,7 @@ from ..vocabulary import words_for
 
 # As in "P14i_performed" and "E22 Human-Made Object".
 _NUMBERED = re.compile(r"[A-Z]{1,3}\d+[a-z]?[ _.]+(?=[^\W\d_]{2})")
+_HASH = re.compile(r"[0-9a-f-]{24}")
 
 
 def from_vocabularies(draft: Draft) -> None:
@@ -72,7 +73,8 @@ def nameless_classes(draft: Draft) -> None:
     first = {class_: node for node, classes in draft.table.classes.items() for class_ in classes}
     for iri, node in first.items():
         class_ = draft.profile.classes.get(iri)
-        is_called = any(map(str.isalpha, local_name(draft.table.iris.get(node, ""))))
+        name = local_name(draft.table.iris.get(node, ""))
+        is_called = any(map(str.isalpha, name)) and not _HASH.search(name)
         is_labelled = draft.share(np.array([node]), *draft.label_properties)
         if class_ and not (class_.naming or is_called or is_labelled):
             draft.view.nameless.add(iri)
