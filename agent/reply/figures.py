@@ -49,7 +49,7 @@ def styles_of(
     columns = dict(zip(result.variables, meaning.columns, strict=True)) if is_aligned else {}
     if figure and (ranked := _ranked_by(meaning)):
         columns[figure["variable"]] = ranked[0]
-    computed = {name: k for name, k in columns.items() if not isinstance(k, Value)}
+    computed: dict[str, Expression] = {n: k for n, k in columns.items() if not isinstance(k, Value)}
     # The query of a derived property, such as a year taken from an IRI, hides it too.
     link = meaning.things.only
     own = Value(inverse(link.relation)) if isinstance(link, Related) else ITSELF
