@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import log
 
 from ...exygen.generation.advice import agreement, reworded
@@ -17,6 +18,11 @@ _GRAMMARS_SHARE = 0.5
 _READINGS_JUDGED = 2
 _WORDS_SHOWN = 40
 _LONGEST_QUESTION = 300
+
+
+def log_odds_of(reading: Reading) -> float:
+    confidence = min(max(reading.confidence, 0.01), 0.95)
+    return log(confidence / (1 - confidence))
 
 
 @dataclass(frozen=True)
@@ -38,13 +44,15 @@ class Consultation:
         picked = self._vouched_for(self.knowledge.grammar.understand(text, "en"))
         return self._answering(picked, text) if picked else {}
 
+    def to_judge(self, understanding: Understanding) -> list[Reading]:
+        return list(islice(self._with_results(understanding), _READINGS_JUDGED))
+
     def _vouched_for(self, understanding: Understanding) -> Understanding | None:
         """The likeliest reading that the model takes for the question, as if it had been picked."""
         grammar, model = self.knowledge.grammar, self.knowledge.model_route.model
-        for reading in list(self._with_results(understanding))[:_READINGS_JUDGED]:
+        for reading in self.to_judge(understanding):
             worded = grammar.paraphrase(reading.meaning, self.language)
-            confidence = min(max(reading.confidence, 0.01), 0.95)
-            prior = _GRAMMARS_SHARE * log(confidence / (1 - confidence))
+            prior = _GRAMMARS_SHARE * log_odds_of(reading)
             if agreement(model, self.message, worded) + prior >= _ENOUGH:
                 if understanding.outcome is Outcome.READING:
                     return understanding
