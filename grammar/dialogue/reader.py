@@ -19,7 +19,7 @@ from ..parsing.scanner import Scan, Scanner
 from ..parsing.sentence import Parse, parse_sentence
 from ..ranking.choosing import Choice, Chooser, mentions_of
 from ..ranking.diagnosis import asks_to_write, diagnose, small_talk
-from ..ranking.model import Rating, worth_offering
+from ..ranking.model import Rating, rests_on_a_guess, worth_offering
 from ..ranking.probing import Prober
 from ..ranking.ranker import Option, finding_of, options_of, ratings_of
 from ..understanding import Context, Guess, Mention, Outcome, Reading, Understanding
@@ -96,7 +96,7 @@ class Reader:
             return self._asking(text, self._others(instead_of), [])
         if words := self._without_referent():
             return self._without_reading(Outcome.NO_REFERENT, (words,))
-        if best and best.sure:
+        if best and (best.sure or self._is_in_these_words(best, text)):
             choices = self.choices(best.position, best.confidence)
             if not self._is_fruitless_guess(best.position, choices):
                 return self._answering(choices)
@@ -130,6 +130,13 @@ class Reader:
                     found = list(mentions_of(parse, leaf))
                     mentions += found or [Mention(words, Literal(words), "value")]
         return tuple(dict.fromkeys(mentions))
+
+    def _is_in_these_words(self, rating: Rating, text: str) -> bool:
+        """To offer the user's own question as a choice would be no question back."""
+        option, paraphrase = self.options[rating.position], self._lexicon.paraphrase
+        if not paraphrase or rests_on_a_guess(option.features):
+            return False
+        return fold(paraphrase(option.candidate.table.meaning)) == fold(text)
 
     def _is_fruitless_guess(self, position: int, choices: list[Choice]) -> bool:
         """A link that the reply would call a guess must find something, however well it ranks."""

@@ -66,10 +66,11 @@ def distance(
     is_alien = mismatch.worst_word > _ALIEN and mismatch.whole > _TRANSLATION
     if " " in typed.text and is_alien and not in_comment:
         return math.inf
+    is_near_miss = _may_be_near_miss(mismatch, typed) and not in_comment
     return (
         _with_features(mismatch, typed)
         + feature("open.in_comment", in_comment)
-        + feature("unexplained.near_miss", _may_be_near_miss(mismatch, typed) and not in_comment)
+        + feature("unexplained.near_miss", is_near_miss or _loses_a_degree(mismatch.name, typed))
     )
 
 
@@ -174,6 +175,16 @@ def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
     is_translation = typed.language != name.language and mismatch.whole < _TRANSLATION
     is_neighbour = kin in (Kinship.SIBLING, Kinship.NARROWER)
     return mismatch.written < AKIN and (is_neighbour or not is_translation)
+
+
+def _loses_a_degree(name: Name, typed: Name) -> bool:
+    """The "low income" and the "strongest wind" are not just any."""
+    index = concept_index(typed.language)
+    return len(typed.words) > 1 and any(
+        any(one.field in ("more", "less") for one in index.evoked(ours))
+        and all(word_likeness(ours, typed.language, it, name.language) < AKIN for it in name.words)
+        for ours in typed.words
+    )
 
 
 def _is_part_of_a_compound(name: Name, typed: Name) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..composition.attributes import is_single
-from ..costs import feature
+from ..costs import feature, features_of
 from ..meaning.nodes import ITSELF, IsA, OneOf, Related
 from ..meaning.paths import SELF
 from ..meaning.questions import Rows
@@ -35,6 +35,7 @@ class AnswerFit:
             return
         yield from self._the_name_again()
         yield from self._question_word()
+        yield feature("answer.nothing_else", self._has_nothing_to_exclude())
         if self._focus and not self._table.describes:
             yield from self._answer_kind(self._focus)
             is_listed = isinstance(self._table.meaning, Rows) and not self._table.aggregates
@@ -70,6 +71,9 @@ class AnswerFit:
         names = [leaf for leaf in self._leaves if leaf.category == "name"]
         if table.columns != (ITSELF,) or table.keys or table.shared_with or len(names) != 1:
             return
+        # The thing's own name is the answer to "What does DNA stand for?"
+        if features_of([names[0].cost]).keys() & {"name.alias", "name.acronym"}:
+            return
         naming = self._parse.composer.world.paths.naming(table.head.sorts).options
         identified = [
             isinstance(k, OneOf) or (isinstance(k, Related) and k.relation.options[0] in naming)
@@ -80,6 +84,12 @@ class AnswerFit:
             is_linked = not words.isdisjoint(("prep", "verb", "light"))
             yield feature("unexplained.the_name_again" if is_linked else "answer.the_name_again")
             yield feature("answer.one_for_plural", bool(names[0].value.plural))
+
+    def _has_nothing_to_exclude(self) -> bool:
+        """ "What else" asks for things like one that is named."""
+        named = (k.value.sorts for k in self._leaves if k.category == "name")
+        said = any(skip.category == "other" for skip in self._skips)
+        return said and {bool(sorts & self._table.head.sorts) for sorts in named} == {False}
 
     def _question_word(self) -> Iterator[float]:
         first, kinds, schema = self._leaves[0], self._kinds, self._schema

@@ -165,3 +165,10 @@ def test_a_form_for_both_genders_is_the_plain_noun(shop, authors):
 
 def test_an_owner_is_not_the_name_of_what_is_owned(shop):
     assert shop.ask("Who is Kestrel Press's publisher?") != ["Kestrel Press"]
+
+
+def test_the_users_own_question_is_never_offered_as_a_choice(shop, monkeypatch):
+    doubting = Weights(3.0, {}, {"bias": -1.0})
+    monkeypatch.setattr("lexygen.grammar.ranking.ranker.shipped_weights", lambda: doubting)
+    assert shop.grammar.understand("How many books are there?").outcome is Outcome.READING
+    assert shop.grammar.understand("Count the books").outcome is Outcome.UNSURE
