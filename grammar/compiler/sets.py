@@ -246,7 +246,10 @@ class Sets:
             ):
                 return self._path(node, relation, self.writer.term(term), is_start_asked=is_asked)
         end = self.writer.variable(_path_hint(narrowed(relation, target)))
-        links = self._path(node, relation, end, is_start_asked=is_asked)
+        # A name "starts with Z" as the user knows it, and not in some other language.
+        edges = (c.position for c in target.conditions if isinstance(c, Contains))
+        is_spelled = any(edge in (Position.START, Position.END) for edge in edges)
+        links = self._path(node, relation, end, is_spelled, is_start_asked=is_asked)
 
         def domain() -> Lines:
             return self._having(end, inverse(relation))

@@ -18,6 +18,7 @@ from . import (  # noqa: F401
     levels,
     links,
     nominals,
+    pairs,
     predicates,
     quantifiers,
     questions,

@@ -28,6 +28,8 @@ from .phrases import Attribute, Constraint, Degree, Made, Phrase
 from .registry import action
 
 _EARLY = re.compile(r"-\d|0?\d{3}(?!\d)")
+# "About 100" is 90 to 110. Small numbers, such as counts, have no such range.
+_ROUGHLY, _EXACT_UP_TO = Decimal("0.1"), 10
 # Stands for the average of whatever the test is put to.
 THE_AVERAGE = Summary(ANYTHING, Aggregate(Function.AVERAGE))
 
@@ -50,6 +52,13 @@ def amount(sorts: int, *tests: tuple[str, Operand]) -> Phrase:
 @action
 def compared(c: Composer, number: Decimal, operator: str = "=") -> Made:
     yield amount(c.schema.numbers | c.schema.years, (operator, literal(number))), 0.0
+
+
+@action
+def roughly(c: Composer, number: Decimal) -> Made:
+    margin = abs(number) * _ROUGHLY
+    for test, _ in between(c, number - margin, number + margin) if number > _EXACT_UP_TO else ():
+        yield replace(test, sorts=c.schema.numbers), feature("amount.roughly")
 
 
 @action
@@ -95,7 +104,7 @@ def timed_early(c: Composer, time: int, operator: str = "=") -> Made:
 @action
 def during(c: Composer, period: tuple[int, int] | tuple[date, date], operator: str = "=") -> Made:
     first, last = period
-    if operator != "=":
+    if operator != "=" or first == last:
         yield from timed(c, first if operator in ("<", ">=") else last, operator)
     else:
         sorts = c.schema.dates if isinstance(first, date) else c.schema.times

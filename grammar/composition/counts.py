@@ -37,7 +37,7 @@ from .phrases import (
     Table,
 )
 from .registry import action
-from .verbs import acting
+from .verbs import act, acting
 
 
 @action
@@ -108,9 +108,15 @@ def frequency(c: Composer, test: Degree) -> Made:
 
 @action
 def repeatedly(
-    c: Composer, times: Phrase | Degree, verb: Lexeme | None = None, said: Modifier | None = None
+    c: Composer,
+    times: Phrase | Degree,
+    verb: Lexeme | None = None,
+    said: Modifier | None = None,
+    time: Phrase | None = None,
 ) -> Made:
     """Won twice; was bought by Ann most often."""
+    if verb and time:
+        said, verb = Modifier(act, (verb, time, "", True), verb.finite), None
     for modifier, cost in acting(c, verb) if verb else [(said, 0.0)] if said else []:
         yield Modifier(_so_often, (modifier, times), modifier.finite), cost
 

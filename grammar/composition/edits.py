@@ -35,6 +35,7 @@ from ..meaning.trees import find, substitute, walk
 from .amounts import compared
 from .attributes import is_quantity, is_single
 from .composer import Composer
+from .conjunction import scoped
 from .constraints import constrain, put_test
 from .degrees import rank
 from .links import link, negate
@@ -98,6 +99,10 @@ def refine(
             yield Table(head) if overall else replace(last, head=head), cost
 
 
+def _without_classes(things: Things) -> Things:
+    return things.keeping(lambda condition: not isinstance(condition, IsA))
+
+
 def _testing_figures(head: Phrase, last: Table) -> Phrase:
     """After each one's total cost, "which cost over 500?" tests that total, and no single cost."""
     figures = {
@@ -110,7 +115,7 @@ def _testing_figures(head: Phrase, last: Table) -> Phrase:
         is_new = condition not in last.head.things.conditions
         if is_new and isinstance(condition, Related):
             path, target = condition.relation, condition.target
-            while isinstance(onward := target.only, Related):
+            while isinstance(onward := _without_classes(target).only, Related):
                 path, target = chain(path, onward.relation), onward.target
             figure, own = figures.get(path), target.conditions
             if figure and own and all(isinstance(k, Compare) for k in own):
@@ -125,6 +130,13 @@ def _testing_figures(head: Phrase, last: Table) -> Phrase:
 def exclude(c: Composer, modifier: Modifier) -> Made:
     """Leave out the ones that are sold."""
     yield from refine(c, Modifier(negate, (modifier,)))
+
+
+@action
+def for_them(c: Composer, it: Table) -> Made:
+    """An edit with "for them" beside it. "What was in it?" is not "what was it?"."""
+    if c.last and it.meaning != c.last.meaning:
+        yield it, 0.0
 
 
 @action
@@ -302,6 +314,9 @@ def replace_modifier(c: Composer, modifier: Modifier, alone: str = "") -> Made:
         if alone and _asks_whether(c, last, modifier):
             return
         other = modifier.arguments[0] if modifier.function is link else None
+        # In "what was in it?", the last answer does not take its own place.
+        if isinstance(other, Phrase) and other.things == scoped(last.head.closed):
+            return
         if isinstance(other, Phrase) and (found := list(replace_with(c, other))):
             yield from found
             return
@@ -371,4 +386,9 @@ def _figures(c: Composer, last: Table) -> list[Expression]:
     ]
     plain = [k for k in last.columns if isinstance(k, Value) and k.path != SELF]
     plain = [k for k in plain if is_quantity(c, c.reach(k.path, last.head.sorts))]
-    return [*ranked, *(order.column for order in last.order), *computed, *tested, *plain, *bounded]
+    ordered = [
+        k.column
+        for k in last.order
+        if not isinstance(k.column, Value) or c.schema.range(k.column.path) & c.schema.ordered
+    ]
+    return [*ranked, *ordered, *computed, *tested, *plain, *bounded]

@@ -212,6 +212,8 @@ def grouped(c: Composer, table: Table, key: Attribute | Attributes) -> Made:
         return
     if isinstance(key, Attribute) and (found := list(_grouped_already(c, table, key))):
         yield from found
+    elif table.columns == (ITSELF,) and not (table.head.ranking or _is_both_ends(table.head)):
+        yield from _implied_counts(c, table, key)
     elif not table.head.ranking and all(is_amount(c, column) for column in table.columns):
         yield from _implied_figures(c, table, key)
     elif not table.grouped and (
@@ -224,6 +226,15 @@ def grouped(c: Composer, table: Table, key: Attribute | Attributes) -> Made:
             if len(columns) == len(several):
                 made = grouped_by(c, table, columns)
                 yield from ((_with_empty_groups(c, one, several[0]), cost) for one in made)
+
+
+def _implied_counts(c: Composer, table: Table, key: Attribute | Attributes) -> Tables:
+    """ "The orders per month" are sooner counted than listed, unlike those "of each month"."""
+    is_each = isinstance(key, Attribute) and key.each
+    if table.head.classes and not (is_each or table.head.named or table.order or table.limit):
+        for made, cost in grouped(c, replace(table, columns=(COUNT,)), key):
+            if made.keys or made.head.sorts != table.head.sorts:
+                yield made, cost + feature("guess.implied_count")
 
 
 def _implied_figures(c: Composer, table: Table, key: Attribute | Attributes) -> Tables:

@@ -142,9 +142,10 @@ def _link_time(c: Composer, head: Phrase, time: Phrase) -> Phrases:
         for owners, cost in _link_time(c, Phrase(ANYTHING, c.schema.domain(head.open)), time):
             yield c.related(head, inverse(head.open), owners), cost
         return
+    doubt = feature("unexplained.order", bool(find(time.things, OneOf)))
     for relation, cost in time_relations(c, head, time):
         for conditions in put_test(c, time, Value(relation), head):
-            yield c.add(head, *conditions), cost
+            yield c.add(head, *conditions), cost + doubt
 
 
 def _names_an_agent(c: Composer, related: Related) -> bool:
@@ -184,12 +185,8 @@ def _having(c: Composer, head: Phrase, relation: Path, other: Phrase) -> Phrase:
 
 @action
 def linked(c: Composer, object: Phrase, preposition: str = "", having: str = "") -> Made:
-    # "Rooms by floor" are grouped. They are not those that have some floor.
-    pack = c.words.pack
-    groups = preposition != pack.locative and pack.value(preposition, "by") is not None
-    is_key = groups and object.is_bare and not (object.named or object.plural)
     if not object.each:
-        yield Modifier(link, (object, preposition, bool(having))), feature("link.to_a_key", is_key)
+        yield Modifier(link, (object, preposition, bool(having))), 0.0
 
 
 @action

@@ -75,6 +75,8 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
             yield replace(other, asked=True), 0.0
         elif head.wildcard == "who" and other.sorts & c.schema.nodes & ~c.world.kinds.places:
             yield replace(other, asked=True), feature("be.who_for_thing")
+        elif head.wildcard == "who" and _holds_texts(c, other):
+            yield replace(other, asked=True), feature("be.who_for_text")
         elif shared and head.wildcard == "when":
             yield other, feature("be.when")
         elif shared and not other.open and (other.ranking or not other.classes):
@@ -93,6 +95,11 @@ def be(c: Composer, head: Phrase, other: Phrase) -> Phrases:
         for route, cost in c.routes(head, other)[:1]:
             if c.world.paths.is_one_to_one(route) and not c.world.paths.is_named(other.sorts):
                 yield c.related(head, route, other), cost
+
+
+def _holds_texts(c: Composer, phrase: Phrase) -> bool:
+    """A table may hold a founder as a mere name."""
+    return not phrase.open and not phrase.sorts & ~c.schema.texts
 
 
 @action

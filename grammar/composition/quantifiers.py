@@ -80,6 +80,14 @@ def undone(c: Composer, verb: Lexeme) -> Made:
         yield Modifier(negate, (done,), True), cost
 
 
+@action
+def did_nothing(c: Composer, verb: Lexeme, time: Phrase | None = None) -> Made:
+    """Bought nothing in 2020."""
+    if not verb.vague:
+        done = Modifier(act, (verb, time, "", True)) if time else next(acting(c, verb))[0]
+        yield Modifier(negate, (done,), verb.finite), 0.0
+
+
 def _quantify(c: Composer, head: Phrase, modifier: Modifier, quantifier: str) -> Phrases:
     """Of a link that a thing has once at most, "all" and "only" say nothing more."""
     for said, cost in added_by(c, head, modifier):

@@ -79,6 +79,13 @@ def asked_fronted(c: Composer, gap: Gap, preposition: str = "", head: Phrase | N
 
 
 @action
+def asked_agent(c: Composer, head: Phrase, verb: Lexeme, object: Phrase) -> Made:
+    """By whom was it written?"""
+    if head.asked and not object.each:
+        yield from act(c, replace(head, oblique=False), verb, object, "", True)
+
+
+@action
 def asked_often(c: Composer, gap: Gap) -> Made:
     stated = (it for it in (gap.verb.usages if gap.verb else ()) if it.relation.is_step)
     if usage := next((k for k in stated if has_role(k.relation.first.property, "frequency")), None):
@@ -112,6 +119,16 @@ def how_much(c: Composer, value: Phrase | Table) -> Made:
             yield value, 0.0
     elif value.sorts & (c.schema.numbers | c.schema.durations) and not is_test(value):
         yield value, 0.0
+
+
+@action
+def price_of(c: Composer, owner: Phrase) -> Made:
+    """How much is it?"""
+    for usage in () if owner.each or owner.open else c.words.of_concept("price", "nouns")[:3]:
+        sorts = c.schema.range(usage.relation)
+        if sorts & c.schema.numbers and c.fits(owner, usage.relation):
+            things = Things((Related(inverse(usage.relation), owner.closed),))
+            yield Phrase(things, sorts), usage.cost
 
 
 @action

@@ -109,8 +109,8 @@ def count_them(c: Composer, modifier: Modifier | None = None) -> Made:
 
 
 @action
-def list_them(c: Composer) -> Made:
-    for last in last_question(c):
+def list_them(c: Composer, word: str = "what") -> Made:
+    for last in last_question(c) if word in ("what", "who", "whom") else ():
         [column, *_] = last.columns or (COUNT,)
         if isinstance(column, Arithmetic) and last.aggregates and not last.grouped:
             # After a share, the things meant are those of the part.

@@ -5,17 +5,41 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ..costs import feature
-from ..meaning.nodes import Expression, Ranking, Value, aggregates, is_computed, split
-from ..meaning.paths import SELF, chain
+from ..meaning.nodes import (
+    ANYTHING,
+    COUNT,
+    ITSELF,
+    Aggregate,
+    Compare,
+    Expression,
+    Function,
+    Operator,
+    Ranking,
+    Related,
+    Summary,
+    Things,
+    Value,
+    aggregates,
+    is_computed,
+    split,
+)
+from ..meaning.paths import SELF, Path, chain
 from ..meaning.questions import Order
+from .amounts import compared_to
 from .attributes import as_measure, columns_for, is_single
 from .composer import Composer
+from .constraints import put_test
 from .counts import THE_COUNT, counts_in
 from .degrees import rank
-from .grouping import is_own, regroup
+from .grouping import is_amount, is_own, regroup
 from .nominals import is_count
-from .phrases import Attribute, Degree, Made, Sort, Table, Tables
+from .phrases import Attribute, Degree, Made, Phrase, Sort, Table, Tables
 from .registry import action
+from .tables import listing
+
+_MOST_EXAMPLES = 50
+# Of more quantities than this, the choices would hardly hold the one that is meant.
+_MOST_MEASURES = 3
 
 
 @action
@@ -53,7 +77,10 @@ def _by_one_key(c: Composer, table: Table, sort: Sort) -> Tables:
         extreme = table.head.ranking
         for head, cost in rank(c, table.head.unranked(), sort.degree):
             if (best := head.ranking) and (not extreme or extreme.measure == best.measure):
-                yield replace(table, order=(Order(best.measure, best.highest),)), cost
+                # "With their populations, largest first" is sorted by what it shows.
+                shown = [column for column in table.columns if is_amount(c, column)]
+                doubt = feature("table.sort_key_unshown", bool(shown) and best.measure not in shown)
+                yield replace(table, order=(Order(best.measure, best.highest),)), cost + doubt
         if sort.degree.kind in ("scale", "time"):
             return
     for column, cost in _sort_keys(c, table, sort):
@@ -144,3 +171,49 @@ def best_values(c: Composer, degree: Degree, table: Table) -> Made:
     if is_measure and not is_single(c, table.head.closed) and (head := c.bound(table.head)):
         best = Ranking(column, degree.more, degree.count, degree.skip)
         yield replace(table, head=head.ranked(best)), 0.0
+
+
+@action
+def any_few(c: Composer, number: Decimal, head: Phrase) -> Made:
+    """Name three books."""
+    if 1 < number <= _MOST_EXAMPLES and is_count(number) and not (head.ranking or head.named):
+        yield from ((replace(made, limit=int(number)), cost) for made, cost in listing(c, head))
+
+
+@action
+def top_few(c: Composer, number: Decimal, head: Phrase) -> Made:
+    """The top ten cities, by whichever of their quantities."""
+    if not is_count(number) or head.ranking or head.named or not head.classes:
+        return
+    measures = (Value(Path.of(step)) for step in c.world.paths.quantities(head.sorts))
+    amounts = [measure for measure in measures if is_amount(c, measure)]
+    for measure in amounts if len(amounts) <= _MOST_MEASURES else ():
+        doubt = feature("unexplained.measure", len(amounts) > 1) + feature("degree.sole_quantity")
+        yield c.add(head, Ranking(measure, True, int(number))), doubt
+
+
+@action
+def next_best(c: Composer, head: Phrase, other: Phrase) -> Made:
+    """The largest city after Paris."""
+    best = head.ranking
+    if best and head.sorts & other.sorts and not c.schema.range(best.measure.path) & c.schema.times:
+        for test, _ in compared_to(c, "<" if best.highest else ">", other):
+            yield from ((c.add(head, *k), 0.0) for k in put_test(c, test, best.measure, head))
+
+
+@action
+def place_in_order(c: Composer, subject: Phrase, key: Attribute, word: str = "where") -> Made:
+    """Where does Peru rank by area? That is how many of its kind have at least as much."""
+    kind = subject.named and word in ("where", "what") and c.bound(Phrase(ANYTHING, subject.sorts))
+    for found in columns_for(c, key, subject) if kind else ():
+        if kind and is_amount(c, found.column):
+            own = Summary(subject.closed, Aggregate(Function.MAXIMUM, found.column))
+            test = Things((Compare(ITSELF, Operator.AT_LEAST, own),))
+            yield Table(c.add(kind, Related(found.column.path, test)), (COUNT,)), found.cost
+
+
+@action
+def league_table(c: Composer, table: Table, key: Attribute) -> Made:
+    """To rank things is to put the greatest first."""
+    for made, cost in ordered(c, table, Sort(key, True)):
+        yield made, cost + feature("table.ranked_downward")

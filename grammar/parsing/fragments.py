@@ -36,9 +36,11 @@ class _Cover(NamedTuple):
 def ties(leaves: Sequence[Leaf]) -> list[Leaf]:
     """The words that may stand between two loosely joined phrases."""
     # After a name, "'s" tells whose something is.
-    owning = {k.start for k in leaves if k.category == "possessive"}
-    owning &= {k.end for k in leaves if k.category == "name"}
-    loose = (k for k in leaves if k.category in _TIES and k.start not in owning)
+    needed = {k.start for k in leaves if k.category == "possessive"}
+    needed &= {k.end for k in leaves if k.category == "name"}
+    # In "when and where", neither word may be lost.
+    needed |= {k.start - 1 for k in leaves if k.category == "wh" and k.value in ("when", "where")}
+    loose = (k for k in leaves if k.category in _TIES and k.start not in needed)
     return [Leaf(k.start, k.end, "tie", None, feature("fragments.tie")) for k in loose]
 
 

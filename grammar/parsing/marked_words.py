@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..costs import feature
+from ..language.pack import Pack
 from ..understanding import Guess
 from .chart import Leaf
 from .name_checks import Sentence
@@ -27,6 +29,7 @@ def unquoted_texts(sentence: Sentence, leaves: list[Leaf]) -> Iterator[Leaf]:
     # A verb that closes its clause has the text before it.
     closing = {len(sentence.tokens), *(k.start for k in leaves if k.category in ("comma", "and"))}
     edges |= {k.start - 1 for k in leaves if k.category == "contains" and k.end in closing}
+    edges |= {k.end for k in leaves if k.category == "article" and k.start in edges}
     nouns = {leaf.start for leaf in leaves if leaf.category == "noun"}
     nouns |= {k.start for k in leaves if k.category in _BEFORE_A_NOUN and k.end in nouns}
     placed = {k.start - 1 for k in leaves if k.category == "prep" and k.end in nouns}
@@ -101,3 +104,24 @@ def glosses(sentence: Sentence, leaves: list[Leaf]) -> Iterator[Leaf]:
                 "unexplained.gloss", not plain.issuperset(inside)
             )
             yield Leaf(start, end, "gloss", None, cost, Guess("aside", found[1], ""))
+
+
+def with_misleading_prepositions(leaves: list[Leaf], pack: Pack) -> list[Leaf]:
+    """In "rooms by floor" and "about the same", the first small word is hardly a preposition."""
+
+    def starts(*categories: str) -> set[int]:
+        return {leaf.start for leaf in leaves if leaf.category in categories}
+
+    singulars = {k.start for k in leaves if k.category in ("class", "noun") and not k.value.plural}
+    keys = singulars - starts("name")
+    same = starts("same") | {at - 1 for at in starts("same")}
+    grouping, vague = starts("by"), starts("roughly")
+    kept = []
+    for leaf in leaves:
+        if leaf.category == "prep" and leaf.start in vague and leaf.end in same:
+            continue
+        is_key = leaf.category == "prep" and leaf.start in grouping and leaf.end in keys
+        if is_key and leaf.value != pack.locative:
+            leaf = replace(leaf, cost=leaf.cost + feature("link.to_a_key"))
+        kept.append(leaf)
+    return kept

@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from ...kg.rdf.terms import XSD, Literal
@@ -13,6 +13,8 @@ from .chart import Leaf
 
 _DECADE = re.compile(r"((?:1[0-9]|20)?[0-9]0)([^\W\d]*)")
 _SECONDS = {"unit_second": 1, "unit_minute": 60, "unit_hour": 3600, "unit_day": 86400}
+_DAYS = {"year": 365.25, "month": 30.44, "day": 1}
+_MOST_PERIODS = 1000
 # "The 20s" may be of either century, so it is not read.
 _FIRST_SHORT_DECADE = 30
 
@@ -44,6 +46,35 @@ def period_leaves(tokens: list[Token], pack: Pack) -> Iterator[Leaf]:
         ):
             first = 100 * (int(rank[0]) - 1)
             yield Leaf(start, start + 2, "period", (first + 1, first + 100))
+
+
+def relative_periods(
+    function_words: list[Leaf], numbers: list[Leaf], today: date
+) -> Iterator[Leaf]:
+    """Last year; this month; yesterday; the past five years, which end today."""
+    units = [leaf for leaf in function_words if leaf.category == "period_word"]
+    for word in function_words:
+        if word.category == "relative_time":
+            name, back = word.value.split()
+            yield Leaf(word.start, word.end, "period", _period_before(today, name, int(back)))
+        if word.category != "past":
+            continue
+        for number in (k for k in numbers if k.category == "number" and k.start == word.end):
+            for unit in (k for k in units if k.start == number.end and k.value in _DAYS):
+                if 0 < number.value <= _MOST_PERIODS:
+                    first = today - timedelta(days=round(float(number.value) * _DAYS[unit.value]))
+                    by_year = (first.year + 1, today.year)
+                    span = by_year if unit.value == "year" else (first, today)
+                    yield Leaf(word.start, unit.end, "period", span)
+
+
+def _period_before(today: date, unit: str, back: int) -> tuple[int, int] | tuple[date, date]:
+    if unit == "year":
+        return today.year - back, today.year - back
+    if unit == "month":
+        year, month = divmod(today.year * 12 + today.month - 1 - back, 12)
+        return _month(year, month + 1)
+    return today - timedelta(days=back), today - timedelta(days=back)
 
 
 def _early_years(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:

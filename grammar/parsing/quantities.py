@@ -77,12 +77,23 @@ def _numbers(tokens: list[Token], start: int, pack: Pack) -> Iterator[Leaf]:
             number = (number + unit / 2) * Decimal(scaled or 1)
             end = min(len(tokens), end + size + bool(scaled))
             break
+    if end == start + 1 and not _magnitude(token, pack):
+        number *= _shared_magnitude(tokens[end:], number, pack)
     # "Un" and "ein" are mostly articles, unless something is compared with them.
     is_article = end == start + 1 and pack.value(token.key, "article") is not None
     doubt = is_article and not _is_compared(tokens, start, pack)
     yield Leaf(start, end, "number", number, feature("word.article_as_number", doubt))
     if end == start + 1 and re.fullmatch("[12][0-9]{3}", token.text):
         yield Leaf(start, end, "year", int(number))
+
+
+def _shared_magnitude(following: list[Token], low: Decimal, pack: Pack) -> Decimal:
+    """In "between 5 and 10 million", the five is five million."""
+    if len(following) < 3 or all(pack.value(following[0].key, k) is None for k in ("and", "to")):
+        return Decimal(1)
+    spelled, magnitude = pack.value(following[1].key, "cardinal"), _magnitude(following[2], pack)
+    high = Decimal(spelled) if spelled else read_number(following[1].text, pack.decimal_mark)
+    return Decimal(magnitude if magnitude and high and low < high else 1)
 
 
 def _magnitude(token: Token, pack: Pack) -> str | None:

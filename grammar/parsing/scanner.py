@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 
 from ...kg.support.folding import fold
 from ..composition.composer import Composer
@@ -21,10 +22,10 @@ from .compounds import Compounds
 from .definites import definite_nouns
 from .entities import EntityFinder
 from .implied import implied_leaves
-from .marked_words import echoes, glosses, the_whole, unquoted_texts
+from .marked_words import echoes, glosses, the_whole, unquoted_texts, with_misleading_prepositions
 from .name_checks import Sentence
 from .name_lists import with_name_lists
-from .periods import duration_leaves, period_leaves
+from .periods import duration_leaves, period_leaves, relative_periods
 from .quantities import quantity_leaves
 from .renaming import renamed_leaves
 from .shared_heads import completed_terms
@@ -39,9 +40,33 @@ _OPEN_CLASSES = {
     *("greatest", "times", "ordinal", "number_of", "number_word", "people", "breakdown"),
     *("period_word", "periodic", "operation_noun", "share_word", "time_span", "passed", "change"),
     *("accounts_for", "levels", "era", "own", "bare_count", "bundle", "aged", "outside"),
-    *("measure_word", "amount_of", "whole", "make_up", "half_of"),
+    *(
+        "measure_word",
+        "amount_of",
+        "whole",
+        "make_up",
+        "half_of",
+        "known",
+        "mutual",
+        "random",
+        "tag",
+        "ranking",
+        "place_in_order",
+        "roughly",
+        "past",
+    ),
 }
-_ALSO_OPEN = ("whole", "measure_word", "bare_count", "bundle")
+_ALSO_OPEN = (
+    "whole",
+    "measure_word",
+    "bare_count",
+    "known",
+    "mutual",
+    "random",
+    "place_in_order",
+    "ranking",
+    "tag",
+)
 _QUOTABLE = ("name", "quoted", "class", "number", "year", "date")
 
 
@@ -76,6 +101,7 @@ class Scanner:
         functional = _covered([k for k in function if k.category not in _OPEN_CLASSES], len(tokens))
         content = [*self._content_words(functional), *quantity_leaves(tokens, self._pack)]
         content += [*period_leaves(tokens, self._pack), *self._cut_short()]
+        content += [*relative_periods(function, content, date.today())]
         particles = list(self._split_verbs(content))
         quoted = [Leaf(q.first, q.last, "quoted", q.text) for q in quotations(self._text, tokens)]
         words = [leaf for leaf in content if leaf.category != "name"]
@@ -107,7 +133,7 @@ class Scanner:
         ]
         leaves += self._guessed_verbs(unknown)
         leaves += [*unquoted_texts(sentence, leaves), *echoes(leaves)]
-        leaves = with_name_lists(leaves)
+        leaves = with_name_lists(with_misleading_prepositions(leaves, self._pack))
         leaves += definite_nouns(leaves, len(tokens)) if self._composer.last else []
         terms = {(k.start, k.end) for k in leaves if isinstance(k, WordLeaf) and k.is_sure}
         skips = skippable(tokens, leaves, terms, self._pack, follows=bool(self._composer.last))

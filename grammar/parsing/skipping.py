@@ -94,6 +94,11 @@ class _Layout:
             # Without it, "Ann's manager" would be the manager called Ann.
             owner = any(k.end == leaf.start and k.category == "name" for k in self._leaves)
             return owner and bool(self._starting[leaf.end] & {"class", "noun"})
+        if "roughly" in self._over[leaf.start, leaf.end]:
+            # What is about the same is not the same.
+            after = self._starting[leaf.end + ("article" in self._starting[leaf.end])]
+            if "same" in after:
+                return True
         if leaf.category == "prep":
             # "Of what?" and "... die of?" ask about the preposition's object.
             # So does "Who is in ...?".
@@ -106,6 +111,9 @@ class _Layout:
             # "Exactly" is idle, but not in "exactly five".
             compares = "comparator" in self._over[leaf.start, leaf.end]
             return compares and "number" in self._starting[leaf.end]
+        if leaf.category == "and":
+            # In "when and where", it joins two questions.
+            return leaf.start > self.opening and self._asks(leaf.end)
         if leaf.category == "distinct":
             # Without it, "how many different grades" could add them up.
             counts = (k for k in self._leaves if k.category in ("how_many", "number_of"))
@@ -117,6 +125,12 @@ class _Layout:
             last = leaf.end == len(self._tokens) or self._starting[leaf.end] & {"comma", "and"}
             return not (last and any("request" in self._starting[start] for start in range(3)))
         return False
+
+    def _asks(self, position: int) -> bool:
+        """Whether a question word starts here that asks for something of its own."""
+        words = (k for k in self._leaves if k.start == position and k.category == "wh")
+        is_last = position + 1 == len(self._tokens)
+        return any(word.value in ("when", "where") or is_last for word in words)
 
     def opens(self, leaf: Leaf) -> bool:
         """An opening "who" is no relative pronoun, and "in which" asks for the next noun."""

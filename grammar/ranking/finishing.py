@@ -5,6 +5,7 @@ from ..composition.composer import Composer
 from ..composition.edits import substituted
 from ..composition.levels import at_levels
 from ..composition.observed import settled
+from ..composition.pairs import as_alternatives
 from ..composition.phrases import Table
 from ..composition.quantifiers import in_both
 from ..composition.same_node import on_one_node
@@ -48,6 +49,8 @@ def finished(parse: Parse, candidate: Candidate) -> Table | None:
             )
     if table and not candidate.follow_up and _says_both(parse, candidate.item.leaves):
         table = in_both(c, table, of_values=not _asks_of_both(parse))
+    if table and any(word.category == "or" for word in candidate.item.leaves):
+        table = as_alternatives(c, table)
     table = table and _with_all_namesakes(c, table)
     table = table and in_stated_units(
         c.world, settled(c, on_one_node(c, table)), (*candidate.item.leaves, *skipped)

@@ -148,7 +148,8 @@ class Measures:
         if aggregates(plain(column)):
             each = describer.whole(described, "a").having("bare", False)
             return head.followed_by(self._book.fill("computed.per", right=each))
-        return describer.owned(head, describer.whole(described, "the"))
+        owner = describer.whole(described, "the")
+        return describer.owned(head, replace(owner, conjunction="and") if owner.others else owner)
 
     def comparison(self, compare: Compare, sorts: Sorts) -> Clause:
         book, measure, operator = self._book, compare.measure, compare.operator
@@ -308,7 +309,8 @@ class Measures:
             return self._book.qualified(phrase.having(determiner, True), key, **slots)
 
         relation, target, value = split(measure.path)
-        if value != SELF or relation == SELF or is_computed(plain(measure)):
+        is_holder = relation.length == 1 and not sorts & self._schema.nodes
+        if value != SELF or relation == SELF or is_holder or is_computed(plain(measure)):
             return self._predicates.having(quantified(self.column(plain(measure), sorts)), True)
         return self._predicates.link(relation, target, sorts, quantified)
 

@@ -1,5 +1,7 @@
 """Constructions that people use beside the plainest ones, each in several languages."""
 
+from datetime import date
+
 import pytest
 
 from .conversing import matches
@@ -97,6 +99,53 @@ FORMS = {
         "cities with more than a million and a half inhabitants",
         "ciudades con más de millón y medio de habitantes",
     ),
+    "a shared magnitude": ({"Vienna"}, "cities with between 1 and 2 million inhabitants"),
+    "a rough amount": ({"Naples"}, "cities with about 900,000 inhabitants"),
+    "a name as a role": (
+        {"Tomas Orrin"},
+        "Which authors have Dublin as their birthplace?",
+        "Welche Autoren haben Dublin als Geburtsort?",
+        "Quali autori hanno Dublin come luogo di nascita?",
+        "¿Qué autores tienen Dublin como lugar de nacimiento?",
+    ),
+    "alternatives": (
+        {"Dublin"},
+        "Was Tomas Orrin born in Dublin or Naples?",
+        "Wurde Tomas Orrin in Dublin oder Naples geboren?",
+    ),
+    "two question words": (
+        {"1982-11-20|Dublin"},
+        "When and where was Tomas Orrin born?",
+        "Wann und wo wurde Tomas Orrin geboren?",
+        "Quando e dove è nato Tomas Orrin?",
+        "¿Cuándo y dónde nació Tomas Orrin?",
+    ),
+    "a claim to confirm": (
+        False,
+        "Is it true that Mara Velden wrote Copper Rain?",
+        "Mara Velden wrote Copper Rain, right?",
+        "Stimmt es, dass Mara Velden Copper Rain geschrieben hat?",
+        "È vero che Mara Velden ha scritto Copper Rain?",
+        "¿Es verdad que Mara Velden escribió Copper Rain?",
+    ),
+    "the agent of a passive": (
+        {"Tomas Orrin"},
+        "Who was Copper Rain written by?",
+        "Von wem wurde Copper Rain geschrieben?",
+        "Da chi è stato scritto Copper Rain?",
+    ),
+    "the next best": ({"Naples"}, "the most populous city after Vienna"),
+    "a ranking": (["Vienna", "Naples", "Dublin"], "Rank the cities by population"),
+    "a place in a ranking": ({"2"}, "Where does Naples rank by population?"),
+    "an idle adverb": ({"1994-05-01"}, "When was Salt Harbour first released?"),
+    "a measure word": ({"320"}, "What is the page count of Salt Harbour?"),
+    "a range of days": ({"7001"}, "ids of the invoices dated from 1 to 7 March 2024"),
+    "a price": ({"12.5"}, "How much is Salt Harbour?"),
+    "nothing": (
+        {"Paolo Dremmi"},
+        "authors who wrote nothing",
+        "Autoren, die nichts geschrieben haben",
+    ),
     "how often": ({"Mara Velden"}, "Which authors have written at least twice?"),
     "different for each": (
         {"Drama|30", "Comedy|30", "Thriller|18"},
@@ -123,6 +172,34 @@ def test_the_form_is_answered(shop, question, expected):
 def test_a_guess_is_only_offered(shop, question, first_choice):
     assert shop.ask(question) == "unsure"
     assert matches(shop.ask(question, "1"), first_choice)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "books released last year",
+        "Bücher, die letztes Jahr erschienen sind",
+        "libri pubblicati l'anno scorso",
+        "libros publicados el año pasado",
+    ],
+)
+def test_last_year_is_that_of_the_calendar(shop, question):
+    assert shop.ask(question) == []
+    assert str(date.today().year - 1) in shop.last.reading.sparql
+
+
+def test_the_most_is_not_of_a_text_that_sorts(shop):
+    turns = ("number of books for each author", "sort them by last name", "Which has the most?")
+    assert shop.ask(*turns) == ["Mara Velden|3"]
+
+
+def test_a_few_are_named(shop):
+    assert len(shop.ask("Name two thrillers")) == 2
+
+
+def test_a_follow_up_tests_the_total_that_is_shown(shop):
+    totals = "total price of the books for each author"
+    assert shop.ask(totals, "Which of them cost over 35?") == ["Mara Velden|60.5"]
 
 
 def test_a_column_is_not_its_own_group(shop):
