@@ -79,8 +79,15 @@ def question_sets(data: Path, scratch: Path) -> dict[str, list[Run]]:
     demo = Run("everyday", "demo", HERE / "everyday" / "questions.jsonl")
     nomisma = Run("nomisma", data / "scale" / "nomisma.nt.gz", HERE / "more" / "nomisma.jsonl")
     more = [replace(run, questions=HERE / "more" / f"{run.name}.jsonl") for run in native]
+    drafted = [
+        replace(run, options=run.options | {"lexicon": [sheet]})
+        for run in (*native, *(replace(run, is_unread=_none) for run in more))
+        if (sheet := HERE / "drafted" / f"{run.name}.csv").exists()
+    ]
     sets = {
         "native": native,
+        "drafted": drafted,
+        "undrafted": [replace(run, options=run.options | {"lexicon": []}) for run in drafted],
         "native-more": [replace(run, is_unread=_none) for run in more],
         "styles": [_run(folder) for folder in _folders(HERE / "styles")],
         "fresh-styles": [_run(folder, is_unread=_all) for folder in _folders(HERE / "fresh")],

@@ -102,7 +102,8 @@ def _tested_measure(
     numeric = is_quantity(c, found.sorts) or not constraint.counting
     if numeric and (measure := as_measure(c, found, head)) and measure.sorts & test.sorts:
         # A budget "of 2017" is that year's, if its figures have years.
-        dimensions = c.schema.profile.measures.get(measure.column.path.last.property, ())
+        measures, ends = c.schema.profile.measures, measure.column.path.last_steps
+        dimensions = [prop for step in ends for prop in measures.get(step.property, ())]
         is_dated = year_like and all(k.operator == "=" for k in find(test.things, Compare))
         has_times = any(c.schema.values_of(prop) & c.schema.times for prop in dimensions)
         return None if is_dated and has_times else measure

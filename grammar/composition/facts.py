@@ -229,4 +229,5 @@ def is_spread(c: Composer, measure: str, said: object) -> bool:
     """Whether an amount is spread over a dimension that `said` leaves open, other than time."""
     unsaid = open_dimensions(c, measure, said)
     timeless = (prop for prop in unsaid if not c.schema.values_of(prop) & c.schema.times)
-    return measure in c.schema.profile.additive and any(timeless)
+    view = c.schema.profile
+    return measure in view.sales or (measure in view.additive and any(timeless))

@@ -57,10 +57,15 @@ def _only_measured(c: Composer, table: Table, measure: str) -> Table:
 def _with_cases(c: Composer, table: Table, measure: str) -> Table:
     """Several figures are shown with the year, the place or whatever else tells them apart."""
     view, value, things = c.schema.profile, Value(Path.along(measure)), table.head.things
+    if _is_of_each(table, measure):
+        [column] = table.columns
+        if not is_spread(c, measure, column):
+            return replace(table, columns=(ITSELF, column))
+        return replace(table, columns=(ITSELF, Aggregate(Function.SUM, column)), grouped=True)
     is_listing = things.ranking or any(isinstance(k, IsA | Among) for k in things.conditions)
     if table.columns != (value,) or is_listing or table.yes_no or table.head.distinct:
         return table
-    is_added, is_sale = is_spread(c, measure, things), measure in view.idioms.get("order lines", ())
+    is_added, is_sale = is_spread(c, measure, things), measure in view.sales
     cases = [
         link.relation
         for link in things.conditions
@@ -72,6 +77,16 @@ def _with_cases(c: Composer, table: Table, measure: str) -> Table:
     times = [prop for prop in unsaid if c.schema.values_of(prop) & c.schema.times]
     cases += map(Path.along, times if is_added or len(unsaid) > _MOST_CASES else unsaid)
     return replace(table, columns=(*map(Value, dict.fromkeys(cases)), value))
+
+
+def _is_of_each(table: Table, measure: str) -> bool:
+    """Whether it shows the figures of all the members of a class, and not whose they are."""
+    [column, *others], head = table.columns, table.head
+    is_figure = isinstance(column, Value) and column.path.length > 1
+    is_plain = not (others or table.yes_no or table.keys or head.distinct)
+    return bool(is_figure and is_plain and head.classes and head.is_bare) and (
+        column.path.last == Step(measure)
+    )
 
 
 def _are_several(link: Related) -> bool:
@@ -156,7 +171,7 @@ def _summed(c: Composer, table: Table, measure: str) -> Table:
     is_listing = head.ranking or any(isinstance(k, IsA) for k in head.things.conditions)
     is_one_figure = table.columns == (Value(Path.of(step)),) and not (is_listing or table.order)
     # A budget is one year's, but sales run on.
-    is_timed = times <= said or measure in view.idioms.get("order lines", ())
+    is_timed = times <= said or measure in view.sales
     if is_one_figure and is_timed and (spread or _names_a_broad_case(c, head, measure)):
         return replace(table, columns=(Aggregate(Function.SUM, table.columns[0]),))
     keys = tuple(column for column in table.columns if column != Value(Path.of(step)))

@@ -163,9 +163,9 @@ def _pair(
     unsaid, also = (open_dimensions(c, measure, things) for things in said)
     is_added = is_spread(c, measure, said[0])
     # With the year left open, or a rate's other dimensions, neither is one figure.
-    if unsaid != also or any(
-        c.schema.values_of(p) & c.schema.times or not is_added for p in unsaid
-    ):
+    is_undated = any(c.schema.values_of(prop) & c.schema.times for prop in unsaid)
+    is_sale = measure in c.schema.profile.sales
+    if unsaid != also or (is_undated and not is_sale) or (unsaid and not is_added):
         return None
     is_amount = measure in c.schema.profile.additive
     one = Aggregate(Function.SUM if is_amount else Function.MAXIMUM, Value(Path.along(measure)))

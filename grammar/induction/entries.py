@@ -106,7 +106,6 @@ class _Inducer:
         self._predicate_pattern: str = pack(language).naming["predicate"]
         self._after_adjective = tuple(listed(pack(language).naming["after_adjective"]))
         self._schema, self._paths = schema, paths
-        self._sales = schema.profile.idioms.get("order lines", ())
 
     def all(self, ideas: list[Idea]) -> _Made:
         for idea in dict.fromkeys([*ideas, *self._near_ideas(ideas)]):
@@ -172,7 +171,7 @@ class _Inducer:
             yield from _each(Frame.NOUN_PP, concept.owners, Sense(inverse(relation)), doubt)
             yield from self._flags(idea, concept)
         # What a sales agent "earns" is not the revenue of her orders.
-        if not (relation.steps and relation.last.property in self._sales):
+        if not (relation.steps and relation.last.property in schema.profile.sales):
             yield from _verbs(concept.verbs, relation, doubt)
             yield from _verbs(concept.agent_verbs, inverse(relation), doubt)
         if reached & schema.ordered or held:

@@ -20,7 +20,7 @@ from ..errors import LexygenError
 from .progress import say
 
 # Raise it whenever a stage's content changes: older caches are then rebuilt.
-FORMAT = 14
+FORMAT = 15
 # A larger file is known by its size alone, so that starting stays quick.
 _CHECKSUM_LIMIT = 32 * 2**20
 _PATIENCE = 2

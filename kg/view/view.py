@@ -89,6 +89,8 @@ class View(Profile):
     parallel: dict[str, list[str]] = field(default_factory=dict)
     # The measures that may be added up, as amounts may and rates may not.
     additive: set[str] = field(default_factory=set)
+    # The measures of order lines, which are added up over any time.
+    sales: set[str] = field(default_factory=set)
     # For a measure and a dimension: the values that are totals of others, and the total of all.
     totals: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     grand_totals: dict[str, dict[str, str]] = field(default_factory=dict)

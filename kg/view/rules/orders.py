@@ -41,6 +41,7 @@ def order_lines(draft: Draft) -> None:
         for measure in filter(None, (sold, revenue)):
             draft.view.measures[measure] = [*dimensions, *filter(None, [date])]
             draft.view.additive.add(measure)
+            draft.view.sales.add(measure)
             draft.view.redundant.add(measure)
             for way in ways:
                 back = ((prop, not inverse) for prop, inverse in reversed(way))
