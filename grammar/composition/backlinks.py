@@ -10,7 +10,7 @@ from .attributes import Found, Founds, columns_for, is_quantity, is_same, noun_r
 from .composer import Composer
 from .phrases import Attribute, Backlink, Formula, Lexeme, Made, Phrase
 from .registry import action
-from .verbs import senses
+from .verb_senses import senses
 
 
 @action

@@ -52,7 +52,8 @@ from .quantifiers import either_way
 from .registry import action
 from .same_node import on_one_node
 from .tables import listing, tabulate
-from .verbs import in_turn, senses
+from .verb_senses import senses
+from .verbs import in_turn
 
 
 def _one_figure(c: Composer, table: Table) -> Aggregate | None:

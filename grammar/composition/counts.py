@@ -93,7 +93,8 @@ def without_empty(c: Composer, table: Table) -> Iterator[tuple[Table, float]]:
 def times(c: Composer, test: Phrase | Degree | str, operator: str = "") -> Made:
     """Three times; at most once; most often."""
     if isinstance(test, str):
-        yield from compared(c, Decimal(test[1:]), operator or test[0])
+        number = test.lstrip("<=>")
+        yield from compared(c, Decimal(number), operator or test.removesuffix(number))
     elif isinstance(test, Phrase):
         yield test, 0.0
     elif test.kind in ("frequency", "count", "size"):

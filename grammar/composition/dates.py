@@ -29,7 +29,7 @@ from .links import time_relations
 from .phrases import Attribute, Degree, Formula, Lexeme, Made, Phrase, Table, is_test
 from .registry import action
 from .tables import tabulate
-from .verbs import senses
+from .verb_senses import senses
 
 _BY_YEAR = (Period.YEAR, Period.DECADE, Period.CENTURY)
 

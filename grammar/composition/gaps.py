@@ -20,7 +20,8 @@ from .phrases import (
     Phrases,
 )
 from .registry import action
-from .verbs import act, can_complete, in_turn, senses, takes_three
+from .verb_senses import senses
+from .verbs import act, can_complete, in_turn, takes_three
 
 
 @action

@@ -36,7 +36,7 @@ from .composer import Composer
 from .conjunction import conjoin
 from .phrases import Attribute, Attributes, Lexeme, Made, Phrase, Table, Tables, is_test
 from .registry import action
-from .verbs import senses
+from .verb_senses import senses
 
 _MOST_KEYS = 4
 

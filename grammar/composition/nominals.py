@@ -210,7 +210,20 @@ def restrict(c: Composer, head: Phrase, modifier: Modifier) -> Made:
         "modifier.of_one_thing", head.named and len(_terms(head)) == 1
     )
     for phrase, cost in c.apply(modifier, head):
-        yield phrase, cost + extra
+        if not _is_of_own_name(c, phrase, modifier):
+            yield phrase, cost + extra
+
+
+def _is_of_own_name(c: Composer, phrase: Phrase, modifier: Modifier) -> bool:
+    """The manager "of Ann" is not the manager whose name is Ann."""
+    if modifier.function is not link or phrase.sorts & ~c.world.kinds.persons:
+        return False
+    other, *how = modifier.arguments
+    is_name = isinstance(other, Phrase) and other.named and other.sorts & c.world.kinds.names
+    if not isinstance(other, Phrase) or not is_name or True in how:
+        return False
+    links = (k for k in phrase.things.conditions if isinstance(k, Related))
+    return any(k.relation.is_step and k.target == other.things for k in links)
 
 
 @action
@@ -307,6 +320,10 @@ def ranked_by(
     number: Decimal | None = None,
 ) -> Made:
     degree = degree or Degree("size", True)
+    if degree.scale:
+        # The key says what is measured, and the adjective only which end wins.
+        more = degree.more == degree.scale.usages[0].entry.sense.covariant
+        degree = replace(degree, kind="size", more=more, scale=None)
     if number is not None and is_count(number):
         degree = replace(degree, count=int(number))
     if degree.kind == "size" and (number is None or degree.count):

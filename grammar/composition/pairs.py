@@ -8,9 +8,10 @@ from ..meaning.nodes import COUNT, ITSELF, AnyOf, Condition, IsA, OneOf, Related
 from ..meaning.paths import Path, inverse
 from .composer import Composer
 from .gaps import fill_gap
-from .phrases import Degree, Gap, Lexeme, Made, Modifier, Phrase, Table
+from .nominals import either
+from .phrases import Attribute, Degree, Gap, Lexeme, Made, Modifier, Phrase, Table
 from .predicates import with_value
-from .questions import question_word, whether
+from .questions import choice, question_word, whether
 from .registry import action
 from .verbs import act, verb_most
 
@@ -79,6 +80,13 @@ def choice_by_verb(c: Composer, verb: Lexeme, more: str, options: Phrase) -> Mad
     if options.links is not None and not (options.named or options.parts or verb.vague):
         for modifier, _ in verb_most(c, verb, Degree("count", more in ("more", ">"))):
             yield from c.apply(modifier, options)
+
+
+@action
+def more_in_which(c: Composer, operator: str, key: Attribute, left: Phrase, right: Phrase) -> Made:
+    """Are there more books in A or in B?"""
+    for options, cost in either(c, left, right):
+        yield from ((best, cost + more) for best, more in choice(c, options, None, key, operator))
 
 
 @action

@@ -231,9 +231,14 @@ def predicate(c: Composer, modifier: Modifier) -> Made:
     yield replace(modifier, finite=True), 0.0
 
 
+def not_at_all(c: Composer, head: Phrase, modifier: Modifier) -> Phrases:
+    """A denial by "nothing" or "nobody", which the "non" of "non compra niente" only repeats."""
+    return negate(c, head, modifier)
+
+
 @action
 def negated(c: Composer, modifier: Modifier) -> Made:
-    doubled = any(map(is_absence, modifier.arguments))
+    doubled = modifier.function is not_at_all or any(map(is_absence, modifier.arguments))
     yield modifier if doubled else Modifier(negate, (modifier,), modifier.finite), 0.0
 
 

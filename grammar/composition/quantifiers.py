@@ -26,7 +26,7 @@ from .composer import Composer
 from .conjunction import conjoin
 from .links import added_by, link, negate
 from .phrases import Lexeme, Made, Modifier, Phrase, Phrases, Table, is_test
-from .predicates import be
+from .predicates import be, not_at_all
 from .registry import action
 from .verbs import act, acting, in_turn
 
@@ -77,7 +77,7 @@ def one_not_other(
 def undone(c: Composer, verb: Lexeme) -> Made:
     """Which books has nobody bought?"""
     for done, cost in acting(c, verb, "object") if not verb.finite else ():
-        yield Modifier(negate, (done,), True), cost
+        yield Modifier(not_at_all, (done,), True), cost
 
 
 @action
@@ -85,7 +85,7 @@ def did_nothing(c: Composer, verb: Lexeme, time: Phrase | None = None) -> Made:
     """Bought nothing in 2020."""
     if not verb.vague:
         done = Modifier(act, (verb, time, "", True)) if time else next(acting(c, verb))[0]
-        yield Modifier(negate, (done,), verb.finite), 0.0
+        yield Modifier(not_at_all, (done,), verb.finite), 0.0
 
 
 def _quantify(c: Composer, head: Phrase, modifier: Modifier, quantifier: str) -> Phrases:

@@ -255,6 +255,8 @@ def _tabulated(c: Composer, owner: Phrase, found: list[Found]) -> Tables:
 
 @action
 def table_for_each(c: Composer, key: Attribute, columns: Attributes) -> Made:
+    if not key.each and all(column.things and not column.function for column in columns):
+        return
     if key.things:
         yield from tabulate(c, replace(key.things, each=True), columns)
     elif key.noun and not key.function and any(column.refers for column in columns):

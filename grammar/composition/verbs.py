@@ -1,6 +1,5 @@
 """Verbs with their subjects and objects."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ...kg.profile.partitions import UNTYPED
@@ -9,7 +8,7 @@ from ..meaning.nodes import ANYTHING, Function, IsA, Related, Things, Value
 from ..meaning.paths import SELF, Path, inverse
 from ..meaning.trees import substitute
 from .amounts import column_to
-from .attributes import Found, bridged_relations
+from .attributes import Found
 from .composer import Composer
 from .constraints import constrain, constrain_column, put_test
 from .links import link, negate
@@ -26,167 +25,7 @@ from .phrases import (
     is_test,
 )
 from .registry import action
-
-# Where a sense fits this well, no longer path is sought.
-_GOOD_ENOUGH = 0.7
-_ANYTHING = Phrase(ANYTHING, -1)
-
-
-def _preposition_cost(
-    c: Composer, usage: Usage, preposition: str, complement: Phrase
-) -> float | None:
-    circumstances = c.schema.times | c.world.kinds.places
-    if (
-        complement.wildcard == "what"
-        and preposition not in ("", c.words.pack.locative)
-        and not c.schema.range(usage.relation) & ~circumstances
-        and len(usage.prepositions) > 1
-    ) or (
-        complement.wildcard == "what"
-        and preposition
-        and not c.schema.range(usage.relation) & ~c.schema.times
-    ):
-        return None
-    if preposition in usage.prepositions:
-        return 0.0
-    adverbial = complement.wildcard in ("where", "when", "there") or is_test(complement)
-    if adverbial and "" not in usage.prepositions:
-        elsewhere = (
-            complement.wildcard == "where" and c.words.pack.locative not in usage.prepositions
-        )
-        return feature("verb.adverbial", bool(preposition)) + feature(
-            "verb.where_without_locative", elsewhere
-        )
-    # "What did she die of?" does not ask for the place that she died in.
-    if complement.wildcard in ("what", "who") and preposition:
-        return None if complement.wildcard == "what" else feature("verb.other_preposition_for_who")
-    return feature("verb.adverbial") if adverbial else feature("verb.other_preposition")
-
-
-def senses(
-    c: Composer, verb: Lexeme, subject: Phrase, complement: Phrase, preposition: str
-) -> list[tuple[Path, float, Usage]]:
-    """The relations from subject to complement that the verb can mean between these two."""
-    exact, stretched = [], []
-    for usage in verb.usages:
-        base = _preposition_cost(c, usage, preposition, complement)
-        if base is None:
-            continue
-        sense, relation = usage.entry.sense, usage.relation
-        base += usage.cost + c.precision_cost(relation, complement)
-        ends = _fit_ends(c, relation, subject, complement)
-        if c.is_slip(relation, subject, complement):
-            continue
-        is_apart = ends is None or _never_joins(c, relation, subject, complement)
-        if is_apart and (further := c.passed_on(relation, subject, complement)):
-            exact.append((further, base + feature("link.passed_on"), usage))
-            continue
-        if ends is not None:
-            classes = c.mismatch(subject, sense.start_classes) + c.mismatch(
-                complement, sense.end_classes
-            )
-            ends += c.far_fetched(usage, subject, relation)
-            ends += c.far_fetched(usage, complement, inverse(relation))
-            cost = base + ends + classes * 0.5
-            if not usage.entry.source and _never_joins(c, relation, subject, complement):
-                cost += feature("guess.unlinked_classes")
-                stretched.append((usage, base))
-            if nearest := _nearest_whole(c, usage, subject, complement):
-                exact.append((nearest, cost, usage))
-                cost += feature("link.every_whole")
-            exact.append((relation, cost, usage))
-        # Lexica often state a direction the wrong way round.
-        doubted = usage.entry.source and not _joins(c, relation, subject, complement)
-        if doubted and _joins(c, inverse(relation), subject, complement):
-            exact.append((inverse(relation), base + feature("verb.turned_round"), usage))
-        if ends is None:
-            stretched.append((usage, base))
-    if not exact or min(cost for _, cost, _ in exact) > _GOOD_ENOUGH:
-        exact += [
-            (relation, base + cost, usage)
-            for usage, base in stretched[:10]
-            for relation, cost in _stretch(c, usage.relation, subject, complement)
-        ]
-    if not exact and not c.schema.is_sprawling:
-        exact = [
-            (relation, base + cost, usage)
-            for usage, base in stretched[:4]
-            for relation, cost in _by_way_of(c, verb, usage, subject, complement)
-        ]
-    return sorted(exact, key=lambda found: found[1])[:5]
-
-
-def _nearest_whole(c: Composer, usage: Usage, subject: Phrase, complement: Phrase) -> Path | None:
-    """ "Which region does Kyoto belong to?" asks for one region, and not for all above it."""
-    path = usage.relation
-    if usage.entry.source or not path.repeats or len(path.steps) != 1:
-        return None
-    whole = complement if path.first in c.schema.upward else subject
-    return Path.of(path.first) if c.schema.nests(path.first) and not whole.named else None
-
-
-def _never_joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:
-    """Whether both classes have the relation, but not with each other."""
-    schema = c.schema
-    if schema.has_gaps_in_types or schema.profile.sampled or not (start.classes or end.classes):
-        return False
-    typed = schema.nodes & ~schema.untyped
-    reached = schema.follow(relation, start.sorts)
-    return bool(reached) and not (start.sorts | end.sorts) & ~typed and not reached & end.sorts
-
-
-def _by_way_of(
-    c: Composer, verb: Lexeme, usage: Usage, subject: Phrase, complement: Phrase
-) -> Iterator[tuple[Path, float]]:
-    """The verb's sense is stated of something else, as "enrol" is by the date of an enrolment."""
-    if subject is _ANYTHING or subject.wildcard or not usage.is_sure:
-        return
-    if complement is _ANYTHING or c.fit(complement, inverse(usage.relation)) is not None:
-        yield from bridged_relations(c, subject, usage.relation)
-    elif c.schema.range(usage.relation) & c.schema.times and not complement.wildcard:
-        # It tells of an event, whose parties are the things that the event links.
-        events = c.schema.domain(usage.relation)
-        for route, cost in c.routes(subject, complement)[:2] if not is_test(complement) else ():
-            passed = (c.schema.range(route.start(n)) for n in range(1, route.length + 1))
-            is_party = subject.sorts & events or any(sorts & events for sorts in passed)
-            if is_party and route.length <= 2 and _joins(c, route, subject, complement):
-                c.guessed[route] = verb.text
-                yield route, cost * 0.5 + feature("guess.verb_as_link")
-
-
-def _joins(c: Composer, relation: Path, start: Phrase, end: Phrase) -> bool:
-    return c.fits(start, relation) and c.fits(end, inverse(relation))
-
-
-def _fit_ends(c: Composer, relation: Path, start: Phrase, end: Phrase) -> float | None:
-    first = c.fit(start, relation)
-    last = None if first is None else c.fit(end, inverse(relation))
-    return None if first is None or last is None else first + last
-
-
-def _stretch(
-    c: Composer, relation: Path, start: Phrase, end: Phrase
-) -> Iterator[tuple[Path, float]]:
-    if (cost := c.fit(start, relation)) is not None:
-        if (
-            is_test(end)
-            and (measure := c.measurable(relation, start.sorts))
-            and measure != relation
-        ):
-            yield measure, cost
-        elif not end.sorts & c.schema.numbers or end.open:
-            yield from ((longer, cost + more) for longer, more in c.onward(relation, end))
-    elif (
-        (cost := c.fit(end, inverse(relation))) is not None
-        and not start.named
-        and not _is_personal(c, relation)
-    ):
-        for longer, more in c.onward(inverse(relation), start):
-            yield inverse(longer), cost + more + feature("verb.subject_carried_on")
-
-
-def _is_personal(c: Composer, relation: Path) -> bool:
-    return bool(c.schema.domain(relation) & c.world.kinds.persons)
+from .verb_senses import UNSAID, joins, senses
 
 
 def _repeating_type(c: Composer, phrase: Phrase, relation: Path, usage: Usage) -> Phrase:
@@ -207,7 +46,7 @@ def _join(c: Composer, head: Phrase, relation: Path, other: Phrase) -> Phrases:
     if is_test(other):
         for conditions in put_test(c, other, Value(relation), head):
             yield c.add(head, *conditions, sorts=c.schema.domain(relation)), 0.0
-    elif other is _ANYTHING:
+    elif other is UNSAID:
         yield c.add(head, Related(relation), sorts=c.schema.domain(relation)), 0.0
     else:
         yield c.related(head, relation, other), 0.0
@@ -232,7 +71,7 @@ def act(
     found = senses(c, verb, subject, complement, preposition)
     if not found and as_subject and is_test(other):
         yield from _guess_time(c, head, verb, other)
-    elif not found and other is not _ANYTHING:
+    elif not found and other is not UNSAID:
         # None of its senses fits. If one is sure, it has hardly a second.
         doubt = feature("unexplained.known_verb", any(usage.is_sure for usage in verb.usages))
         for phrase, cost in _act_vaguely(c, head, replace(verb, vague="unknown"), other, ""):
@@ -243,7 +82,7 @@ def act(
             yield phrase, cost + feature("verb.wrong_case", as_subject and head.oblique)
     if as_subject and not verb.finite and preposition:
         # "Goals scored in 1990": the head is the participle's object.
-        for done, cost in act(c, head, verb, _ANYTHING, "", False):
+        for done, cost in act(c, head, verb, UNSAID, "", False):
             for phrase, more in link(c, done, other, preposition):
                 yield phrase, cost + more + feature("verb.head_as_object")
 
@@ -251,7 +90,7 @@ def act(
 def _act_vaguely(
     c: Composer, head: Phrase, verb: Lexeme, other: Phrase, preposition: str
 ) -> Phrases:
-    if other is _ANYTHING:
+    if other is UNSAID:
         return
     if verb.vague == "light":
         for phrase, cost in link(
@@ -263,7 +102,7 @@ def _act_vaguely(
     elif not head.wildcard and not other.wildcard:
         for route, cost in c.routes(head, other)[:2]:
             # A guess that the entity cannot even bear out is not worth making.
-            if route.length <= 2 and _joins(c, route, head, other):
+            if route.length <= 2 and joins(c, route, head, other):
                 c.guessed[route] = verb.text
                 yield c.related(head, route, other), cost + feature("guess.verb")
 
@@ -383,9 +222,9 @@ def acting(c: Composer, verb: Lexeme, role: str = "") -> Made:
     if verb.vague:
         return
     if role != "object":
-        yield Modifier(act, (verb, _ANYTHING, "", True), verb.finite), 0.0
+        yield Modifier(act, (verb, UNSAID, "", True), verb.finite), 0.0
     if not verb.finite:
-        yield Modifier(act, (verb, _ANYTHING, "", False)), feature("verb.passive_alone", not role)
+        yield Modifier(act, (verb, UNSAID, "", False)), feature("verb.passive_alone", not role)
 
 
 @action
@@ -396,7 +235,7 @@ def verb_most(c: Composer, verb: Lexeme, degree: Degree) -> Made:
 
 def _how_much(c: Composer, head: Phrase, verb: Lexeme, degree: Degree) -> Phrases:
     constraint = Constraint(Attribute(), degree=degree, counting=True)
-    end = Phrase(ANYTHING, c.schema.times, wildcard="when") if degree.kind == "time" else _ANYTHING
+    end = Phrase(ANYTHING, c.schema.times, wildcard="when") if degree.kind == "time" else UNSAID
     for relation, cost, _ in senses(c, verb, head, end, ""):
         found = Found(Value(relation), c.reach(relation, head.sorts), cost)
         yield from constrain_column(c, head, constraint, found)

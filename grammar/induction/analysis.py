@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from ...kg.profile.partitions import UNTYPED
+from ...kg.rdf.local_names import readable_name
 from ...kg.support.folding import fold
 from ..language.concepts import concept_index
 from ..language.entry import Entry, Form, Frame, Sense, Word
@@ -234,7 +235,9 @@ class _Analyser:
         self._noun(name, Frame.NOUN_PP, Sense(relation), name.text)
         if name.unit == "key":
             return
-        if self._names_the_best(relation, name):
+        self._class_of_values(relation, name)
+        if _is_superlative(name) and self._schema.range(relation) & self._schema.nodes:
+            self._found.superlatives.add(relation.first.property)
             return
         whole = self._nouns_of(name, Idea("", 0.0, relation), 0.25)
         for concept, _, doubt in concept_index(name.language).in_name(name.text, "adjectives"):
@@ -285,23 +288,25 @@ class _Analyser:
         ):
             self._entry(name, Frame.TRANSITIVE, Word(modifier), Sense(relation), 0.35)
 
-    def _names_the_best(self, relation: Path, name: TermName) -> bool:
-        """The values of "oldest building" are buildings, of which any may be the oldest."""
-        head, modifier = head_and_modifier(name) or ("", "")
-        index, schema = concept_index(name.language), self._schema
-        classes = tuple(schema.terms(schema.range(relation) & schema.nodes & ~schema.untyped))
-        if (
-            not classes
-            or not modifier
-            or not {*inflector(name.language).lemmas(modifier, Frame.GRADABLE)} - {modifier}
-            or not index.in_name(modifier, "more", "less")
-        ):
-            return False
-        self._found.superlatives.add(relation.first.property)
-        self._noun(name, Frame.CLASS_NOUN, Sense(start_classes=classes), head, 0.1)
-        for concept, _, doubt in index.in_name(head, "nouns"):
-            self._found.ideas.append(Idea(concept, doubt + 0.1, classes=classes))
-        return True
+    def _class_of_values(self, relation: Path, name: TermName) -> None:
+        """What is mostly some flight's "departure airport" or "arrival airport" is an airport."""
+        head, _ = head_and_modifier(name) or ("", "")
+        schema = self._schema
+        values = schema.range(relation) & schema.nodes & ~schema.untyped
+        classes = tuple(schema.terms(values)) if head and not schema.is_sprawling else ()
+        names = (known for iri in classes for known in self._class_names.get(iri, ()))
+        if not classes or any(known.text == head for known in names):
+            return
+        alike = [
+            used.distinct_objects
+            for iri, used in self._profile.properties.items()
+            if not used.object_classes.keys().isdisjoint(classes)
+            and head in readable_name(iri).lower().split()
+        ]
+        if len(alike) > 1 and 2 * sum(alike) > max(map(schema.size, classes)):
+            self._noun(name, Frame.CLASS_NOUN, Sense(start_classes=classes), head, 0.1)
+            for concept, _, doubt in concept_index(name.language).in_name(head, "nouns"):
+                self._found.ideas.append(Idea(concept, doubt + 0.1, classes=classes))
 
     def _quality(self, relation: Path, name: TermName, modifier: str) -> None:
         """An "official language" of a country is official in it."""
@@ -459,6 +464,13 @@ class _Analyser:
                     # Things with labels of their own, such as employees, are seldom mere relations.
                     doubt += 0.2 + 0.3 * self._paths.is_named(self._schema.sort_of(iri))
                     self._found.ideas.append(Idea(concept, doubt, relation, only="verbs"))
+
+
+def _is_superlative(name: TermName) -> bool:
+    """As "largest city" is, which is not the link to all of a country's cities."""
+    _, modifier = head_and_modifier(name) or ("", "")
+    is_inflected = {*inflector(name.language).lemmas(modifier, Frame.GRADABLE)} - {modifier}
+    return bool(is_inflected and concept_index(name.language).in_name(modifier, "more", "less"))
 
 
 def _without(name: TermName, owner: TermName) -> TermName | None:

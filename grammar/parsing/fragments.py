@@ -11,6 +11,8 @@ from ..composition.phrases import Attribute, Modifier, Phrase, Phrases, Table, T
 from ..composition.sorting import ordered
 from ..composition.tables import listing, table, tabulate, widened
 from ..costs import feature
+from ..meaning.nodes import Arithmetic
+from ..meaning.trees import find
 from .chart import Chart, Item, Leaf, gaps_over
 
 _PIECES = ("Wh", "Mod", "Time", "Columns", "Each", "Sort", "Table")
@@ -118,7 +120,8 @@ def _with_columns(c: Composer, cover: _Cover) -> Tables:
 def _extended(
     c: Composer, given: Table, said: list[Phrase | Modifier], columns: tuple[Attribute, ...]
 ) -> Tables:
-    if given.yes_no or given.describes or (said and given.head.named):
+    is_closed = given.head.named or bool(find(given.columns, Arithmetic))
+    if given.yes_no or given.describes or (said and is_closed):
         return
     for head, cost in _narrowed(c, given.head, said):
         narrowed = replace(given, head=head)

@@ -177,6 +177,8 @@ class Scanner:
         bounding = [k for k in leaves if k.category == "comparator" and k.end in numbers]
         dating = [k for k in leaves if k.category == "time_comparator" and self._dates(k.end)]
 
+        relatives = {k.end for k in leaves if k.category in ("relative", "wh")}
+        possessive = {k.start for k in leaves if k.category == "possessive"} - relatives
         opening = {k.end for k in leaves if k.category == "and" and not k.start}
         asking = {k.start for k in leaves if k.category == "wh" and k.start in opening}
 
@@ -184,6 +186,9 @@ class Scanner:
             # In "And who ...?", no relative clause begins.
             if leaf.category == "relative":
                 return leaf.start in asking
+            # After "who is", the "'s" of "Ann's manager" is no second "is".
+            if leaf.category == "be" and leaf.start in possessive:
+                return any(k.category == "be" and k.end < leaf.start for k in leaves)
             if leaf.category in ("most", "greatest"):
                 return any(
                     leaf.end == k.end if k.start < leaf.start else self._counts_from(leaf, k)

@@ -145,6 +145,8 @@ FORMS = {
         {"Paolo Dremmi"},
         "authors who wrote nothing",
         "Autoren, die nichts geschrieben haben",
+        "autori che non hanno scritto niente",
+        "autores que no escribieron nada",
     ),
     "how often": ({"Mara Velden"}, "Which authors have written at least twice?"),
     "different for each": (
