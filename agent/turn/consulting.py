@@ -6,22 +6,25 @@ from itertools import islice
 from math import log
 
 from ...exygen.generation.advice import agreement, reworded
+from ...grammar.ranking.model import SURE
 from ...grammar.understanding import Outcome, Reading, Understanding
 from ...kg.errors import QueryError
 from ..knowledge.parts import Knowledge
 from ..turn_state import Plan, State
 
-# The model's log odds of "Yes", added to a share of the grammar's, must reach this.
-_ENOUGH = 2.0
-_GRAMMARS_SHARE = 0.5
-# Each judgement takes seconds on a CPU.
-_READINGS_JUDGED = 2
+# The model's log odds of "Yes" and the grammar's must add up to this. `python -m benchmarks.judge`
+# finds that they weigh alike, and that about nine in ten are right from here up.
+_ENOUGH = -0.5
+# Each judgement takes seconds on a CPU, and is not spent on a hopeless reading.
+_READINGS_JUDGED, _WORTH_JUDGING = 2, 0.1
+# A rewording takes several times as long, so a choice this likely is offered without one.
+_WORTH_OFFERING_AT_ONCE = 0.3
 _WORDS_SHOWN = 40
 _LONGEST_QUESTION = 300
 
 
 def log_odds_of(reading: Reading) -> float:
-    confidence = min(max(reading.confidence, 0.01), 0.95)
+    confidence = min(max(reading.confidence, 0.01), SURE)
     return log(confidence / (1 - confidence))
 
 
@@ -35,24 +38,30 @@ class Consultation:
         """A plan, or nothing if the model vouches for no reading."""
         if len(self.message) > _LONGEST_QUESTION:
             return {}
-        if not foreign and (picked := self._vouched_for(unread)):
-            return self._answering(picked, None)
+        if not foreign:
+            if picked := self._vouched_for(unread):
+                return self._answering(picked, None)
+            if any(choice.confidence >= _WORTH_OFFERING_AT_ONCE for choice in unread.choices):
+                return {}
         model = self.knowledge.model_route.model
         text = reworded(model, self.message, self._words()) if stands_alone or foreign else None
         if not text or text.casefold() == self.message.casefold():
             return {}
-        picked = self._vouched_for(self.knowledge.grammar.understand(text, "en"))
+        picked = self._vouched_for(self.knowledge.grammar.understand(text, "en"), is_reworded=True)
         return self._answering(picked, text) if picked else {}
 
     def to_judge(self, understanding: Understanding) -> list[Reading]:
         return list(islice(self._with_results(understanding), _READINGS_JUDGED))
 
-    def _vouched_for(self, understanding: Understanding) -> Understanding | None:
+    def _vouched_for(
+        self, understanding: Understanding, *, is_reworded: bool = False
+    ) -> Understanding | None:
         """The likeliest reading that the model takes for the question, as if it had been picked."""
         grammar, model = self.knowledge.grammar, self.knowledge.model_route.model
         for reading in self.to_judge(understanding):
             worded = grammar.paraphrase(reading.meaning, self.language)
-            prior = _GRAMMARS_SHARE * log_odds_of(reading)
+            # The grammar's confidence in a rewording says nothing for the question itself.
+            prior = min(log_odds_of(reading), _ENOUGH) if is_reworded else log_odds_of(reading)
             if agreement(model, self.message, worded) + prior >= _ENOUGH:
                 if understanding.outcome is Outcome.READING:
                     return understanding
@@ -64,6 +73,8 @@ class Consultation:
         """To say "nothing", "0" or "no" takes a surer reading than a small model can vouch for."""
         readings = understanding.choices if understanding.outcome is Outcome.UNSURE else ()
         for reading in filter(None, (understanding.reading, *readings)):
+            if reading.confidence < _WORTH_JUDGING:
+                continue
             try:
                 result = self.knowledge.graph.query(reading.sparql, trusted=True, row_limit=2)
             except QueryError:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
 
+from ...exygen.generation.advice import loading
 from ...grammar.understanding import Outcome
 from ...kg.errors import (
     EndpointError,
@@ -62,7 +63,7 @@ class Steps:
     def _consulted(self, state: State) -> State:
         knowledge, question, unread = self._knowledge, state["question"], state["understanding"]
         route = knowledge.model_route
-        if knowledge.serving and (progress := route.model.loading()) is not None:
+        if knowledge.serving and (progress := loading(route.model)) is not None:
             return {"setback": Setback("note.model_loading", f"{progress:.0%}")}
         consultation = Consultation(knowledge, state["message"], state["language"])
         foreign, stands_alone = bool(question.foreign), not question.history

@@ -17,6 +17,11 @@ def agreement(model: LanguageModel, asked: str, reading: str) -> float:
     return model.log_odds(_messages("judging", asked=asked, reading=reading), "Yes", "No")
 
 
+def loading(model: LanguageModel) -> float | None:
+    """As the model's own. The examples for judging take long to read, so that is done ahead."""
+    return model.loading(_messages("judging", asked="", reading=""))
+
+
 def reworded(model: LanguageModel, asked: str, words: Sequence[str]) -> str | None:
     """`words` are the same for every question, so that the model reads them only once."""
     messages = _messages("rewording", asked=asked, words=", ".join(words))

@@ -60,7 +60,7 @@ class RemoteModel(ABC):
         said = self.converse(messages, ()).text.strip(" \n*").lower()
         return _SAID_LOG_ODDS if said.startswith(one.lower()) else -_SAID_LOG_ODDS
 
-    def loading(self) -> float | None:
+    def loading(self, opening: Sequence[Message] = ()) -> float | None:
         return None
 
 

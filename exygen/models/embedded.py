@@ -108,12 +108,12 @@ class EmbeddedModel:
             first, second = self._encoded(one)[0], self._encoded(other)[0]
             return self._decoder(messages).log_odds(self._prompt(messages), first, second)
 
-    def loading(self) -> float | None:
-        if "_weights" in vars(self):
-            return None
-        with self._loading():
-            if not (self._loader and self._loader.is_alive()):
-                self._loader = threading.Thread(target=self._load, daemon=True)
+    def loading(self, opening: Sequence[Message] = ()) -> float | None:
+        if not (self._loader and self._loader.is_alive()):
+            if "_weights" in vars(self):
+                return None
+            with self._loading():
+                self._loader = threading.Thread(target=self._load, args=(opening,), daemon=True)
                 self._loader.start()
         return self._download.progress
 
@@ -124,10 +124,12 @@ class EmbeddedModel:
             size = self._download.size() / 1e9
         return f"{self.name}, to be downloaded at first need ({size:.1f} GB)"
 
-    def _load(self) -> None:
+    def _load(self, opening: Sequence[Message]) -> None:
         """A failure is kept, and raised by the next call."""
         with suppress(ModelError), self._turn():
             _ = self._tokenizer, self._weights
+            if opening:
+                self._decoder(opening).log_odds(self._prompt(opening), 0, 0)
 
     def _prompt(self, messages: Sequence[Message]) -> list[int]:
         prompt = self._encoded(self._chat_text(messages))

@@ -94,9 +94,9 @@ class LanguageModel(Protocol):
     def log_odds(self, messages: Sequence[Message], one: str, other: str) -> float:
         """That the reply is the one word and not the other."""
 
-    def loading(self) -> float | None:
+    def loading(self, opening: Sequence[Message] = ()) -> float | None:
         """None if it can be asked now. Otherwise it loads in the background, and this is how far
-        its download has come, from 0 to 1."""
+        its download has come, from 0 to 1. It also reads the `opening` that prompts will share."""
 
     def check(self) -> str:
         """A line on the model's state, without loading it; ModelError if it cannot be used."""

@@ -41,13 +41,19 @@ def test_the_model_vouches_for_no_empty_result(chat, model):
     assert chat.ask("D'où vient donc Edda Wren, s'il vous plaît ?").status == "declined"
 
 
-def test_the_model_picks_among_the_grammars_choices(open_club, chat, model, monkeypatch):
-    monkeypatch.setattr("lexygen.agent.turn.consulting._GRAMMARS_SHARE", 0)
+def test_the_model_picks_among_the_grammars_choices(open_club, chat, model):
     choices = open_club().ask(UNSURE).choices
     script(model, "Yes", "")
     turn = chat.ask(UNSURE)
     assert (turn.route, turn.details.understood) == ("llm", choices[0])
     assert "picked this reading" in turn.text
+
+
+def test_a_likely_choice_is_offered_without_waiting_for_a_rewording(chat, model):
+    script(model, "No", REWORDED)
+    assert chat.ask("Which players does Otters hate?").status == "clarify"
+    assert model.prompts
+    assert all("Answer Yes or No" in prompt for prompt in model.prompts)
 
 
 def test_as_a_last_resort_the_model_has_one_try_at_a_query(chat, model):
@@ -64,7 +70,7 @@ def test_without_the_model_the_choices_stand(open_club):
 
 def test_a_server_does_not_wait_for_the_model_to_load(chat, model, monkeypatch):
     chat.knowledge.serving = True
-    monkeypatch.setattr(chat.knowledge.model_route.model, "loading", lambda: 0.4)
+    monkeypatch.setattr(chat.knowledge.model_route.model, "loading", lambda opening: 0.4)
     turn = chat.ask(UNSURE)
     assert (turn.status, model.prompts) == ("clarify", [])
     assert "still loading (download: 40%)" in turn.text

@@ -92,7 +92,7 @@ def test_the_embedded_model_scores_words_and_ends_a_line_early(tiny):
 
 def test_the_embedded_model_loads_in_the_background(tiny):
     model, deadline = EmbeddedModel(TINY), time.monotonic() + 120
-    assert model.loading() is not None
+    assert model.loading(HELLO) is not None
     while model.loading() is not None and time.monotonic() < deadline:
         time.sleep(0.1)
     assert model.loading() is None
