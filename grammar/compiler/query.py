@@ -42,7 +42,7 @@ from .scope import Scope, moves, values_in
 from .sets import Sets
 from .values import readable
 from .viewing import as_queried
-from .writer import Lines, Writer, block, filters, subselect, union
+from .writer import Lines, Writer, block, filters, optional, subselect, union
 
 _MOST_LISTED = 40
 
@@ -228,7 +228,7 @@ class _Stop:
 
     def lines(self, sets: Sets, scope: Scope, node: str, own: Type) -> Lines:
         required: Lines = []
-        optional: Lines = []
+        others: Lines = []
         for move, stop in self.onward.items():
             known = scope.stops.get((node, move))
             end, lines = (known, []) if known else sets.reach(node, own, move)
@@ -237,5 +237,5 @@ class _Stop:
             if stop.is_required or known:
                 required += lines
             else:
-                optional += block("OPTIONAL", lines)
-        return required + optional
+                others += optional(lines)
+        return required + others

@@ -49,6 +49,13 @@ def _triples_before_binds(lines: Iterable[str]) -> Lines:
     return ordered
 
 
+def optional(lines: Lines) -> Lines:
+    """Oxigraph would work out all the values of a nested OPTIONAL's BIND anew for each row."""
+    if "OPTIONAL {" in lines and any(line.lstrip().startswith("BIND(") for line in lines):
+        lines = block("SELECT * WHERE", lines)
+    return block("OPTIONAL", lines)
+
+
 def subselect(projection: str, lines: Lines, closing: str = "") -> Lines:
     return block("", block(f"SELECT {projection} WHERE", lines, closing))
 
@@ -106,7 +113,11 @@ class Writer:
 
     def step(self, start: str, step: Step, end: str) -> Lines:
         subject, value = (end, start) if step.inverse else (start, end)
-        return self._defined.link(self._view.routes(step.property), subject, value)
+        lines = self._defined.link(self._view.routes(step.property), subject, value)
+        if "UNION {" in lines and is_variable(start) and not is_variable(end):
+            # Oxigraph would run the branches from the constant anew for each member of a class.
+            return subselect(f"DISTINCT {start}", lines)
+        return lines
 
     def repeat(self, start: str, path: Path, end: str) -> Lines:
         """For what plain triples cannot say: a path that repeats, or that may stay where it is."""

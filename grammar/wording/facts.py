@@ -80,6 +80,9 @@ class Facts:
                 view.sparql(edge.start, "?start", short=False, stem="first"),
                 view.sparql(edge.end, "?end", short=False, stem="second") if edge.end else "",
             ]
+            if "UNION" in lines[0]:
+                # Else Oxigraph runs the branches whole for each member of the class.
+                lines[0] = f"{{ SELECT ?start ?end WHERE {{ {lines[0]} }} }}"
             sparql = f"SELECT ?start ?end WHERE {{ {' '.join(lines)} }} LIMIT {_SAMPLE_SIZE}"
             rows = self._graph.query(sparql, trusted=True, timeout=_SECONDS).rows()
         except QueryError:
