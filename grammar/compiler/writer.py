@@ -50,8 +50,10 @@ def _triples_before_binds(lines: Iterable[str]) -> Lines:
 
 
 def optional(lines: Lines) -> Lines:
-    """Oxigraph would work out all the values of a nested OPTIONAL's BIND anew for each row."""
-    if "OPTIONAL {" in lines and any(line.lstrip().startswith("BIND(") for line in lines):
+    """Oxigraph would run a nested OPTIONAL of several triples whole, and anew for each row."""
+    nested = lines[lines.index("OPTIONAL {") :] if "OPTIONAL {" in lines else []
+    triples = sum(line.endswith(" .") for line in nested)
+    if triples > sum(line.endswith("OPTIONAL {") for line in nested):
         lines = block("SELECT * WHERE", lines)
     return block("OPTIONAL", lines)
 
