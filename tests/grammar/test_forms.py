@@ -152,6 +152,7 @@ FORMS = {
     "different for each": (
         {"Drama|30", "Comedy|30", "Thriller|18"},
         "maximum price for the different genres",
+        "der maximale Preis der Bücher in den einzelnen Genres",
     ),
 }
 
