@@ -12,11 +12,12 @@ from ...kg.profile.partitions import UNTYPED
 from ...kg.rdf.terms import SKOS, Iri, Term
 from ..costs import Cost, feature
 from ..meaning.nodes import ANYTHING, Condition, IsA, OneOf, Ranking, Related, Things, Value, binds
-from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse, repeated
+from ..meaning.paths import NO_PATH, SELF, Path, chain, either, inverse
 from ..meaning.trees import find
 from ..schema.paths import Route
 from ..schema.sorts import Schema, Sorts, is_builtin
 from .conjunction import conjoin, scoped
+from .nesting import at_any_depth, inside, is_slip
 from .phrases import Lexeme, Made, Modifier, Phrase, Phrases, Table, Usage, is_test
 from .registry import ACTIONS
 from .word_index import WordIndex
@@ -301,32 +302,10 @@ class Composer:
         if schema.is_sprawling:
             return self._attested(start, goal, preposition) if goal.named or not alike else []
         if alike:
-            return self._inside(start, goal) if preposition else []
+            return inside(schema, start, goal) if preposition else []
         found = self.world.paths.between(start.sorts, goal.sorts)
-        usual = (route for route in found if not self.is_slip(route.path, start, goal))
-        return [self._at_any_depth(route, start, goal) for route in usual]
-
-    def _inside(self, start: Phrase, goal: Phrase) -> list[Route]:
-        """Up each hierarchy that the two may be in."""
-        ways = (Path.of(step) for step in self.schema.upward if start.named or goal.named)
-        return [
-            self._at_any_depth(Route(feature("link.inside"), path), start, goal)
-            for path in ways
-            if self.schema.follow(path, start.sorts) & goal.sorts
-            and not self.is_slip(path, start, goal)
-        ]
-
-    def is_slip(self, path: Path, start: Phrase, goal: Phrase) -> bool:
-        return path.length == 1 and self.schema.is_outnumbered(path.first, start.sorts, goal.sorts)
-
-    def _at_any_depth(self, route: Route, start: Phrase, goal: Phrase) -> Route:
-        """What is in a part of a named thing is in that thing too."""
-        path = route.path
-        if not (path.is_step and self.schema.nests(path.first)):
-            return route
-        whole = goal if path.first in self.schema.upward else start
-        can_repeat = whole.named and self.schema.profile.can_repeat(path.first.property)
-        return route._replace(path=repeated(path)) if can_repeat else route
+        usual = (route for route in found if not is_slip(schema, route.path, start, goal))
+        return [at_any_depth(schema, route, start, goal) for route in usual]
 
     def _attested(self, start: Phrase, goal: Phrase, preposition: str) -> list[Route]:
         """In a sprawling graph some path joins any two types, so a link needs better evidence."""
@@ -378,16 +357,6 @@ class Composer:
             for route, cost in self.routes(middle, end)
             if route.length <= 2 and self._leads_outward(route.options[0])
         ][:2]
-
-    def passed_on(self, relation: Path, start: Phrase, end: Phrase) -> Path | None:
-        """What feeds a box feeds the zone that the box feeds, its rooms, and their floor."""
-        if not relation.is_step or relation.first.property not in self.schema.profile.chained:
-            return None
-        again = repeated(relation)
-        parts = list(map(Path.of, self.schema.to_parts))
-        tails = [SELF, *parts, *(chain(down, inverse(down)) for down in parts)]
-        ways = (way for tail in tails for way in (chain(again, tail), chain(inverse(tail), again)))
-        return next((way for way in ways if self.schema.follow(way, start.sorts) & end.sorts), None)
 
     def _leads_outward(self, path: Path) -> bool:
         """Along the links, or back only into a node that joins two things, as an order's line."""

@@ -7,6 +7,7 @@ from ..meaning.nodes import ANYTHING
 from ..meaning.paths import Path, inverse
 from .attributes import bridged_relations
 from .composer import Composer
+from .nesting import is_slip, passed_on
 from .phrases import (
     Lexeme,
     Phrase,
@@ -63,10 +64,10 @@ def senses(
         sense, relation = usage.entry.sense, usage.relation
         base += usage.cost + c.precision_cost(relation, complement)
         ends = _fit_ends(c, relation, subject, complement)
-        if c.is_slip(relation, subject, complement):
+        if is_slip(c.schema, relation, subject, complement):
             continue
         is_apart = ends is None or _never_joins(c, relation, subject, complement)
-        if is_apart and (further := c.passed_on(relation, subject, complement)):
+        if is_apart and (further := passed_on(c.schema, relation, subject, complement)):
             exact.append((further, base + feature("link.passed_on"), usage))
             continue
         if ends is not None:
