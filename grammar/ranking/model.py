@@ -37,6 +37,8 @@ _MANY_ROWS = 8
 # a right one. A "no" tells less, and a guess that finds nothing was seen right once in 28 times.
 _FINDS_NOTHING, _SAYS_NO, _GUESS_FINDS_NOTHING = 1.4, 0.4, 3.3
 _GUESSES = ("guess.", "open.", "unexplained.")
+# A link that any thing has, or an answer of another kind, is wrong too often to count as plain.
+_MISFITS = ("link.vacuous", "answer.other_things", "answer.other_than_class")
 # No guesses, but an empty result through these is nearly always a misreading.
 _LOOSE = ("sense.loose", "noun.of_linked_thing")
 
@@ -98,7 +100,8 @@ def is_plain(features: Features) -> bool:
     """Whether it has a usual construction, and no guess but a typing slip or a known formula."""
     guesses = {name for name in features if name.startswith(_GUESSES)}
     guesses -= {"guess.typo", "guess.forced", "guess.derived"}
-    return not guesses and features.get("reading.strain", 0) <= _PLAIN_STRAIN
+    fits = features.keys().isdisjoint(_MISFITS)
+    return fits and not guesses and features.get("reading.strain", 0) <= _PLAIN_STRAIN
 
 
 def is_unexplained(features: Features) -> bool:
@@ -213,9 +216,7 @@ def _is_unconfirmed(rival: Rival, rivals: Sequence[Rival]) -> bool:
 
 def _rating(rival: Rival, rivals: Sequence[Rival], weights: Weights) -> Rating:
     features, found = rival.features, evidence(rival, rivals)
-    log_odds = weights.log_odds(found)
-    if _is_doubtful_if_empty(features):
-        log_odds -= emptiness(features, rival.finding)
+    log_odds = weights.log_odds(found) - emptiness(features, rival.finding)
     confidence = 1 / (1 + math.exp(-max(-30.0, log_odds)))
     needed = _SURE_IF_PLAIN if is_plain(features) and _leads_clearly(found) else SURE
     held_back = is_unexplained(features) or _is_unconfirmed(rival, rivals)
