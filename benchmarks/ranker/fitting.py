@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy
 from scipy.optimize import minimize
@@ -29,8 +30,9 @@ _LEAST_GRAPHS = 4
 _NEEDS_GRAPHS = ("template.", "action.", "says.", "skipped.", "shape.")
 # The calibrator did better across graphs when it saw these only through the ranker's cost.
 _RANKER_ONLY = ("template.", "action.", "says.", "skipped.")
-# How many columns a benchmark wants is its own convention, so this feature gets no weight.
-_WIDTH = "tree.columns"
+# How many columns a benchmark wants is its own convention, and so is leaving out counts of 0.
+# These features get no weight.
+_WIDTH, _WITHOUT_ZEROS = "tree.columns", "table.without_empty"
 _OUT_OF_THE_CONTEST = 30.0
 _CALIBRATED_RIVALS = 4
 # The calibrator's own inputs are few and well attested, so they are held less firmly.
@@ -72,12 +74,13 @@ def _attested(cases: Iterable[Case]) -> set[str]:
         name
         for name, seen in graphs.items()
         if len(seen) >= _LEAST_GRAPHS or not name.startswith(_NEEDS_GRAPHS)
-    } - {_WIDTH}
+        if not name.startswith((_WIDTH, _WITHOUT_ZEROS))
+    }
 
 
 def _ranker(cases: Weighted, names: set[str]) -> Weights:
     """Makes the right readings of each question together as likely as can be."""
-    cases = [(case, weight) for case, weight in cases if any(case.right) and not all(case.right)]
+    cases = [(case, weight) for case, weight in cases if _can_teach(case)]
     readings = [features for case, _ in cases for features in case.features]
     vectorizer = DictVectorizer().fit([dict.fromkeys(names, 1.0)])
     table, priors = vectorizer.transform(readings), numpy.array(list(map(prior_cost, readings)))
@@ -102,6 +105,11 @@ def _ranker(cases: Weighted, names: set[str]) -> Weights:
     start = numpy.append(3.0, numpy.zeros(table.shape[1]))
     best = minimize(loss, start, jac=True, method="L-BFGS-B").x
     return Weights(round(float(best[0]), 3), _named(vectorizer, best[1:]), {})
+
+
+def _can_teach(case: Case) -> bool:
+    right = compress(case.features, case.right)
+    return not all(case.right) and any(_WITHOUT_ZEROS not in features for features in right)
 
 
 def _is_padded(case: Case) -> list[bool]:

@@ -8,16 +8,17 @@ from typing import NamedTuple
 from ...kg.support.folding import fold
 from ..costs import feature
 from ..language.concepts import concept_index
+from ..language.dictionary import is_real_word
 from ..language.inflection import inflector
 from ..language.pack import pack
-from ..language.thesaurus import Kinship, kinship
+from ..language.thesaurus import Kinship, is_listed, kinship
 from .compounds import parts_of
 from .likeness import AKIN, IN_THESAURUS, INSIDE, SAME_STEM, SYNONYM, word_likeness
 from .vectors import Vectors
 
 # The mismatch up to which the embedder takes a word for a translation.
 _TRANSLATION = 0.22
-_ALIEN = 0.7
+_FAR, _ALIEN = 0.4, 0.7
 
 Cosines = Mapping[str, Mapping[str, float]]
 
@@ -66,12 +67,21 @@ def distance(
     is_alien = mismatch.worst_word > _ALIEN and mismatch.whole > _TRANSLATION
     if " " in typed.text and is_alien and not in_comment:
         return math.inf
+    is_far = mismatch.written < INSIDE and mismatch.whole > _FAR and not in_comment
+    if is_far and _is_no_word(typed):
+        return math.inf
     is_near_miss = _may_be_near_miss(mismatch, typed) and not in_comment
     return (
         _with_features(mismatch, typed)
         + feature("open.in_comment", in_comment)
         + feature("unexplained.near_miss", is_near_miss or _loses_a_degree(mismatch.name, typed))
     )
+
+
+def _is_no_word(typed: Name) -> bool:
+    """The embedder finds any string of letters a little like something."""
+    words = name_of(typed.text, typed.language).words
+    return not any(is_real_word(w, typed.language) or is_listed(w, typed.language) for w in words)
 
 
 def _forms(typed: Name) -> set[Name]:

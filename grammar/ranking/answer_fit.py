@@ -35,11 +35,14 @@ class AnswerFit:
             return
         yield from self._the_name_again()
         yield from self._question_word()
+        yield feature("unexplained.question_word", self._drops_a_question_word())
         yield feature("answer.nothing_else", self._has_nothing_to_exclude())
         if self._focus and not self._table.describes:
             yield from self._answer_kind(self._focus)
             is_listed = isinstance(self._table.meaning, Rows) and not self._table.aggregates
-            yield feature("answer.plural" if self._focus.value.plural else "answer.one", is_listed)
+            of_each = any(k.category in ("each", "per") for k in self._parse.scan.leaves)
+            is_plural = self._focus.value.plural or of_each
+            yield feature("answer.plural" if is_plural else "answer.one", is_listed)
 
     @cached_property
     def _focus(self) -> WordLeaf | None:
@@ -84,6 +87,14 @@ class AnswerFit:
             is_linked = not words.isdisjoint(("prep", "verb", "light"))
             yield feature("unexplained.the_name_again" if is_linked else "answer.the_name_again")
             yield feature("answer.one_for_plural", bool(names[0].value.plural))
+
+    def _drops_a_question_word(self) -> bool:
+        """ "When and where" asks for both."""
+        scanned, first = self._parse.scan.leaves, self._leaves[0]
+        asking = {k.start for k in scanned if k.category == "wh" and k.value != "what"}
+        used = {k.start for k in self._leaves if k.category == "wh"}
+        pairs = ({k.start - 1, k.end} for k in scanned if k.category == "and")
+        return first.category == "wh" and any(pair <= asking and pair - used for pair in pairs)
 
     def _has_nothing_to_exclude(self) -> bool:
         """ "What else" asks for things like one that is named."""

@@ -147,6 +147,8 @@ class _Reading:
                 spoken.update(self._schema.terms(leaf.value.sorts))
         uses = Counter(step.property for step in self._steps)
         yield feature("tree.unspoken_steps", min(4, len(uses.keys() - spoken)))
+        is_loose = self._candidate.ties and self._candidate.strain > _FORCED
+        yield feature("unexplained.loose_link", bool(is_loose and uses.keys() - spoken))
         yield feature("unexplained.owner", self._is_of_something_else(spoken))
         yield feature("unexplained.object", self._takes_a_place_as_object())
         yield feature("tree.repeated_steps", min(3, uses.total() - len(uses)))

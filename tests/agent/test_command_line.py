@@ -104,7 +104,7 @@ def test_a_label_cannot_steer_the_terminal():
         ("lessons word club.ttl gaffer coac", f"Did you mean {EX}coach"),
     ],
 )
-def test_an_expected_failure_is_one_message(arguments, cause, tmp_path, monkeypatch):
+def test_an_expected_failure_is_one_message(arguments, cause, tmp_path, monkeypatch, fresh_home):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "club.ttl").write_text(CLUB)
     (tmp_path / "broken.ttl").write_text("<a:a> <a:b> <a:c> .\n\n<a:a> <a:b> .\n")

@@ -59,6 +59,7 @@ def test_an_unexplained_word_is_never_sure():
         "Which authors left?",
         "Which authors hate Copper Rain?",
         "Which blue books are there?",
+        "What is the zorble of Copper Rain?",
         "How many famous authors are there?",
         "Welche Autoren hassen Copper Rain?",
         "I only care about the dead. Which authors are there?",
