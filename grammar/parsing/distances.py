@@ -18,7 +18,7 @@ from .vectors import Vectors
 
 # The mismatch up to which the embedder takes a word for a translation.
 _TRANSLATION = 0.22
-_FAR, _ALIEN = 0.4, 0.7
+_FAR, _UNLIKE, _ALIEN = 0.4, 0.65, 0.7
 
 Cosines = Mapping[str, Mapping[str, float]]
 
@@ -67,8 +67,7 @@ def distance(
     is_alien = mismatch.worst_word > _ALIEN and mismatch.whole > _TRANSLATION
     if " " in typed.text and is_alien and not in_comment:
         return math.inf
-    is_far = mismatch.written < INSIDE and mismatch.whole > _FAR and not in_comment
-    if is_far and _is_no_word(typed):
+    if mismatch.written < INSIDE and not in_comment and _is_far_fetched(mismatch, typed):
         return math.inf
     is_near_miss = _may_be_near_miss(mismatch, typed) and not in_comment
     return (
@@ -76,12 +75,6 @@ def distance(
         + feature("open.in_comment", in_comment)
         + feature("unexplained.near_miss", is_near_miss or _loses_a_degree(mismatch.name, typed))
     )
-
-
-def _is_no_word(typed: Name) -> bool:
-    """The embedder finds any string of letters a little like something."""
-    words = name_of(typed.text, typed.language).words
-    return not any(is_real_word(w, typed.language) or is_listed(w, typed.language) for w in words)
 
 
 def _forms(typed: Name) -> set[Name]:
@@ -170,6 +163,19 @@ def _weakest_kinship(typed: Name, name: Name) -> Kinship | None:
     )
 
 
+def _is_far_fetched(mismatch: _Mismatch, typed: Name) -> bool:
+    """The embedder finds any letters a little like something, and "height" like "salary"."""
+    if mismatch.whole > _UNLIKE and _is_in_vocabulary(typed) and _is_in_vocabulary(mismatch.name):
+        return True
+    words = name_of(typed.text, typed.language).words
+    is_word = any(is_real_word(w, typed.language) or is_listed(w, typed.language) for w in words)
+    return mismatch.whole > _FAR and not is_word
+
+
+def _is_in_vocabulary(name: Name) -> bool:
+    return bool(concept_index(name.language).evoked(name.text))
+
+
 def _may_be_near_miss(mismatch: _Mismatch, typed: Name) -> bool:
     """To the embedder "herbicide" is as near to "pesticide" as a synonym is.
 
@@ -217,8 +223,7 @@ def _with_features(mismatch: _Mismatch, typed: Name) -> float:
     # The embedder is blind to affixes: "insolubility" is near "solubility".
     derived = _affixes(typed) - _affixes(name)
     kin = _weakest_kinship(typed, name)
-    listed_name = bool(concept_index(name.language).evoked(name.text))
-    listed_word = bool(concept_index(typed.language).evoked(typed.text))
+    listed_name, listed_word = _is_in_vocabulary(name), _is_in_vocabulary(typed)
     return (
         feature("open.sense")
         + feature("open.whole", mismatch.whole)
