@@ -1,35 +1,27 @@
 """The entities and values that spans of a sentence may name."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ...kg.names.matches import Match, MatchKind
-from ...kg.rdf.terms import Iri
 from ...kg.support.folding import fold
-from ..composition.phrases import Phrase
 from ..composition.world import World
 from ..costs import feature
 from ..language.concepts import concept_index
 from ..language.entry import Frame
 from ..language.inflection import inflector
 from ..language.pack import LANGUAGES, Pack
-from ..language.thesaurus import translated_nouns
-from ..meaning.nodes import Contains, OneOf, Things
 from ..meaning.paths import Path
-from ..schema.sorts import Sorts
-from ..understanding import Guess
 from .chart import Leaf
 from .name_checks import NameChecks, Sentence, Span
-from .name_translation import content_words, in_english, individuals, translations, with_plurals
+from .name_leaves import NameLeaves
+from .name_translation import content_words, in_english, individuals, translations
 
 _MAX_NAME_WORDS = 16
-_GROUPS_KEPT = 8
-MOST_NAMESAKES = 30
 # These prune the names of a sprawling graph: any, and those spelled with ordinary words alone.
 _BEAM, _BEAM_OF_ORDINARY = 1.45, 1.05
 
@@ -38,6 +30,7 @@ class EntityFinder:
     def __init__(self, world: World, own: Pack, sentence: Sentence) -> None:
         self._world, self._pack, self._sentence = world, own, sentence
         self._checks = NameChecks(world, own, sentence)
+        self._leaves = NameLeaves(world, own, sentence)
         self._found: dict[Span, list[tuple[Match, float]]] = defaultdict(list)
 
     def leaves(self) -> list[Leaf]:
@@ -50,26 +43,8 @@ class EntityFinder:
             self._parts_and_typos(span)
             if span[1] - span[0] == 1 and not self._found.get(span):
                 self._mistyped_translation(span)
-        leaves = [k for span, found in self._found.items() for k in self._grouped(span, found)]
+        leaves = [k for span, found in self._found.items() for k in self._leaves.of(span, found)]
         return self._likely(leaves) if self._world.schema.is_sprawling else leaves
-
-    def translated(self, span: Span) -> list[Leaf]:
-        """What the thesaurus takes unknown words to name in another language: "Milz", spleen."""
-        typed, own = self._sentence.words(*span), self._pack.language
-        found = [
-            (match, feature("name.by_thesaurus"))
-            for language in LANGUAGES
-            if language != own and (nouns := translated_nouns(typed, own, language))
-            for matches in self._world.names.exact(with_plurals(nouns, language)).values()
-            for match in matches
-            if language in match.languages
-            or (not match.languages and (language == self._world.kinds.language or typed.istitle()))
-        ]
-        names = {match.term: match.name.strip() for match, _ in found}
-        return [
-            replace(leaf, guess=Guess("name", typed, names[leaf.value.things.only.terms[0]]))
-            for leaf in self._grouped(span, found)
-        ]
 
     def _likely(self, leaves: list[Leaf]) -> list[Leaf]:
         """In an encyclopedia nearly any word is some song's name, so a name must look like one."""
@@ -335,86 +310,8 @@ class EntityFinder:
                 if grouping or self._checks.rest_names_class(name, match):
                     self._found[span].append((match, feature("name.translated_part")))
 
-    def _grouped(self, span: Span, found: list[tuple[Match, float]]) -> Iterator[Leaf]:
-        """Namesakes of one type form one phrase; which is meant is settled after parsing."""
-        schema, paths = self._world.schema, self._world.paths
-        # Where all classes share one name column, the bare value would fit every one of them.
-        own = {
-            s.property for m, _ in found for s in paths.naming(schema.of_entity(m.classes)).steps
-        }
-        shared = {p for p in own if schema.domain(Path.along(p)).bit_count() > 1}
-        found = [(match, cost) for match, cost in found if match.property not in shared]
-        top = math.log(2 + max((match.prominence for match, _ in found), default=0))
-        groups: dict[Sorts, list[tuple[float, Match]]] = defaultdict(list)
-        for match, cost in found:
-            sorts = (
-                schema.values_of(match.property)
-                if match.property
-                else schema.of_entity(match.classes)
-            )
-            obscurity = 0.5 if match.property else 1 - math.log(2 + match.prominence) / top
-            groups[sorts].append(
-                (cost + feature(f"name.{match.kind}") + feature("name.obscurity", obscurity), match)
-            )
-        ranked = sorted(
-            ((s, sorted(g, key=lambda x: x[0])) for s, g in _merged(groups).items()),
-            key=lambda x: x[1][0][0],
-        )
-        for sorts, namesakes in ranked[:_GROUPS_KEPT]:
-            members = _in_language(namesakes, self._pack.language)
-            cost, best = members[0]
-            alike = [m for c, m in members if c < cost + 0.3 or m.kind is best.kind]
-            if best.kind is not MatchKind.PART:
-                alike = [m for m in alike if m.kind is not MatchKind.PART]
-            if best.kind is MatchKind.TYPO:
-                # Names that lie further from the typed one are no namesakes of the nearest.
-                nearest = max(match.similarity for match in alike)
-                alike = [match for match in alike if match.similarity == nearest]
-            if sorts:
-                yield self._leaf(span, sorts, alike[:MOST_NAMESAKES], cost)
-
-    def _leaf(self, span: Span, sorts: Sorts, matches: Sequence[Match], cost: float) -> Leaf:
-        best, typed = matches[0], self._sentence.words(*span)
-        terms = tuple(dict.fromkeys(match.term for match in matches))
-        guess = None
-        if best.kind in (MatchKind.PART, MatchKind.ACRONYM, MatchKind.TYPO):
-            guess = Guess(
-                "typo" if best.kind is MatchKind.TYPO else "name", typed, best.name.strip()
-            )
-        if best.kind is MatchKind.PART and best.property and best.similarity < 0.3:
-            guess = Guess("name", typed, f"… {typed} …")
-            return Leaf(
-                *span, "name", Phrase(Things((Contains(typed),)), sorts, named=True), cost, guess
-            )
-        links = self._world.links(terms[:12]) if isinstance(best.term, Iri) else None
-        plural = self._checks.is_plural(typed, best)
-        phrase = Phrase(Things((OneOf(terms),)), sorts, named=True, links=links, plural=plural)
-        return Leaf(*span, "name", phrase, cost, guess)
-
-
-def _in_language(members: list[tuple[float, Match]], language: str) -> list[tuple[float, Match]]:
-    """Among things of one kind, a whole label in the question's language beats one in another."""
-    if not any(m.kind is MatchKind.LABEL and language in m.languages for _, m in members):
-        return members
-    return [(cost, m) for cost, m in members if not m.languages or language in m.languages]
-
 
 def _outshines(name: Leaf, rival: Leaf) -> bool:
     if (name.start, name.end) == (rival.start, rival.end):
         return name.cost + 0.6 < rival.cost
     return name.start <= rival.start and rival.end <= name.end and name.cost < min(rival.cost, 0.35)
-
-
-def _merged(
-    groups: dict[Sorts, list[tuple[float, Match]]],
-) -> dict[Sorts, list[tuple[float, Match]]]:
-    """A capital and a town of one name are namesakes, since both are cities."""
-    merged: dict[Sorts, list[tuple[float, Match]]] = {}
-    for sorts, members in groups.items():
-        classes = members[0][1].classes
-        for other in list(merged):
-            theirs = merged[other][0][1].classes
-            if classes and theirs and (classes <= theirs or theirs <= classes):
-                sorts, members = sorts | other, merged.pop(other) + members
-        merged[sorts] = members
-    return merged

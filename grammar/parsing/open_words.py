@@ -19,8 +19,8 @@ from ..meaning.nodes import IsA, Things
 from ..meaning.paths import Step, inverse
 from ..understanding import Guess
 from .chart import Leaf
-from .entities import EntityFinder
 from .name_checks import Span
+from .name_leaves import NameLeaves
 from .open_senses import OpenVocabulary, Scored
 from .scanner import Scan, WordLeaf
 
@@ -90,7 +90,7 @@ class OpenWords:
 
     def _add_translated_names(self) -> None:
         unknown = self._scan.unknown
-        finder = EntityFinder(self._composer.world, self._pack, self._sentence)
+        finder = NameLeaves(self._composer.world, self._pack, self._sentence)
         starts = (start for at in unknown for start in (at - 1, at))
         pairs = [(start, start + 2) for start in dict.fromkeys(starts)]
         spans = [(at, at + 1) for at in unknown] + pairs

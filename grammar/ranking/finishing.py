@@ -25,7 +25,7 @@ from ..meaning.nodes import (
 from ..meaning.paths import Repeat
 from ..meaning.trees import find
 from ..parsing.chart import Leaf
-from ..parsing.entities import MOST_NAMESAKES
+from ..parsing.name_leaves import MOST_NAMESAKES
 from ..parsing.sentence import Candidate, Parse
 from ..schema.typecheck import type_faults
 from .conversion import in_stated_units
