@@ -78,6 +78,8 @@ class Visitor:
         self.page.keyboard.press("Enter")
 
     def new_chat(self):
+        # A test that failed may have left a dialog open, which would fail all that follow.
+        self.page.evaluate("document.querySelector('dialog[open]')?.close()")
         if self.page.url.rstrip("/") != self.server.url:
             self.page.locator("#new-chat-button").click()
         expect(self.answers).to_have_count(0)

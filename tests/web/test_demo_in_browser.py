@@ -151,7 +151,10 @@ def test_a_double_click_acts_once(visitor):
     expect(lessons.locator(".lx-waiting .lx-sample")).to_contain_text(["There are 250."] * 2)
     for action, section in [("Approve", "approved"), ("Undo", "removed"), ("Restore", "approved")]:
         before = lessons.locator(f".lx-{section} article").count()
-        button(lessons, action).first.dblclick(delay=60)
+        # The review queue is drawn later, and would move the next button from under its click.
+        with visitor.page.expect_response("**/review") as queue:
+            button(lessons, action).first.dblclick(delay=60)
+        queue.value.finished()
         expect(lessons.locator(f".lx-{section} article")).to_have_count(before + 1)
     expect(lessons.locator(".lx-waiting article")).to_have_count(1)
     button(lessons, "Withdraw").click()
